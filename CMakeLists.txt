@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+project(rowsort VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Sort the rows of a table by named, typed keys")
+
+option(ROWSORT_TESTS "Build the tests" OFF)
+option(ROWSORT_WERROR "Treat warnings as errors" OFF)
+set(ROWSORT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${ROWSORT_WERROR}>:-Werror>)
+if(ROWSORT_SANITIZE)
+  add_compile_definitions(ROWSORT_SANITIZE)
+  add_compile_options(-fsanitize=${ROWSORT_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${ROWSORT_SANITIZE})
+endif()
+
+include(cmake/Dependencies.cmake)
+add_subdirectory(src)
+
+if(ROWSORT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

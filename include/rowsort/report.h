@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace rowsort {
+
+struct KeyReport {
+  std::string column;        // its name, or its position if it has none
+  std::size_t position = 0;  // from 1; 0 in JSON Lines
+  std::string type;          // as in the key grammar
+  std::string detail;        // what the column settled, such as "decimal comma"; for display
+  bool inferred = false;
+  bool descending = false;
+  bool nulls_first = false;
+  std::uint64_t values = 0;
+  std::uint64_t misfits = 0;
+  std::uint64_t missing = 0;
+  // Set by explain() alone: the other type that most cells fit, if any does.
+  std::string runner_up;
+  std::uint64_t runner_up_values = 0;
+};
+
+// The first row that is out of order.
+struct Disorder {
+  std::string file;
+  std::uint64_t line = 0;
+  std::string column;  // the key that decides it; empty if none does, as for a repeated row
+  std::string message;
+};
+
+struct Report {
+  std::uint64_t rows = 0;          // rows read, without the header and footer
+  std::uint64_t rows_written = 0;  // likewise
+  // What was found, spelt as in Options.
+  std::string format;
+  std::string delimiter;
+  std::string quote;
+  std::string encoding;
+  std::uint64_t header_line = 0;  // 0 if there is no header
+  std::uint64_t header_rows = 0;  // rows that stay on top
+  std::uint64_t footer_rows = 0;  // rows that stay at the end
+  std::size_t columns = 0;
+  std::vector<KeyReport> keys;
+  std::vector<std::string> warnings;
+  std::optional<Disorder> disorder;  // set by check() alone
+};
+
+}  // namespace rowsort

@@ -1,0 +1,48 @@
+// Loads and copies of short byte strings, for the inner loops.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace rowsort {
+
+static_assert(std::endian::native == std::endian::little, "rowsort needs a little-endian CPU");
+
+// "Padded" memory has this many readable bytes after its end, so that loops may use whole vectors.
+// Their content is arbitrary.
+inline constexpr std::size_t kPadding = 128;
+
+inline constexpr std::uint64_t kKiB = 1024;
+inline constexpr std::uint64_t kMiB = 1024 * kKiB;
+
+template <class T>
+T load(const void* from) {
+  T value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+template <class T>
+void store(void* to, T value) {
+  std::memcpy(to, &value, sizeof value);
+}
+
+// Eight bytes as an integer that orders as they do.
+inline std::uint64_t load_ordered(const void* from) {
+  return __builtin_bswap64(load<std::uint64_t>(from));
+}
+
+// Copies `size` bytes, and may read and write up to Step more. Cells and rows are short, and one
+// fixed move costs less than memcpy's choice among sizes.
+template <std::size_t Step>
+void copy_over(char* to, const char* from, std::size_t size) {
+  std::size_t done = 0;
+  do {
+    std::memcpy(to + done, from + done, Step);
+    done += Step;
+  } while (done < size);
+}
+
+}  // namespace rowsort

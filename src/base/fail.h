@@ -1,0 +1,21 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "rowsort/error.h"
+
+namespace rowsort {
+
+inline constexpr Error::Kind kUsage = Error::Kind::kUsage;
+inline constexpr Error::Kind kInput = Error::Kind::kInput;
+inline constexpr Error::Kind kLimit = Error::Kind::kLimit;
+
+// Throws an Error. Users' text among `args` must have been through printable() or in_quotes().
+template <class... Args>
+[[noreturn]] void fail(Error::Kind kind, fmt::format_string<Args...> format, Args&&... args) {
+  throw Error(kind, fmt::format(format, std::forward<Args>(args)...));
+}
+
+}  // namespace rowsort

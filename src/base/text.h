@@ -1,0 +1,46 @@
+// Small ASCII helpers, and users' text made safe for messages.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace rowsort {
+
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
+constexpr bool is_digit(char c) { return static_cast<unsigned char>(c - '0') < 10; }
+constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
+
+constexpr std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+constexpr bool equal_without_case(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (to_lower(a[i]) != to_lower(b[i])) return false;
+  }
+  return true;
+}
+
+bool is_utf8(std::string_view text);
+
+// Valid UTF-8 on one line: control characters and stray bytes are escaped.
+std::string printable(std::string_view text);
+
+// printable(), in double quotes, and cut if it is long.
+std::string in_quotes(std::string_view text);
+
+// "1 row", "12,000 rows".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+// "12,000".
+std::string with_commas(std::uint64_t count);
+
+// "512 bytes", "4 MiB", "1.5 GiB".
+std::string byte_size(std::uint64_t bytes);
+
+}  // namespace rowsort

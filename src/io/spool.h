@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace rowsort::io {
+
+// Seekable bytes that are appended once: in memory while they fit, and then all in a temporary
+// file. One spool serves every input of a sort, so that they need one descriptor between them.
+class Spool {
+ public:
+  Spool(std::uint64_t memory, std::string temp_dir);
+  Spool(const Spool&) = delete;
+  Spool& operator=(const Spool&) = delete;
+  ~Spool();
+
+  // No other call may run at the same time.
+  void append(std::string_view bytes);
+  // Fills all of `into`. Threads may read at once.
+  void read_at(std::uint64_t offset, std::span<char> into) const;
+
+  [[nodiscard]] std::uint64_t size() const;
+  [[nodiscard]] std::uint64_t resident_bytes() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace rowsort::io

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "io/encoding.h"
+
+namespace rowsort::keys {
+
+// A key's type as the user wrote it. The name is one in the table of types, or empty to infer it.
+struct TypeSpec {
+  std::string name{};
+  std::string argument{};             // what stood in the brackets
+  std::vector<std::string> listed{};  // the values of order(...), read from its file if it has one
+
+  bool operator==(const TypeSpec&) const = default;
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(name, argument, listed);
+  }
+};
+
+// A key that has been resolved against the header.
+struct ColumnKey {
+  std::size_t column = 0;  // from 0; unused in JSON Lines
+  std::string name{};      // in UTF-8; empty if the column has none. In JSON Lines, the path
+  TypeSpec type{};
+  bool descending = false;
+  bool nulls_first = false;
+
+  bool operator==(const ColumnKey&) const = default;
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(column, name, type, descending, nulls_first);
+  }
+};
+
+// For messages: the name in quotes, or "column 3".
+std::string label(const ColumnKey& key);
+
+// Whether the key reads its cells with their blanks, as `bytes` does.
+bool reads_untrimmed(const ColumnKey& key);
+
+// What holds for the cells of every key.
+struct CellRules {
+  std::vector<std::string> missing{};  // more spellings of a missing cell
+  bool nothing_is_missing = false;     // for jobs: even an empty cell is a value or a misfit
+  bool ignore_case = false;
+  char decimal = 0;                  // '.' or ',', or 0 to let each column decide
+  bool semicolon_separated = false;  // makes a tie between the decimal marks doubtful
+  io::Encoding encoding{};
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(missing, nothing_is_missing, ignore_case, decimal, semicolon_separated, encoding);
+  }
+};
+
+}  // namespace rowsort::keys

@@ -1,0 +1,15 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# One test program for each layer, from the folder of its name.
+foreach(layer base io table keys engine api)
+  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cc)
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(${layer}_test ${sources})
+  target_include_directories(${layer}_test PRIVATE .)
+  target_link_libraries(${layer}_test PRIVATE rowsort_${layer} GTest::gmock_main rapidcheck)
+  add_test(NAME ${layer} COMMAND ${layer}_test)
+  set_tests_properties(${layer} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+endforeach()
