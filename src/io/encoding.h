@@ -15,12 +15,20 @@ struct Encoding {
   Form form = Form::kUtf8;
   std::string name = "UTF-8";
 
+  [[nodiscard]] bool is_utf16() const { return form == Form::kUtf16Le || form == Form::kUtf16Be; }
   bool operator==(const Encoding&) const = default;
   template <class Archive>
   void serialize(Archive& archive) {
     archive(form, name);
   }
 };
+
+// The encoding that the user calls `name`. Plain "UTF-16" is little-endian here; the content may
+// say otherwise. Throws Error (kUsage) unless it is UTF-8, UTF-16 or a single-byte superset of
+// ASCII.
+Encoding named_encoding(const std::string& name);
+
+Encoding utf16_encoding(bool big_endian);
 
 // Turns the cells of an Input into valid UTF-8. Threads may share one.
 class CellDecoder {

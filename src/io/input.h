@@ -50,6 +50,9 @@ void check_sources(std::span<const Source> sources, const Target* target);
 Inputs open_inputs(std::span<const Source> sources, const std::string& encoding, unsigned threads,
                    Spool& spool, Monitor& monitor);
 
+// Like open_inputs() for one source, but stops at `size` bytes, perhaps in the middle of a row.
+std::string read_start(const Source& source, const std::string& encoding, std::size_t size);
+
 // The bytes of `spool` from `begin` to its present end.
 std::unique_ptr<Input> spooled_input(std::string name, const Spool& spool, std::uint64_t begin,
                                      Encoding encoding);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <thread>
 
@@ -12,6 +13,9 @@ namespace rowsort::io {
 // thread that made it.
 class Monitor {
  public:
+  // How long a thread that waits may go between calls of poll().
+  static constexpr std::chrono::milliseconds kPollInterval{100};
+
   // `options` must outlive it.
   explicit Monitor(const Options& options) : options_(options) {}
 

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "io/encoding.h"
+#include "io/monitor.h"
 #include "rowsort/streams.h"
 
 namespace rowsort::io {
@@ -26,9 +27,9 @@ class Output {
 };
 
 // Throws at once if the target cannot be written. If it is one of `sources`, commit() syncs it
-// before it replaces that file.
+// before it replaces that file. A `monitor` must outlive it, and is polled while it waits.
 std::unique_ptr<Output> open_output(const Target& target, std::span<const Source> sources,
-                                    unsigned threads);
+                                    unsigned threads, Monitor* monitor = nullptr);
 
 // Undoes what open_inputs() did to inputs of this encoding. A write may end inside a character.
 std::unique_ptr<Output> encode_output(std::unique_ptr<Output> output, const Encoding& encoding);

@@ -19,6 +19,10 @@ class Spool {
 
   // No other call may run at the same time.
   void append(std::string_view bytes);
+  // Memory at the end to read into, which saves append()'s copy; then call extend(). It is empty
+  // once the memory is used up.
+  std::span<char> room();
+  void extend(std::size_t size);
   // Fills all of `into`. Threads may read at once.
   void read_at(std::uint64_t offset, std::span<char> into) const;
 

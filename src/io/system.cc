@@ -1,5 +1,6 @@
 #include "io/system.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace rowsort::io {
@@ -8,6 +9,8 @@ namespace {
 System* replaced = nullptr;
 
 }  // namespace
+
+int System::open(const char* path, int flags, mode_t mode) { return ::open(path, flags, mode); }
 
 ssize_t System::read(int descriptor, void* data, std::size_t size) {
   return ::read(descriptor, data, size);

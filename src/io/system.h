@@ -15,6 +15,7 @@ class System {
   System& operator=(const System&) = delete;
   virtual ~System() = default;
 
+  virtual int open(const char* path, int flags, mode_t mode);
   virtual ssize_t read(int descriptor, void* data, std::size_t size);
   virtual ssize_t pread(int descriptor, void* data, std::size_t size, off_t offset);
   virtual ssize_t write(int descriptor, const void* data, std::size_t size);

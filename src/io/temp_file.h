@@ -25,8 +25,8 @@ class TempFile {
   void discard(std::uint64_t offset, std::uint64_t size);
 
  private:
+  FileLabel label_;
   Descriptor file_;
-  std::string directory_;
 };
 
 }  // namespace rowsort::io
