@@ -1,0 +1,1 @@
+"""Times rowsort against its peers and checks its output. Run `python -m bench --help`."""

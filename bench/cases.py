@@ -1,0 +1,159 @@
+"""What is sorted, by which keys, and against whom."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from bench import keys as kinds
+from bench.data import comments, variants, workloads
+from bench.data.table import Maker, Table
+from bench.keys import INTEGER, TEXT, TIMESTAMP, Key, Kind
+
+DUCKDB, POLARS, CLICKHOUSE, GNU_SORT = "DuckDB", "Polars", "ClickHouse", "GNU sort"
+QUOTE_READERS = (DUCKDB, POLARS, CLICKHOUSE)
+PEERS = (*QUOTE_READERS, GNU_SORT)
+_FEWEST_ROWS = 1_000
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    table: Table
+    keys: tuple[Key, ...]
+    peers: tuple[str, ...] = PEERS  # Those that can do the same work.
+    default_keys: bool = False  # `keys` is every column, so rowsort gets no -k.
+    piped: bool = False
+    memory_mib: int | None = None  # A budget for rowsort and GNU sort.
+    limit: int | None = None
+    tree: Literal["indent", "id,parent"] | None = None
+    check_only: bool = False
+
+    def with_rows(self, rows: int) -> "Case":
+        return replace(self, table=replace(self.table, rows=max(rows, _FEWEST_ROWS)))
+
+    def scaled(self, scale: float) -> "Case":
+        return self.with_rows(round(self.table.rows * scale))
+
+
+@dataclass(frozen=True)
+class Cliff:
+    """A case that is awkward in one way, and the plain one nearest to it."""
+
+    case: Case
+    neighbour: Case
+
+
+def _down(column: str, kind: Kind) -> Key:
+    return Key(column, kind, descending=True)
+
+
+def _case(table: Table, *keys: Key, peers: tuple[str, ...] = PEERS) -> Case:
+    return Case(table.name, table, keys, peers)
+
+
+SCORES = _case(
+    Table("scores", 10_000_000, workloads.scores),
+    _down("Score", INTEGER),
+    Key("Name", TEXT),
+    _down("p3", INTEGER),
+)
+CARS = _case(
+    Table("cars", 10_000_000, workloads.cars),
+    _down("engine_size", kinds.DECIMAL),
+    _down("fuel_efficiency", kinds.DECIMAL),
+)
+ORDERS = _case(
+    Table("orders", 2_500_000, workloads.orders),
+    Key("country", TEXT),
+    _down("order_date", kinds.ISO_DATE),
+    _down("price", kinds.DECIMAL),
+    peers=QUOTE_READERS,
+)
+LOGS = _case(Table("logs", 4_000_000, workloads.logs), Key("url", TEXT), Key("time", TIMESTAMP))
+NEARLY = _case(Table("nearly", 4_000_000, workloads.nearly), Key("time", TIMESTAMP))
+GRAY = _case(Table("gray", 4_000_000, workloads.gray), Key("key", TEXT))
+
+MAIN = (SCORES, CARS, ORDERS, LOGS, NEARLY, GRAY)
+SMALL = tuple(
+    replace(case.with_rows(1_000), peers=(GNU_SORT,)) for case in MAIN if GNU_SORT in case.peers
+)
+SPILL_MIB = 64
+SPILL = tuple(
+    replace(case, peers=(GNU_SORT,), memory_mib=SPILL_MIB) for case in (SCORES, LOGS, GRAY)
+)
+
+LIMIT = replace(ORDERS, name="limit", limit=100, peers=(DUCKDB,))
+JSON_LINES = Case(
+    "jsonl",
+    Table("events", 2_000_000, variants.events, json_lines=True),
+    (Key("user.country", TEXT), _down("amount", kinds.DECIMAL)),
+    peers=(DUCKDB,),
+)
+TREE = Case(
+    "tree",
+    Table("linked-comments", 2_000_000, comments.linked),
+    (_down("likes", INTEGER), _down("time", TIMESTAMP)),
+    peers=(DUCKDB,),
+    tree="id,parent",
+)
+CHECK = Case(
+    "check",
+    Table("sorted-logs", LOGS.table.rows, variants.sorted_logs),
+    LOGS.keys,
+    peers=(),
+    check_only=True,
+)
+OPERATIONS = (LIMIT, JSON_LINES, TREE, CHECK)
+
+LARGE_MIB = 256
+LARGE = tuple(
+    replace(GRAY.with_rows(rows), name=name, peers=(), memory_mib=LARGE_MIB)
+    for name, rows in (("1gb", 10_000_000), ("10gb", 100_000_000))
+)
+
+
+def _cliff(name: str, neighbour: Case, make: Maker, /, **new_kinds: Kind) -> Cliff:
+    """The neighbour's sort on as many rows from `make`, with new kinds for the columns named."""
+    keys = (replace(key, kind=new_kinds.get(key.column, key.kind)) for key in neighbour.keys)
+    table = Table(name, neighbour.table.rows, make)
+    return Cliff(_case(table, *keys, peers=neighbour.peers), neighbour)
+
+
+def _resaved(neighbour: Case, table: Table, peers: tuple[str, ...] = PEERS) -> Cliff:
+    return Cliff(_case(table, *neighbour.keys, peers=peers), neighbour)
+
+
+_SCORES, _CARS, _ORDERS, _LOGS, _GRAY = (
+    case.scaled(1 / 4) for case in (SCORES, CARS, ORDERS, LOGS, GRAY)
+)
+_CARS_BY_NAME = replace(_CARS, name="cars by name", keys=(Key("name", TEXT),))
+_KEY_FIRST = _case(Table("key-first", 125_000, variants.wide_key_first), Key("key", INTEGER))
+_FLAT_COMMENTS = _case(
+    Table("flat-comments", 5_000_000, comments.flat),
+    Key("priority", kinds.PRIORITY),
+    _down("likes", INTEGER),
+    _down("time", TEXT),
+    peers=(),
+)
+_INDENTED = Table("indented", _FLAT_COMMENTS.table.rows, comments.indented)
+_EVERY_COLUMN = (Key("Name", TEXT), *(Key(name, INTEGER) for name in ("p1", "p2", "p3", "Score")))
+
+CLIFFS = (
+    Cliff(replace(_LOGS, name="pipe", piped=True), _LOGS),
+    _resaved(_SCORES, replace(_SCORES.table, name="crlf", line_end="\r\n")),
+    _resaved(_SCORES, replace(_SCORES.table, name="quoted", quote_all=True), QUOTE_READERS),
+    _cliff("200-columns", _KEY_FIRST, variants.wide_key_last),
+    _cliff("non-ascii", _SCORES, variants.non_ascii_scores),
+    _cliff("nocase", _SCORES, variants.mixed_case_scores, Name=kinds.NOCASE),
+    _cliff("natural", _CARS_BY_NAME, variants.natural_cars, name=kinds.NATURAL),
+    _cliff("us-dates", _ORDERS, variants.us_date_orders, order_date=kinds.US_DATE),
+    _cliff("money", _ORDERS, variants.money_orders, price=kinds.MONEY),
+    _cliff("misfits", _SCORES, variants.misfit_scores, Score=kinds.INTEGER_OR_MISFIT),
+    _cliff("five-keys", _GRAY, variants.five_key_gray),
+    _cliff("sorted", _GRAY, variants.sorted_gray),
+    _cliff("reversed", _GRAY, variants.reversed_gray),
+    Cliff(replace(_SCORES, name="no-keys", keys=_EVERY_COLUMN, default_keys=True), _SCORES),
+    _resaved(_LOGS, replace(_LOGS.table, name="gzip", gzip=True)),
+    Cliff(Case("indented", _INDENTED, _FLAT_COMMENTS.keys, (), tree="indent"), _FLAT_COMMENTS),
+)
+
+NAMES = [case.name for case in (*MAIN, *OPERATIONS, *(cliff.case for cliff in CLIFFS), *LARGE)]

@@ -1,0 +1,63 @@
+"""Decides whether an output is right, from the generator's typed values and no parsing of keys."""
+
+import hashlib
+from pathlib import Path
+from typing import IO
+
+import polars as pl
+
+from bench.cases import Case
+from bench.data.sheet import Sheet
+from bench.keys import NOCASE
+
+
+class WrongOutput(Exception):
+    pass
+
+
+def answer(case: Case, sheet: Sheet) -> pl.DataFrame:
+    order = sheet.order([key.column for key in case.keys], [key.descending for key in case.keys])
+    return sheet.cells[order[: case.limit]]
+
+
+def digest(file: IO[bytes]) -> str:
+    total = hashlib.sha256()
+    while block := file.read(1 << 20):
+        total.update(block)
+    return total.hexdigest()
+
+
+def exact(answer_digest: str, output: Path) -> None:
+    """rowsort's standard: every byte in its place, so ties in input order too."""
+    with output.open("rb") as file:
+        if digest(file) != answer_digest:
+            raise WrongOutput("not the input's rows in stable sorted order")
+
+
+def silent(output: Path) -> None:
+    if output.stat().st_size:
+        raise WrongOutput("printed something")
+
+
+def key_order(case: Case, output: Path) -> None:
+    """The peers' standard: they may requote cells, shuffle ties and misplace the header."""
+    expected = answer(case, case.table.generate())
+    if case.table.json_lines:
+        found = pl.read_ndjson(output)
+    else:
+        found = pl.read_csv(
+            output, has_header=False, new_columns=expected.columns, infer_schema=False
+        ).filter(pl.first() != expected.columns[0])
+    if found.shape != expected.shape:
+        raise WrongOutput(f"{found.shape} rows and columns instead of {expected.shape}")
+    if not _key_cells(case, found).equals(_key_cells(case, expected)):
+        raise WrongOutput("keys out of order")
+
+
+def _key_cells(case: Case, table: pl.DataFrame) -> pl.DataFrame:
+    columns = []
+    for key in case.keys:
+        name, _, field = key.column.partition(".")
+        cells = (pl.col(name).struct[field] if field else pl.col(name)).cast(pl.String)
+        columns.append(cells.str.to_lowercase() if key.kind is NOCASE else cells)
+    return table.select(columns)

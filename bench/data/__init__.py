@@ -1,0 +1,1 @@
+"""Seeded tables. Any change in this folder makes the cached files stale."""

@@ -1,0 +1,90 @@
+"""Times one whole process."""
+
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+_ENVIRONMENT = {**os.environ, "LC_ALL": "C"}
+
+
+@dataclass(frozen=True)
+class Command:
+    arguments: tuple[str, ...]
+    output: Path
+    feeder: tuple[str, ...] = ()  # A command piped into standard input.
+    prints: bool = False  # The result comes on standard output, and is piped to `output`.
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_bytes: int = 0
+
+
+class Failed(Exception):
+    pass
+
+
+class Stopped(Exception):
+    pass
+
+
+def watched(command: Command, time_limit: float = 0) -> Run:
+    """Measures time and peak resident memory. A limit of 0 is none.
+
+    A child's ru_maxrss starts at the size of the process that forked it, and this one holds whole
+    tables. So GNU time, which is tiny, does the forking and reports the peak.
+    """
+    with ExitStack() as stack:
+        peak = stack.enter_context(tempfile.NamedTemporaryFile("r"))
+        messages = stack.enter_context(tempfile.TemporaryFile("w+", errors="replace"))
+        wrapper = ["time", "--quiet", "--format=%M", f"--output={peak.name}"]
+        if time_limit:
+            wrapper += ["timeout", "--foreground", "--signal=KILL", str(time_limit)]
+
+        start = time.perf_counter()
+        with ExitStack() as pipeline:
+            source = drain = None
+            if command.feeder:
+                feeder = subprocess.Popen(command.feeder, stdout=subprocess.PIPE)
+                source = pipeline.enter_context(feeder).stdout
+            if command.prints:
+                file = pipeline.enter_context(command.output.open("wb"))
+                cat = subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=file)
+                drain = pipeline.enter_context(cat).stdin
+            status = subprocess.call(
+                [*wrapper, *command.arguments],
+                stdin=source or subprocess.DEVNULL,
+                stdout=drain or subprocess.DEVNULL,
+                stderr=messages,
+                env=_ENVIRONMENT,
+            )
+        seconds = time.perf_counter() - start
+
+        if status == 0:
+            return Run(seconds, int(peak.read()) * 1024)
+        if 0 < time_limit <= seconds:
+            raise Stopped
+        messages.seek(0)
+        raise Failed(f"exit status {status}\n{messages.read()}".strip())
+
+
+def bare(command: Command, time_limit: float = 0) -> Run:
+    """Measures only time, for runs so short that a wrapper would hide the difference.
+
+    The command must use no pipes, and the limit is not applied.
+    """
+    program = shutil.which(command.arguments[0]) or command.arguments[0]
+    start = time.perf_counter()
+    child = os.posix_spawn(program, command.arguments, _ENVIRONMENT, setsigdef=[signal.SIGPIPE])
+    _, status = os.waitpid(child, 0)
+    seconds = time.perf_counter() - start
+    if status:
+        raise Failed(f"exit status {os.waitstatus_to_exitcode(status)}")
+    return Run(seconds)

@@ -1,0 +1,32 @@
+"""Files so small that starting the process is most of the work."""
+
+from pathlib import Path
+
+from bench import measure, store
+from bench.cases import GNU_SORT, SMALL
+from bench.report import Report, duration, time_ratio, times
+from bench.runner import ROWSORT, Runner
+
+_SLOWDOWN = 5
+_RUNS_FACTOR = 50
+
+
+def run(runner: Runner) -> list[Report]:
+    runs = runner.runs * _RUNS_FACTOR
+    report = Report(
+        "1,000 rows", f"Median of {runs} runs. Target: at most {_SLOWDOWN}× GNU sort's time."
+    )
+    for case in filter(runner.wants, SMALL):
+        source = store.prepare(case, Path())  # The same size at any --scale.
+        entrants = [runner.rowsort(source), *runner.peers(source)]
+        results = runner.race(f"small/{case.name}", entrants, runs=runs, timer=measure.bare)
+        ours, theirs = results[ROWSORT], results.get(GNU_SORT)
+        report.rows.append(
+            {
+                "workload": case.name,
+                ROWSORT: duration(ours),
+                GNU_SORT: duration(theirs),
+                "time ratio": times(time_ratio(ours, theirs), at_most=_SLOWDOWN),
+            }
+        )
+    return [report]

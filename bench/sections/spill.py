@@ -1,0 +1,38 @@
+"""Sorts under a memory budget far smaller than the input."""
+
+from dataclasses import replace
+
+from bench.cases import GNU_SORT, SPILL, SPILL_MIB
+from bench.report import MIB, Report, duration, peak, time_ratio, times
+from bench.runner import ROWSORT, Runner
+
+BUDGET_ALLOWANCE = 1.1
+_SPEEDUP = 4
+_SLOWDOWN = 2
+
+
+def run(runner: Runner) -> list[Report]:
+    report = Report(
+        f"Spilling, with -S {SPILL_MIB}M",
+        f"Target: {_SPEEDUP}× as fast as GNU sort with the same budget, at most {_SLOWDOWN}× "
+        "rowsort's time in memory, and a peak within the budget plus 10%.",
+    )
+    for case in filter(runner.wants, SPILL):
+        source = runner.prepare(case)
+        unlimited = replace(source, case=replace(source.case, memory_mib=None))
+        entrants = [runner.rowsort(source), runner.rowsort(unlimited, name="in memory")]
+        results = runner.race(f"spill/{case.name}", entrants + runner.peers(source))
+        ours, in_memory, theirs = results[ROWSORT], results["in memory"], results.get(GNU_SORT)
+        report.rows.append(
+            {
+                "workload": case.name,
+                ROWSORT: duration(ours),
+                "peak": peak(ours, at_most=BUDGET_ALLOWANCE * SPILL_MIB * MIB),
+                GNU_SORT: duration(theirs),
+                "its peak": peak(theirs),
+                "speed-up": times(time_ratio(theirs, ours), at_least=_SPEEDUP),
+                "rowsort in memory": duration(in_memory),
+                "time ratio": times(time_ratio(ours, in_memory), at_most=_SLOWDOWN),
+            }
+        )
+    return [report]
