@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -51,10 +52,16 @@ Inputs open_inputs(std::span<const Source> sources, const std::string& encoding,
                    Spool& spool, Monitor& monitor);
 
 // Like open_inputs() for one source, but stops at `size` bytes, perhaps in the middle of a row.
-std::string read_start(const Source& source, const std::string& encoding, std::size_t size);
+std::unique_ptr<Input> open_start(const Source& source, const std::string& encoding,
+                                  std::size_t size);
 
 // The bytes of `spool` from `begin` to its present end.
 std::unique_ptr<Input> spooled_input(std::string name, const Spool& spool, std::uint64_t begin,
                                      Encoding encoding);
+
+// An Input whose read_at() is the one given. `name` is fit for messages.
+using ReadAt = std::function<void(std::uint64_t offset, std::span<char> into)>;
+std::unique_ptr<Input> make_input(std::string name, std::uint64_t size, Encoding encoding,
+                                  ReadAt read_at);
 
 }  // namespace rowsort::io

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "rowsort/streams.h"
+
+namespace rowsort::io {
+
+// The insides of Source and Target, which the public headers keep private.
+struct Access {
+  using SourceKind = Source::Kind;
+  using TargetKind = Target::Kind;
+
+  static SourceKind kind(const Source& source) { return source.kind_; }
+  // A file's name is its path.
+  static const std::string& name(const Source& source) { return source.name_; }
+  static std::string_view bytes(const Source& source) { return source.bytes_; }
+  static int descriptor(const Source& source) { return source.descriptor_; }
+  static const Source::Read& read(const Source& source) { return source.read_; }
+
+  static TargetKind kind(const Target& target) { return target.kind_; }
+  static const std::string& name(const Target& target) { return target.name_; }
+  static int descriptor(const Target& target) { return target.descriptor_; }
+  static const Target::Write& write(const Target& target) { return target.write_; }
+};
+
+}  // namespace rowsort::io

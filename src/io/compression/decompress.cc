@@ -1,0 +1,61 @@
+#include <algorithm>
+
+#include "base/fail.h"
+#include "io/compression/compression.h"
+
+namespace rowsort::io {
+namespace {
+
+struct Decompressor {
+  Reader& packed;
+  std::string_view format;
+  std::string name;
+  std::shared_ptr<Codec> codec;  // shared only because a Reader::Fill must be copyable
+  bool between_streams = false;
+
+  std::size_t operator()(std::span<char> into) {
+    Flow flow{.in = {}, .out = into};
+    while (flow.out.size() == into.size() && (!between_streams || another_stream_follows())) {
+      step(flow);
+    }
+    return into.size() - flow.out.size();
+  }
+
+  // Skips the zeros with which tapes and some tools pad an archive.
+  bool another_stream_follows() {
+    for (std::string_view next; !(next = packed.peek()).empty();) {
+      const std::size_t zeros = std::min(next.find_first_not_of('\0'), next.size());
+      packed.skip(zeros);
+      if (zeros < next.size()) return true;
+    }
+    return false;
+  }
+
+  void step(Flow& flow) {
+    flow.in = packed.peek();
+    flow.last = flow.in.empty();
+    const Flow before = flow;
+    const Codec::Status status = codec->run(flow);
+    packed.skip(before.in.size() - flow.in.size());
+    between_streams = status == Codec::Status::kEnd;
+    if (status == Codec::Status::kCorrupt) refuse("corrupt, or other bytes follow it");
+    if (flow.last && !between_streams && flow.out.size() == before.out.size()) {
+      refuse("truncated");
+    }
+  }
+
+  [[noreturn]] void refuse(std::string_view state) const {
+    fail(kInput, "{0}: the {1} data is {2}. Get the file again; `{1} -t` tests a copy.", name,
+         format, state);
+  }
+};
+
+}  // namespace
+
+Reader decompress(Reader& packed, const Compression& compression, std::string name,
+                  unsigned threads) {
+  return Reader(
+      Decompressor{packed, compression.name, std::move(name), compression.decoder(threads)});
+}
+
+}  // namespace rowsort::io

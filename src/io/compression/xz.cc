@@ -1,0 +1,77 @@
+#include <lzma.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include "base/bytes.h"
+#include "io/compression/codec.h"
+#include "io/monitor.h"
+
+namespace rowsort::io {
+namespace {
+
+// Each of the encoder's threads takes about 70 MiB.
+constexpr unsigned kMostThreads = 8;
+
+lzma_mt threading(unsigned threads) {
+  lzma_mt settings{};
+  settings.threads = std::clamp(threads, 1U, kMostThreads);
+  settings.timeout = Monitor::kPollInterval.count();
+  return settings;
+}
+
+lzma_ret start_decoder(lzma_stream* stream, [[maybe_unused]] unsigned threads) {
+#if LZMA_VERSION >= 50040002
+  if (threads > 1) {
+    lzma_mt settings = threading(threads);
+    settings.timeout = 0;  // a call that moves nothing must mean that the input was cut
+    settings.flags = LZMA_CONCATENATED;
+    settings.memlimit_threading = 256 * kMiB;
+    settings.memlimit_stop = UINT64_MAX;
+    return lzma_stream_decoder_mt(stream, &settings);
+  }
+#endif
+  return lzma_stream_decoder(stream, UINT64_MAX, LZMA_CONCATENATED);
+}
+
+// Threaded even for one thread, since the other encoder lays its blocks out differently.
+lzma_ret start_encoder(lzma_stream* stream, unsigned threads) {
+  lzma_mt settings = threading(threads);
+  settings.preset = 3;  // the highest that uses the fast match finder
+  settings.check = LZMA_CHECK_CRC64;
+  return lzma_stream_encoder_mt(stream, &settings);
+}
+
+class Xz final : public Codec {
+ public:
+  Xz(decltype(start_encoder)* start, unsigned threads) {
+    require_resources(start(&stream_, threads) == LZMA_OK);
+  }
+  ~Xz() override { lzma_end(&stream_); }
+
+  Status run(Flow& flow) override {
+    stream_.next_in = reinterpret_cast<const std::uint8_t*>(flow.in.data());
+    stream_.avail_in = flow.in.size();
+    stream_.next_out = reinterpret_cast<std::uint8_t*>(flow.out.data());
+    stream_.avail_out = flow.out.size();
+    const lzma_ret result = lzma_code(&stream_, flow.last ? LZMA_FINISH : LZMA_RUN);
+    flow.keep(stream_.avail_in, stream_.avail_out);
+    require_resources(result != LZMA_MEM_ERROR);
+    if (result == LZMA_STREAM_END) return Status::kEnd;
+    return result == LZMA_OK || result == LZMA_BUF_ERROR ? Status::kMore : Status::kCorrupt;
+  }
+
+ private:
+  lzma_stream stream_{};
+};
+
+}  // namespace
+
+std::unique_ptr<Codec> xz_decoder(unsigned threads) {
+  return std::make_unique<Xz>(start_decoder, threads);
+}
+std::unique_ptr<Codec> xz_encoder(unsigned threads) {
+  return std::make_unique<Xz>(start_encoder, threads);
+}
+
+}  // namespace rowsort::io

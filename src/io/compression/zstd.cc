@@ -1,0 +1,77 @@
+#include <zstd.h>
+#include <zstd_errors.h>
+
+#include <algorithm>
+
+#include "base/bytes.h"
+#include "io/compression/codec.h"
+
+namespace rowsort::io {
+namespace {
+
+template <class Call>
+std::size_t run_on(Flow& flow, Call call) {
+  ZSTD_inBuffer in{flow.in.data(), flow.in.size(), 0};
+  ZSTD_outBuffer out{flow.out.data(), flow.out.size(), 0};
+  const std::size_t result = call(&out, &in);
+  flow.keep(in.size - in.pos, out.size - out.pos);
+  return result;
+}
+
+class ZstdDecoder final : public Codec {
+ public:
+  ZstdDecoder() {
+    require_resources(context_ != nullptr);
+    // Accepts what `zstd --long=31` writes. A window takes memory only as it fills.
+    ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  }
+
+  Status run(Flow& flow) override {
+    const std::size_t result = run_on(
+        flow, [&](auto* out, auto* in) { return ZSTD_decompressStream(context_.get(), out, in); });
+    require_resources(ZSTD_getErrorCode(result) != ZSTD_error_memory_allocation);
+    if (ZSTD_isError(result) != 0) return Status::kCorrupt;
+    return result == 0 ? Status::kEnd : Status::kMore;
+  }
+
+ private:
+  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
+};
+
+class ZstdEncoder final : public Codec {
+ public:
+  explicit ZstdEncoder(unsigned threads) {
+    constexpr unsigned kMostWorkers = 16;
+    require_resources(context_ != nullptr);
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
+    // Any number of workers gives the same bytes, but none gives others. A library built without
+    // threads refuses these two settings, and works alone.
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_nbWorkers,
+                           static_cast<int>(std::clamp(threads, 1U, kMostWorkers)));
+    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_jobSize, 2 * kMiB);
+  }
+
+  Status run(Flow& flow) override {
+    const ZSTD_EndDirective directive = flow.last ? ZSTD_e_end : ZSTD_e_continue;
+    const std::size_t result = run_on(flow, [&](auto* out, auto* in) {
+      return ZSTD_compressStream2(context_.get(), out, in, directive);
+    });
+    require_resources(ZSTD_isError(result) == 0);
+    return flow.last && result == 0 ? Status::kEnd : Status::kMore;
+  }
+
+ private:
+  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
+};
+
+}  // namespace
+
+std::unique_ptr<Codec> zstd_decoder(unsigned /*threads*/) {
+  return std::make_unique<ZstdDecoder>();
+}
+std::unique_ptr<Codec> zstd_encoder(unsigned threads) {
+  return std::make_unique<ZstdEncoder>(threads);
+}
+
+}  // namespace rowsort::io

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "io/descriptor.h"
+#include "io/file_pool.h"
+#include "io/input.h"
+#include "io/reader.h"
+
+namespace rowsort::io {
+
+// The raw bytes of one source, before it is known whether they need decoding.
+class OpenedSource {
+ public:
+  // Both must outlive it.
+  OpenedSource(const Source& source, Monitor& monitor);
+
+  // Set for a buffer or a regular file, which can be read where it lies.
+  [[nodiscard]] std::optional<std::uint64_t> size() const { return size_; }
+  // The first kHeadSize bytes, or all that there are. Only if size() is set.
+  [[nodiscard]] std::string_view head() const { return head_; }
+
+  // Call at most one of these, once. The first is only if size() is set. The second counts its
+  // bytes in the monitor, and must not outlive this.
+  std::unique_ptr<Input> in_place(const std::shared_ptr<FilePool>& pool, Encoding encoding);
+  Reader reader();
+
+ private:
+  void measure_file();
+  std::size_t read(std::span<char> into);
+
+  const Source& source_;
+  Monitor& monitor_;
+  FileLabel label_;
+  Descriptor owned_;
+  int descriptor_;
+  std::uint64_t begin_ = 0;  // in a regular file
+  std::optional<std::uint64_t> size_;
+  std::string head_;
+  std::uint64_t done_ = 0;
+};
+
+}  // namespace rowsort::io
