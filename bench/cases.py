@@ -58,14 +58,14 @@ SCORES = _case(
 )
 CARS = _case(
     Table("cars", 10_000_000, workloads.cars),
-    _down("engine_size", kinds.DECIMAL),
-    _down("fuel_efficiency", kinds.DECIMAL),
+    _down("engine_size", kinds.MEASUREMENT),
+    _down("fuel_efficiency", kinds.MEASUREMENT),
 )
 ORDERS = _case(
     Table("orders", 2_500_000, workloads.orders),
     Key("country", TEXT),
     _down("order_date", kinds.ISO_DATE),
-    _down("price", kinds.DECIMAL),
+    _down("price", kinds.PRICE),
     peers=QUOTE_READERS,
 )
 LOGS = _case(Table("logs", 4_000_000, workloads.logs), Key("url", TEXT), Key("time", TIMESTAMP))
@@ -85,7 +85,7 @@ LIMIT = replace(ORDERS, name="limit", limit=100, peers=(DUCKDB,))
 JSON_LINES = Case(
     "jsonl",
     Table("events", 2_000_000, variants.events, json_lines=True),
-    (Key("user.country", TEXT), _down("amount", kinds.DECIMAL)),
+    (Key("user.country", TEXT), _down("amount", kinds.PRICE)),
     peers=(DUCKDB,),
 )
 TREE = Case(

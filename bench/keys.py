@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bench.data.comments import PRIORITIES
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Kind:
     """The SQL engines get a list of expressions to order by, in which {0} is the column."""
 
@@ -32,23 +32,31 @@ INTEGER_OR_MISFIT = Kind(
     clickhouse=("toInt32OrZero({0})",),
     gnu_sort="n",
 )
-DECIMAL = Kind(
-    duckdb=("{0}::DOUBLE",), polars=("{0}::DOUBLE",), clickhouse=("toFloat64({0})",), gnu_sort="n"
+# Six digits at most, which a single-precision float keeps apart.
+MEASUREMENT = Kind(
+    duckdb=("{0}::DECIMAL(9, 4)",),
+    polars=("{0}::REAL",),
+    clickhouse=("toFloat64({0})",),
+    gnu_sort="n",
+)
+PRICE = Kind(
+    duckdb=("{0}::DECIMAL(9, 2)",),
+    polars=("{0}::DOUBLE",),
+    clickhouse=("toFloat64({0})",),
+    gnu_sort="n",
 )
 MONEY = Kind(
-    duckdb=("replace({0}[2:], ',', '')::DOUBLE",),
+    duckdb=("replace({0}[2:], ',', '')::DECIMAL(9, 2)",),
     polars=("replace(ltrim({0}, '$'), ',', '')::DOUBLE",),
     clickhouse=("toFloat64(replaceAll(substring({0}, 2), ',', ''))",),
-)
-ISO_DATE = Kind(
-    duckdb=("{0}::DATE",), polars=("DATE({0}, '%Y-%m-%d')",), clickhouse=("toDate({0})",)
 )
 US_DATE = Kind(
     duckdb=("strptime({0}, '%m/%d/%Y')::DATE",),
     polars=("DATE({0}, '%m/%d/%Y')",),
     clickhouse=("parseDateTime({0}, '%m/%d/%Y', 'UTC')",),
 )
-# These also order rightly as text, which a peer may use where it is faster than parsing.
+# ISO dates also order rightly as text, so a peer parses them only where that is faster.
+ISO_DATE = Kind()
 TIMESTAMP = Kind(duckdb=("{0}::TIMESTAMP",))
 NOCASE = Kind(
     rowsort="nocase",

@@ -16,7 +16,8 @@ CLIFFS = {cliff.case.name: cliff.case for cliff in cases.CLIFFS}
 PARSERS = {
     keys.TEXT: str,
     keys.INTEGER: int,
-    keys.DECIMAL: Decimal,
+    keys.MEASUREMENT: Decimal,
+    keys.PRICE: Decimal,
     keys.ISO_DATE: datetime.fromisoformat,
     keys.TIMESTAMP: datetime.fromisoformat,
     keys.US_DATE: lambda cell: datetime.strptime(cell, "%m/%d/%Y"),
