@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import signal
 import subprocess
 import tempfile
 import time
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO, Literal
 
 _ENVIRONMENT = {**os.environ, "LC_ALL": "C"}
 
@@ -18,7 +18,8 @@ class Command:
     arguments: tuple[str, ...]
     output: Path
     feeder: tuple[str, ...] = ()  # A command piped into standard input.
-    prints: bool = False  # The result comes on standard output, and is piped to `output`.
+    # How standard output reaches `output`. None for a program that opens the file itself.
+    prints: Literal["redirected", "piped"] | None = None
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,15 @@ def watched(command: Command, time_limit: float = 0) -> Run:
 
         start = time.perf_counter()
         with ExitStack() as pipeline:
-            source = drain = None
+            source: IO[bytes] | None = None
+            drain: IO[bytes] | None = None
             if command.feeder:
                 feeder = subprocess.Popen(command.feeder, stdout=subprocess.PIPE)
                 source = pipeline.enter_context(feeder).stdout
             if command.prints:
-                file = pipeline.enter_context(command.output.open("wb"))
-                cat = subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=file)
+                drain = pipeline.enter_context(command.output.open("wb"))
+            if command.prints == "piped":
+                cat = subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=drain)
                 drain = pipeline.enter_context(cat).stdin
             status = subprocess.call(
                 [*wrapper, *command.arguments],
@@ -81,8 +84,10 @@ def bare(command: Command, time_limit: float = 0) -> Run:
     The command must use no pipes, and the limit is not applied.
     """
     program = shutil.which(command.arguments[0]) or command.arguments[0]
+    redirect = (os.POSIX_SPAWN_OPEN, 1, str(command.output), os.O_WRONLY | os.O_CREAT, 0o666)
+    actions = [redirect] if command.prints else []
     start = time.perf_counter()
-    child = os.posix_spawn(program, command.arguments, _ENVIRONMENT, setsigdef=[signal.SIGPIPE])
+    child = os.posix_spawn(program, command.arguments, _ENVIRONMENT, file_actions=actions)
     _, status = os.waitpid(child, 0)
     seconds = time.perf_counter() - start
     if status:

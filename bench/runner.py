@@ -46,9 +46,9 @@ class Runner:
     def rowsort_command(self, case: Case, path: Path, *options: str) -> Command:
         arguments = (str(self.binary), "-T", str(self.scratch), *_options(case), *options)
         if case.piped:
-            return Command(arguments, self.output, ("cat", str(path)), prints=True)
+            return Command(arguments, self.output, ("cat", str(path)), prints="piped")
         if case.check_only:
-            return Command((*arguments, str(path)), self.output, prints=True)
+            return Command((*arguments, str(path)), self.output, prints="redirected")
         return Command((*arguments, str(path), "-o", str(self.output)), self.output)
 
     def rowsort(self, source: Input, *options: str, name: str = ROWSORT) -> Entrant:

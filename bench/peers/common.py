@@ -26,8 +26,10 @@ def ends(source: Input, output: Path) -> tuple[str, str]:
 
 
 def python(source: Input, output: Path, *arguments: str) -> Command:
-    feeder = ("cat", str(source.path)) if source.case.piped else ()
-    return Command((sys.executable, "-I", *arguments), output, feeder, prints=source.case.piped)
+    arguments = (sys.executable, "-I", *arguments)
+    if source.case.piped:
+        return Command(arguments, output, ("cat", str(source.path)), prints="piped")
+    return Command(arguments, output)
 
 
 def sql_engine(source: Input, output: Path, module: str, function: str, sql: str) -> Command:

@@ -14,8 +14,8 @@ def command(source: Input, output: Path) -> Command:
         place = list(source.is_integer).index(key.column) + 1
         arguments.append(f"-k{place},{place}{key.kind.gnu_sort}{'r' * key.descending}")
     if case.piped:
-        return Command(tuple(arguments), output, ("cat", path), prints=True)
-    arguments += ["-o", str(output)]
+        return Command(tuple(arguments), output, ("cat", path), prints="piped")
+    # Redirecting its output is about a tenth faster than -o.
     if case.table.gzip:
-        return Command(tuple(arguments), output, ("gzip", "-dc", path))
-    return Command((*arguments, path), output)
+        return Command(tuple(arguments), output, ("gzip", "-dc", path), prints="redirected")
+    return Command((*arguments, path), output, prints="redirected")

@@ -14,7 +14,7 @@ def shell(name, script, output, **options):
 def test_peak_memory_is_the_childs_own(tmp_path):
     ballast = b"x" * (100 << 20)
     output = tmp_path / "output"
-    hungry = Command((sys.executable, "-c", "b'x' * (50 << 20)"), output, prints=True)
+    hungry = Command((sys.executable, "-c", "b'x' * (50 << 20)"), output, prints="redirected")
     results = race([shell("tiny", ': > "$1"', output), Entrant("hungry", hungry)], runs=1)
     assert results["tiny"].peak_bytes < 10 << 20
     assert 50 << 20 < results["hungry"].peak_bytes < len(ballast)
