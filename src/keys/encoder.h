@@ -18,7 +18,12 @@ struct Cells {
   std::span<const std::string_view> cells;
   // Cell i is in the row at `base + row_begins[i]`, which is how a tally records places.
   std::uint64_t base = 0;
+  // Places rise along the batch. Without `row_begins`, each is `base`.
   const std::uint32_t* row_begins = nullptr;
+
+  [[nodiscard]] std::uint64_t place(std::size_t index) const {
+    return row_begins == nullptr ? base : base + row_begins[index];
+  }
 };
 
 // The sortable bytes of a batch: cell i's are from bounds[i] to bounds[i + 1], and bounds[0] is 0.
@@ -39,6 +44,9 @@ class Encoder {
 
   // Replaces the content of `out`, and adds to `tally` enough to confirm a clear-cut reading.
   void encode(const Cells& batch, KeyBytes& out, Tally& tally);
+
+  // The twin of encode() that takes no fast path, for tests to compare it with.
+  void encode_plainly(const Cells& batch, KeyBytes& out, Tally& tally);
 
   // For --unique, where keeps_spellings_apart(): values order as text, in the key's direction, and
   // all other cells tie.

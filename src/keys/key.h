@@ -39,6 +39,9 @@ struct ColumnKey {
 // For messages: the name in quotes, or "column 3".
 std::string label(const ColumnKey& key);
 
+// For advice in messages: the column as a key would say it, in quotes only if it needs them.
+std::string spelling(const ColumnKey& key);
+
 // Whether the key reads its cells with their blanks, as `bytes` does.
 bool reads_untrimmed(const ColumnKey& key);
 

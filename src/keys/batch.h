@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "keys/cell_reader.h"
+#include "keys/encoder.h"
+#include "keys/sortable.h"
+#include "keys/type.h"
+
+namespace rowsort::keys {
+
+// What encoding one key needs, from batch to batch.
+struct Workbench {
+  const ColumnKey& key;
+  const Type& type;
+  std::unique_ptr<Parser> parser;
+  CellReader& reader;
+  // The last batch's misfits, and its values that were no evidence for the type. Ascending.
+  std::vector<std::uint32_t> odd_cells{};
+  std::string scratch{};
+};
+
+// The encoding of one batch. A parser calls one of the encode functions, or encode_verbatim() and
+// then another if that declines. Missing cells, misfits and direction are dealt with here.
+class Batch {
+ public:
+  // The most that a quick function may write for a cell, with anything that it overwrites.
+  static constexpr std::size_t kMostQuickBytes = 24;
+
+  Batch(Workbench& bench, const Cells& cells, KeyBytes& out, Tally& tally);
+
+  // Parser::write() for each cell.
+  void encode_plainly();
+
+  // Tries `quick(index, cell, to)` first, which writes a value and returns its end, or returns
+  // null to leave the cell to Parser::write(). It sees every cell undecoded, even an empty one, so
+  // it must accept nothing but ASCII. Returns how many cells it accepted.
+  template <class Quick>
+  std::size_t encode_quickly(Quick quick);
+
+  // Copies all the cells as strings. If none needs an escape, `accept(bytes, is_ascii)` says
+  // whether that will do, and may change the bytes in place. Returns whether the batch is encoded.
+  template <class Accept>
+  bool encode_verbatim(Accept accept) {
+    const std::size_t empty = copy_cells();
+    const ByteCensus census = take_census(out_.bytes.view());
+    if (census.to_escape != cells_.cells.size() ||
+        !accept(std::span(out_.bytes.data(), out_.bytes.size()), census.ascii)) {
+      out_.bytes.clear();
+      return false;
+    }
+    keep_copies(empty);
+    return true;
+  }
+
+  // Applies the key's direction. Call it last.
+  void finish();
+
+  [[nodiscard]] const CellReader& reader() const { return bench_.reader; }
+  [[nodiscard]] Tally& tally() { return tally_; }
+  void note(Clue clue, std::size_t index) {
+    tally_.note(clue, cells_.place(index), cells_.cells[index]);
+  }
+
+ private:
+  void encode_cell(std::size_t index);
+  [[nodiscard]] bool is_missing(std::string_view text);
+  std::size_t copy_cells();
+  void keep_copies(std::size_t empty);
+
+  Workbench& bench_;
+  const Cells& cells_;
+  KeyBytes& out_;
+  Tally& tally_;
+  // Inverted beforehand in a descending key, so that finish() puts them right.
+  char misfit_lead_;
+  char missing_byte_;
+};
+
+// Whether a cell was a value, from its finished bytes. Not for an empty string.
+inline bool is_value(const KeyBytes& keys, std::size_t index) {
+  const auto lead = static_cast<std::uint8_t>(keys.bytes[keys.bounds[index]]);
+  return lead >= kLeastLead && lead <= kMostLead;
+}
+
+template <class Quick>
+std::size_t Batch::encode_quickly(Quick quick) {
+  // Locals, because each byte written might otherwise be changing a member.
+  const std::span<const std::string_view> cells = cells_.cells;
+  std::uint32_t* const ends = out_.bounds.data() + 1;
+  const bool has_named = reader().has_named();
+  std::size_t accepted = cells.size();
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    char* to = out_.bytes.room((cells.size() - i) * kMostQuickBytes);
+    const char* const begin = out_.bytes.data();
+    for (; i < cells.size(); ++i) {
+      if (has_named && reader().is_named_missing(cells[i])) break;
+      char* const end = quick(i, cells[i], to);
+      if (end == nullptr) break;
+      to = end;
+      ends[i] = static_cast<std::uint32_t>(to - begin);
+    }
+    out_.bytes.end_at(to);
+    if (i < cells.size()) {
+      encode_cell(i);
+      --accepted;
+    }
+  }
+  tally_.values += accepted;
+  return accepted;
+}
+
+}  // namespace rowsort::keys

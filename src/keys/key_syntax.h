@@ -1,0 +1,48 @@
+// The text of keys, apart from any header.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "keys/cursor.h"
+#include "keys/key.h"
+#include "rowsort/error.h"
+
+namespace rowsort::keys {
+
+// One way to take a key apart into a column and what follows it.
+struct Parse {
+  std::string name{};  // trimmed and unquoted; the digits, if it is a position
+  bool is_position = false;
+  std::string modifiers{};  // what follows the column, as written
+  TypeSpec type{};
+  std::optional<Error> type_error{};  // to be thrown if this turns out to be the one meant
+  bool descending = false;
+  bool nulls_first = false;
+
+  // From 1. Too many digits give a position beyond any table.
+  [[nodiscard]] std::size_t position() const;
+};
+
+// Splits at the commas that are not in a quoted name or in a type's brackets. Keys are trimmed.
+std::vector<std::string_view> split_keys(std::string_view text);
+
+// Every way to take one key apart. The last leaves the least to the column.
+std::vector<Parse> parses_of(std::string_view key);
+
+// Reads a column alone: a name, a quoted name or a position.
+Parse parse_column(std::string_view text);
+
+// Sets the type or the type error from text such as "date(dmy)". Fails if it names no type.
+bool parse_type(std::string_view text, Parse& parse);
+
+// Takes text in double quotes, in which a quote is doubled, or else nothing.
+std::optional<std::string> take_quoted(Cursor& at);
+std::string quote_name(std::string_view name);
+
+// Whether a name might be misread without quotes.
+bool needs_quotes(std::string_view name);
+
+}  // namespace rowsort::keys

@@ -1,0 +1,67 @@
+// The pieces that key bytes are made of. Each orders under memcmp as its values do, is never the
+// prefix of another of its kind, and starts with a byte from kLeastLead to kMostLead.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <string_view>
+
+#include "base/bytes.h"
+#include "io/buffer.h"
+
+namespace rowsort::keys {
+
+// Inverting a byte in this range keeps it in the range, which leaves the bytes outside it to mark
+// misfits and missing cells in either direction.
+inline constexpr std::uint8_t kLeastLead = 0x02;
+inline constexpr std::uint8_t kMostLead = 0xFD;
+
+// Writes the low `size` bytes of `value`, highest first, and may overwrite eight in all.
+inline char* put_big_endian(char* to, std::uint64_t value, std::size_t size) {
+  store(to, __builtin_bswap64(value << (64 - 8 * size)));
+  return to + size;
+}
+
+inline constexpr std::size_t kMostCountBytes = 9;
+
+// One byte below 200, two below 10,000, and then a length and the bytes.
+inline char* put_count(char* to, std::uint64_t count) {
+  constexpr std::uint64_t kTwoByteLead = kLeastLead + 200;
+  constexpr std::uint64_t kLengthLead = kTwoByteLead + 40;
+  if (count < 200) return put_big_endian(to, kLeastLead + count, 1);
+  if (count < 10'000) return put_big_endian(to, (kTwoByteLead << 8) + count, 2);
+  const std::size_t size = 8 - static_cast<std::size_t>(std::countl_zero(count)) / 8;
+  *to = static_cast<char>(kLengthLead + size);
+  return put_big_endian(to + 1, count, size);
+}
+
+inline void append_count(io::Bytes& out, std::uint64_t count) {
+  out.end_at(put_count(out.room(kMostCountBytes), count));
+}
+
+// A whole number of any length.
+void append_digits(io::Bytes& out, std::string_view digits);
+
+// Any bytes, with the lowest and highest few escaped. End the string with kEndOfString.
+void append_escaped(io::Bytes& out, std::string_view bytes);
+
+// Sorts before any byte of a string. An empty string is this alone, which is below kLeastLead; but
+// an empty cell is a value only where no cell is missing.
+inline constexpr char kEndOfString = 0;
+
+inline void append_string(io::Bytes& out, std::string_view bytes) {
+  append_escaped(out, bytes);
+  out.push_back(kEndOfString);
+}
+
+struct ByteCensus {
+  std::size_t to_escape = 0;  // kEndOfString is one
+  bool ascii = true;
+};
+
+ByteCensus take_census(std::string_view bytes);
+
+// Reverses the order of keys.
+void invert(char* begin, const char* end);
+
+}  // namespace rowsort::keys

@@ -1,0 +1,54 @@
+// Times of day, for `time` and `date`.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "keys/cursor.h"
+#include "keys/sortable.h"
+
+namespace rowsort::keys {
+
+inline constexpr std::uint32_t kNanosPerSecond = 1'000'000'000;
+
+struct Clock {
+  std::uint64_t hour = 0;
+  unsigned minute = 0;
+  unsigned second = 0;  // 60 for a leap second
+  std::uint32_t nanos = 0;
+};
+
+// Takes 5:34, 05:34:10.5, 9:05 PM or 9 PM. The cursor is unusable if it fails.
+bool take_clock(Cursor& at, Clock& clock);
+
+// Takes AM or PM, if it is there.
+enum class Meridiem { kNone, kAm, kPm };
+Meridiem take_meridiem(Cursor& at);
+
+// Puts an hour on the 24-hour clock. Fails if it cannot have that meridiem.
+bool apply_meridiem(Meridiem meridiem, std::uint64_t& hour);
+
+// Takes the digits after the point of a second. Those past the ninth are dropped.
+inline std::uint32_t take_nanos(Cursor& at) {
+  static constexpr std::array<std::uint32_t, 10> kScales = {
+      0, 100'000'000, 10'000'000, 1'000'000, 100'000, 10'000, 1'000, 100, 10, 1};
+  const std::string_view digits = at.take_digits().substr(0, 9);
+  return static_cast<std::uint32_t>(value_of(digits)) * kScales[digits.size()];
+}
+
+// Each field of a time's key is doubled, plus one if finer fields follow, so that round times are
+// short.
+constexpr std::uint64_t with_more(std::uint64_t field, bool more) {
+  return field * 2 + (more ? 1 : 0);
+}
+
+// Writes `seconds` in `size` bytes, and then as much as it takes of up to two seconds of `nanos`.
+inline char* put_seconds(char* to, unsigned seconds, std::size_t size, std::uint32_t nanos) {
+  to = put_big_endian(to, with_more(seconds, nanos != 0), size);
+  if (nanos == 0) return to;
+  const std::uint32_t below_millis = nanos % 1'000'000;
+  to = put_big_endian(to, with_more(nanos / 1'000'000, below_millis != 0), 2);
+  return below_millis == 0 ? to : put_big_endian(to, below_millis, 3);
+}
+
+}  // namespace rowsort::keys

@@ -1,0 +1,69 @@
+// Exact decimals as key bytes, for numbers, sizes and durations.
+//
+// Zero is one byte. A positive value is a lead byte that holds its exponent in base 100, and then
+// its base-100 digits, each doubled, plus one if more follow. So 7 takes two bytes and 16.0444
+// four. A negative value is the inverse of the positive one.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cstdint>
+#include <string_view>
+
+#include "io/buffer.h"
+#include "keys/cursor.h"
+#include "keys/swar.h"
+
+namespace rowsort::keys {
+
+inline constexpr std::uint8_t kZeroLead = 0x80;
+inline constexpr std::uint8_t kExponentZeroLead = 0xBE;  // of the values from 0.01 to 0.99...
+
+// The digits of a number, as written.
+struct Magnitude {
+  std::string_view whole{};  // with its thousands marks
+  std::string_view fraction{};
+  bool grouped = false;  // it has thousands marks
+  bool marked = false;   // it has a decimal mark
+};
+
+// Takes as much as is a magnitude under the decimal mark `mark`, if anything is.
+bool take_magnitude(Cursor& at, char mark, Magnitude& magnitude);
+
+// Appends the magnitude times ten to the `exponent`, which must be under 2^38 in size.
+void append_decimal(io::Bytes& out, bool negative, const Magnitude& magnitude,
+                    std::int64_t exponent = 0);
+
+void append_infinity(io::Bytes& out, bool negative);
+
+// The same bytes with no branch, from eight base-100 digits, of which the first is in the lowest
+// byte and `whole_pairs` come before the point. May overwrite nine bytes.
+inline char* put_decimal(char* to, bool negative, std::uint64_t pairs, unsigned whole_pairs) {
+  const std::uint64_t nonzero = pairs == 0 ? 0 : ~0ULL;
+  const std::uint64_t flip = (negative ? ~0ULL : 0) & nonzero;
+  const auto leading = static_cast<unsigned>(std::countr_zero(pairs | 1ULL << 63)) / 8;
+  pairs >>= 8 * leading;
+  const auto last = static_cast<unsigned>(63 - std::countl_zero(pairs | 1)) / 8;
+  const std::uint64_t more = swar::each_byte(1) & ((1ULL << (8 * last)) - 1);
+  const unsigned above_zero = kExponentZeroLead - kZeroLead + whole_pairs - leading;
+  *to = static_cast<char>((kZeroLead + (above_zero & nonzero)) ^ flip);
+  store(to + 1, (pairs * 2 + more) ^ flip);
+  return to + 1 + ((last + 1) & nonzero);
+}
+
+// A sum of multiples of decimals of any length, such as 1.5 hours plus 20 seconds.
+class ExactSum {
+ public:
+  static constexpr std::uint64_t kMostFactor = 1ULL << 60;
+
+  void add(const Magnitude& magnitude, std::uint64_t factor);
+  // Leaves the sum unusable.
+  void move_to(io::Bytes& out, bool negative);
+
+ private:
+  fmt::basic_memory_buffer<char, 64> digits_;  // values from 0 to 9, the least significant first
+  std::size_t fraction_digits_ = 0;
+};
+
+}  // namespace rowsort::keys

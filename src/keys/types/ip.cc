@@ -1,0 +1,95 @@
+// ip: IPv4, then IPv6. Equal addresses order by prefix length, which is full if none is given.
+#include <algorithm>
+#include <array>
+
+#include "keys/cursor.h"
+#include "keys/sortable.h"
+#include "keys/type.h"
+
+namespace rowsort::keys {
+namespace {
+
+constexpr std::string_view kHexOrColon = "0123456789abcdef:";
+constexpr auto kOpenings =
+    std::to_array<Opening>({{"0123456789:"}, {"abcdef", kHexOrColon, kHexOrColon}});
+
+struct Address {
+  std::array<char, 16> bytes{};
+  std::size_t size = 0;
+
+  void push(unsigned byte) { bytes[size++] = static_cast<char>(byte); }
+};
+
+// Takes four dotted bytes, or nothing.
+bool take_dotted(Cursor& at, Address& address) {
+  Cursor after = at;
+  std::array<unsigned, 4> parts{};
+  for (unsigned& part : parts) {
+    if (&part != parts.data() && !after.take('.')) return false;
+    if (!after.take_number(1, 3, part) || part > 255) return false;
+  }
+  for (const unsigned part : parts) address.push(part);
+  at = after;
+  return true;
+}
+
+bool is_hex_digit(char c) { return is_digit(c) || (is_letter(c) && to_lower(c) <= 'f'); }
+
+bool take_hex_group(Cursor& at, Address& address) {
+  unsigned value = 0;
+  std::size_t size = 0;
+  for (; size < 4 && is_hex_digit(at.peek(size)); ++size) {
+    const char c = to_lower(at.peek(size));
+    value = value * 16 + static_cast<unsigned>(is_digit(c) ? c - '0' : c - 'a' + 10);
+  }
+  if (size == 0 || address.size == address.bytes.size()) return false;
+  at.skip(size);
+  address.push(value >> 8);
+  address.push(value & 0xFF);
+  return true;
+}
+
+// Takes groups with single colons between them. Dotted bytes may stand for the last two.
+bool take_groups(Cursor& at, Address& address) {
+  while (true) {
+    if (address.size <= 12 && take_dotted(at, address)) return at.peek() != ':';
+    if (!take_hex_group(at, address)) return false;
+    if (at.peek(1) == ':' || !at.take(':')) return true;
+  }
+}
+
+bool take_v6(Cursor& at, Address& address) {
+  if (at.peek() != ':' && !take_groups(at, address)) return false;
+  if (!at.take("::")) return address.size == address.bytes.size();
+  Address tail;
+  if (is_hex_digit(at.peek()) && !take_groups(at, tail)) return false;
+  if (address.size + tail.size >= address.bytes.size()) return false;
+  std::copy_n(tail.bytes.begin(), tail.size, address.bytes.end() - tail.size);
+  address.size = address.bytes.size();
+  return true;
+}
+
+bool write_ip(Cell& cell, io::Bytes& out) {
+  Cursor at(cell.text);
+  Address address;
+  if (!take_dotted(at, address) && !take_v6(at, address)) return false;
+  const auto bits = static_cast<unsigned>(address.size * 8);
+  unsigned prefix = bits;
+  if (at.take('/') && !at.take_number(1, 3, prefix)) return false;
+  if (!at.done() || prefix > bits) return false;
+  append_count(out, address.size);
+  out.append({address.bytes.data(), address.size});
+  append_count(out, prefix);
+  return true;
+}
+
+}  // namespace
+
+const Type& ip_type() {
+  static const PlainType kType(
+      {.name = "ip", .a_value = "an IP address", .values = "IP addresses", .openings = kOpenings},
+      write_ip);
+  return kType;
+}
+
+}  // namespace rowsort::keys
