@@ -1,0 +1,45 @@
+include(GNUInstallDirs)
+
+# The option table serves both the command and the tool that writes its man page and completions.
+add_library(rowsort_option_table STATIC option_table.cc option_value.cc)
+target_link_libraries(rowsort_option_table PUBLIC rowsort_base)
+
+add_executable(rowsort_cli
+  completion.cc console.cc explanation.cc help.cc main.cc parse.cc progress_bar.cc run.cc
+  settle.cc signals.cc status_line.cc unknown_option.cc)
+target_link_libraries(rowsort_cli PRIVATE rowsort_option_table rowsort_api CLI11::CLI11)
+cmake_path(GET CMAKE_CURRENT_BINARY_DIR PARENT_PATH output_dir)
+set_target_properties(rowsort_cli PROPERTIES
+  OUTPUT_NAME rowsort RUNTIME_OUTPUT_DIRECTORY ${output_dir})
+install(TARGETS rowsort_cli RUNTIME COMPONENT command)
+
+if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
+  message(STATUS "Leaving out the man page and completions: their generator cannot run here")
+  return()
+endif()
+
+add_executable(rowsort_generate generate.cc)
+target_link_libraries(rowsort_generate PRIVATE rowsort_option_table)
+target_compile_definitions(rowsort_generate PRIVATE ROWSORT_VERSION="${PROJECT_VERSION}")
+
+set(names rowsort.1 rowsort.bash _rowsort rowsort.fish)
+set(destinations
+  ${CMAKE_INSTALL_MANDIR}/man1/rowsort.1
+  ${CMAKE_INSTALL_DATADIR}/bash-completion/completions/rowsort
+  ${CMAKE_INSTALL_DATADIR}/zsh/site-functions/_rowsort
+  ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d/rowsort.fish)
+foreach(name destination IN ZIP_LISTS names destinations)
+  set(template ${CMAKE_CURRENT_SOURCE_DIR}/templates/${name})
+  add_custom_command(OUTPUT ${output_dir}/${name}
+    COMMAND rowsort_generate ${template} ${output_dir}/${name}
+    DEPENDS rowsort_generate ${template} VERBATIM)
+  list(APPEND generated ${output_dir}/${name})
+  cmake_path(GET destination PARENT_PATH directory)
+  cmake_path(GET destination FILENAME installed_name)
+  install(FILES ${output_dir}/${name} DESTINATION ${directory} RENAME ${installed_name}
+    COMPONENT command)
+endforeach()
+
+# They lie beside the binary, and are made whenever it is.
+add_custom_target(rowsort_shell_files DEPENDS ${generated})
+add_dependencies(rowsort_cli rowsort_shell_files)

@@ -1,0 +1,155 @@
+// A build tool: `generate TEMPLATE OUTPUT` fills the @FIELDS@ of the man page or of a shell's
+// completion from the option table.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <fstream>
+#include <iterator>
+#include <string>
+
+#include "cli/option_table.h"
+
+namespace rowsort::cli {
+namespace {
+
+std::string replaced(std::string_view original, std::string_view from, std::string_view to) {
+  std::string text(original);
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+template <std::string (*Line)(const OptionSpec&)>
+std::string for_each_option() {
+  std::string out;
+  for (const OptionSpec* option : all_options()) out += Line(*option);
+  return out;
+}
+
+// The first clause of the help is all that a menu has room for.
+std::string_view summary(const OptionSpec& option) {
+  return option.help.substr(0, std::min(option.help.find(';'), option.help.find(" (")));
+}
+
+// Single quotes close and reopen alike in all three shells.
+std::string shell_quoted(std::string_view text) { return "'" + replaced(text, "'", "'\\''") + "'"; }
+
+std::string roff(std::string_view text) {
+  return replaced(replaced(text, "-", "\\-"), "'", "\\(aq");
+}
+
+std::string man_options() {
+  std::string out;
+  for (const OptionGroup& group : option_groups()) {
+    out += fmt::format(".SS {}\n", group.title);
+    for (const OptionSpec& option : group.options) {
+      out += fmt::format(".TP\n\\fB{}\\fR\n{}\n", roff(option.synopsis()), roff(option.help));
+    }
+  }
+  return out;
+}
+
+std::string man_examples() {
+  std::string out;
+  for (const Example& example : examples()) {
+    out += fmt::format(".TP\n\\fB{}\\fR\n{}.\n", roff(example.command), roff(example.purpose));
+  }
+  return out;
+}
+
+// An entry of an associative array for each spelling, saying what follows it.
+std::string bash_entries(const OptionSpec& option) {
+  std::string follows = fmt::format("value {}", option.choices);
+  if (option.takes == Takes::kNothing) follows = "nothing";
+  if (option.takes == Takes::kOptionalChoice) follows = fmt::format("optional {}", option.choices);
+  if (option.takes == Takes::kColumns) follows = fmt::format("columns {}", option.name);
+  if (option.takes == Takes::kFile) follows = "file";
+  if (option.takes == Takes::kDirectory) follows = "directory";
+  std::string out;
+  for (const std::string& spelling : option.spellings()) {
+    out += fmt::format("    [{}]={}\n", spelling, shell_quoted(follows));
+  }
+  return out;
+}
+
+std::string zsh_action(const OptionSpec& option) {
+  if (option.takes == Takes::kColumns) return fmt::format("{{_rowsort_columns {}}}", option.name);
+  if (option.takes == Takes::kFile) return "_files";
+  if (option.takes == Takes::kDirectory) return "_files -/";
+  return option.choices.empty() ? " " : fmt::format("({})", option.choices);
+}
+
+std::string zsh_specs(const OptionSpec& option) {
+  std::string out;
+  for (const std::string& spelling : option.spellings()) {
+    std::string joint;
+    std::string value;
+    if (option.needs_value()) joint = spelling.starts_with("--") ? "=" : "+";
+    if (option.takes == Takes::kOptionalChoice) joint = "=-";
+    if (option.takes != Takes::kNothing) {
+      value = fmt::format("{}{}:{}", option.needs_value() ? ":" : "::", option.placeholder,
+                          zsh_action(option));
+    }
+    out += fmt::format("  {}\n", shell_quoted(fmt::format("*{}{}[{}]{}", spelling, joint,
+                                                          summary(option), value)));
+  }
+  return out;
+}
+
+std::string fish_value(const OptionSpec& option) {
+  switch (option.takes) {
+    case Takes::kNothing:
+      return "";
+    case Takes::kOptionalChoice:
+      return " -f -a " + shell_quoted(option.choices);
+    case Takes::kColumns:
+      return fmt::format(" -x -k -a '(__rowsort_columns {})'", option.name);
+    case Takes::kFile:
+      return " -r -F";
+    case Takes::kDirectory:
+      return " -x -a '(__fish_complete_directories)'";
+    default:
+      return " -x -a " + shell_quoted(option.choices);
+  }
+}
+
+std::string fish_command(const OptionSpec& option) {
+  std::string letters;
+  for (const char letter : option.letters) letters += fmt::format(" -s {}", letter);
+  return fmt::format("complete -c rowsort{} -l {}{} -d {}\n", letters, option.name,
+                     fish_value(option), shell_quoted(summary(option)));
+}
+
+std::string filled(std::string text) {
+  const std::array<std::pair<std::string_view, std::string>, 6> fields{{
+      {"@VERSION@", ROWSORT_VERSION},
+      {"@MAN_OPTIONS@\n", man_options()},
+      {"@MAN_EXAMPLES@\n", man_examples()},
+      {"@BASH_OPTIONS@\n", for_each_option<bash_entries>()},
+      {"@ZSH_OPTIONS@\n", for_each_option<zsh_specs>()},
+      {"@FISH_OPTIONS@\n", for_each_option<fish_command>()},
+  }};
+  for (const auto& [field, content] : fields) text = replaced(text, field, content);
+  return text;
+}
+
+bool generate(const char* from, const char* to) {
+  std::ifstream in(from);
+  std::ofstream out(to);
+  out << filled({std::istreambuf_iterator<char>(in), {}}) << std::flush;
+  return in && out;
+}
+
+}  // namespace
+}  // namespace rowsort::cli
+
+int main(int argc, char** argv) {
+  if (argc == 3 && rowsort::cli::generate(argv[1], argv[2])) return 0;
+  std::fputs("usage: generate TEMPLATE OUTPUT, with a readable TEMPLATE and a writable OUTPUT\n",
+             stderr);
+  return 1;
+}

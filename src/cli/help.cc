@@ -1,0 +1,87 @@
+#include "cli/help.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "cli/option_table.h"
+#include "keys/types.h"
+
+namespace rowsort::cli {
+namespace {
+
+constexpr std::size_t kWidth = 80;
+
+constexpr std::string_view kUsageLines =
+    "Usage: rowsort [OPTIONS] [FILE...]\n"
+    "Sort the rows of a table by named, typed keys, and change no byte of any row.\n";
+
+// `lead`, and then `text` wrapped in the space from column `indent` on.
+std::string hanging(std::string_view lead, std::size_t indent, std::string_view text) {
+  std::string out = fmt::format("{:{}}", lead, indent - 1);
+  std::size_t used = out.size();
+  while (!text.empty()) {
+    const std::string_view word = text.substr(0, text.find(' '));
+    text.remove_prefix(std::min(word.size() + 1, text.size()));
+    if (used + 1 + word.size() > kWidth) {
+      used = indent - 1;
+      out.append("\n").append(used, ' ');
+    }
+    out.append(" ").append(word);
+    used += 1 + word.size();
+  }
+  return out + '\n';
+}
+
+std::string options_section() {
+  constexpr std::size_t kHelpColumn = 25;
+  std::string out;
+  for (const OptionGroup& group : option_groups()) {
+    out += fmt::format("\n{}:\n", group.title);
+    for (const OptionSpec& option : group.options) {
+      const char* margin = option.letters.empty() ? "      " : "  ";
+      out += hanging(margin + option.synopsis(), kHelpColumn, option.help);
+    }
+  }
+  return out;
+}
+
+std::string keys_section() {
+  constexpr std::size_t kTextColumn = 12;
+  return "\nKeys, separated by commas:  COLUMN[:TYPE][+|-][ nulls first]\n" +
+         hanging("  COLUMN", kTextColumn,
+                 "a header name, a name in double quotes, or a position from 1") +
+         hanging("  TYPE", kTextColumn,
+                 fmt::format("found from the whole column if left out; one of {}. Some take an "
+                             "argument: date(dmy), locale(de), order(low,high)",
+                             fmt::join(keys::type_names(), ", "))) +
+         hanging("  + -", kTextColumn,
+                 "ascending or descending. Either way, cells that do not fit the type follow those "
+                 "that do, and missing cells come last");
+}
+
+std::string examples_section(std::span<const Example> chosen) {
+  std::string out = "\nExamples:\n";
+  for (const Example& example : chosen) {
+    out += fmt::format("  {}\n      {}.\n", example.command, example.purpose);
+  }
+  return out;
+}
+
+}  // namespace
+
+std::string full_help() {
+  return fmt::format(
+      "{}Several files are one table. No file, or -, is standard input.\n{}{}{}\n"
+      "Exit status: 0 on success, 1 for disorder under --check, 2 for an error.\n"
+      "For more, see `man rowsort`.\n",
+      kUsageLines, options_section(), keys_section(), examples_section(examples()));
+}
+
+std::string short_help() {
+  return fmt::format("{}{}\nName a file, or pipe a table in. `rowsort --help` lists the options.\n",
+                     kUsageLines, examples_section(examples().first(2)));
+}
+
+}  // namespace rowsort::cli

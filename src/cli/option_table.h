@@ -1,0 +1,56 @@
+// The one description of the options. The parser, --help, the man page and the shell completions
+// are all made from it.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cli/command_line.h"
+#include "cli/option_value.h"
+
+namespace rowsort::cli {
+
+enum class Takes {
+  kNothing,
+  kOptionalChoice,  // only as --name=VALUE
+  kText,            // `choices` are offered, and the library judges the value
+  kAnyText,         // likewise, and it may be empty
+  kColumns,         // completed from the file on the command line
+  kFile,
+  kDirectory,
+};
+
+struct OptionSpec {
+  std::string_view name;
+  std::string_view letters;
+  Takes takes;
+  std::string_view placeholder;
+  std::string_view help;
+  // Called each time that the option is given, in order.
+  void (*apply)(CommandLine& line, const OptionValue& value);
+  std::string_view choices{};  // separated by spaces
+
+  [[nodiscard]] bool needs_value() const { return takes > Takes::kOptionalChoice; }
+  // "-d", "-t", "--delimiter".
+  [[nodiscard]] std::vector<std::string> spellings() const;
+  // "-d, -t, --delimiter C".
+  [[nodiscard]] std::string synopsis() const;
+};
+
+struct OptionGroup {
+  std::string_view title;
+  std::span<const OptionSpec> options;
+};
+
+struct Example {
+  std::string_view command;
+  std::string_view purpose;
+};
+
+std::span<const OptionGroup> option_groups();
+std::vector<const OptionSpec*> all_options();
+std::span<const Example> examples();
+
+}  // namespace rowsort::cli

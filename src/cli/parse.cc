@@ -1,0 +1,109 @@
+// The only file that includes CLI11, which is slow to compile. It splits the words; their meaning
+// comes from the option table.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+
+#include "base/fail.h"
+#include "base/text.h"
+#include "cli/command_line.h"
+#include "cli/option_table.h"
+#include "cli/unknown_option.h"
+
+namespace rowsort::cli {
+namespace {
+
+using OnError = void (*)(const Error&);
+
+// CLI11 takes the words last first. It would take the word after `--missing=` as the value, so the
+// empty value becomes a word of its own.
+std::vector<std::string> words_for_parser(std::span<const std::string> words) {
+  const std::vector<const OptionSpec*> specs = all_options();
+  std::vector<std::string> prepared;
+  bool only_files = false;
+  for (const std::string& word : words) {
+    only_files = only_files || word == "--";
+    prepared.push_back(word);
+    if (only_files || !word.ends_with('=')) continue;
+    if (std::ranges::any_of(specs, [&](const OptionSpec* spec) {
+          return spec->needs_value() && word == fmt::format("--{}=", spec->name);
+        })) {
+      prepared.back().pop_back();
+      prepared.emplace_back();
+    }
+  }
+  std::ranges::reverse(prepared);
+  return prepared;
+}
+
+const CLI::Option* declare(CLI::App& app, const OptionSpec& spec) {
+  const std::string names = fmt::format("{}", fmt::join(spec.spellings(), ","));
+  if (spec.needs_value()) return app.add_option(names)->allow_extra_args(false)->take_all();
+  return app.add_flag(spec.takes == Takes::kNothing ? names : names + "{auto}")->take_all();
+}
+
+void apply_value(const OptionSpec& spec, const std::string& text, CommandLine& line) {
+  if (spec.takes == Takes::kNothing && text != "true") {
+    fail(kUsage, "--{} takes no value, but was given {}.", spec.name, in_quotes(text));
+  }
+  if (text.empty() && spec.takes != Takes::kAnyText) {
+    fail(kUsage, "--{} was given an empty value. It is written {}.", spec.name, spec.synopsis());
+  }
+  spec.apply(line, {spec.name, text});
+}
+
+// Files are taken from the leftovers, because CLI11 would read a positional `[a,b]` as a list.
+void take_files(const std::vector<std::string>& leftovers, CommandLine& line, OnError on_error) {
+  bool only_files = false;
+  for (const std::string& word : leftovers) {
+    if (only_files || word.size() < 2 || word.front() != '-') {
+      line.files.push_back(word);
+    } else if (word == "--") {
+      only_files = true;
+    } else {
+      on_error(Error(kUsage, unknown_option_message(word)));
+    }
+  }
+}
+
+CommandLine parse_words(std::span<const std::string> words, OnError on_error) {
+  CLI::App app;
+  app.set_help_flag();
+  app.allow_extras();
+  std::vector<std::pair<const OptionSpec*, const CLI::Option*>> declared;
+  for (const OptionSpec* spec : all_options()) declared.emplace_back(spec, declare(app, *spec));
+  try {
+    app.parse(words_for_parser(words));
+  } catch (const CLI::ArgumentMismatch&) {
+    on_error(Error(kUsage, printable(words.back()) + " needs a value. See rowsort --help."));
+  } catch (const CLI::ParseError& error) {
+    on_error(Error(kUsage, printable(error.what())));
+  }
+
+  CommandLine line;
+  take_files(app.remaining(), line, on_error);
+  for (const auto& [spec, option] : declared) {
+    try {
+      for (const std::string& text : option->results()) apply_value(*spec, text, line);
+    } catch (const Error& error) {
+      on_error(error);
+    }
+  }
+  return line;
+}
+
+}  // namespace
+
+CommandLine parse(std::span<const std::string> words) {
+  return parse_words(words, [](const Error& error) { throw error; });
+}
+
+CommandLine parse_leniently(std::span<const std::string> words) {
+  return parse_words(words, [](const Error& /*error*/) {});
+}
+
+}  // namespace rowsort::cli

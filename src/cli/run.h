@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cli/command_line.h"
+#include "rowsort/report.h"
+
+namespace rowsort::cli {
+
+// Sorts, checks or explains, as a settled `line` says, with progress where it can be shown. The
+// terminal is clean again when it returns or throws.
+Report run(const CommandLine& line);
+
+}  // namespace rowsort::cli
