@@ -47,7 +47,7 @@ constexpr auto kForeignFormats = std::to_array<ForeignFormat>({
     {"\x89HDF\r\n", "an HDF5 file", kExport},
     {"SQLite format 3\0"sv, "an SQLite database",
      "Pipe a table out of it: sqlite3 -csv -header DATABASE 'select * from TABLE' | rowsort"},
-    {"%PDF-", "a PDF document", kPicture, 0, " obj"},
+    {"%PDF-2.", "a PDF document", kPicture},
     {"%PDF-1.", "a PDF document", kPicture},
     {"\x89PNG\r\n", "a PNG image", kPicture},
     {"\xFF\xD8\xFF", "a JPEG image", kPicture},

@@ -1,0 +1,164 @@
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <fstream>
+#include <sstream>
+#include <thread>
+
+#include "io/support.h"
+
+namespace rowsort::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+const FileLabel kTestFile{Role::kInput, "test"};
+
+std::ptrdiff_t open_descriptors() {
+  return std::distance(fs::directory_iterator("/proc/self/fd"), fs::directory_iterator());
+}
+
+std::vector<Source> numbered_files(Scratch& scratch, int count) {
+  std::vector<Source> sources;
+  sources.reserve(count);
+  for (int i = 0; i < count; ++i) {
+    sources.push_back(Source::file(scratch.put(std::to_string(i), std::to_string(i))));
+  }
+  return sources;
+}
+
+TEST(Input, ReadsFilesAndBuffersWhereTheyLie) {
+  Scratch scratch;
+  const Opened opened({Source::file(scratch.put("a\n.csv", "a,b\n")), Source::buffer("c,d\n")});
+  EXPECT_EQ(all_of(*opened.inputs[0]), "a,b\n");
+  EXPECT_EQ(all_of(*opened.inputs[1]), "c,d\n");
+  EXPECT_EQ(opened.inputs[0]->name(), scratch.path("a\\n.csv"));
+  EXPECT_EQ(opened.spool.size(), 0);
+}
+
+TEST(Input, ReadsADescriptorFromItsPositionToItsEnd) {
+  Scratch scratch;
+  const Descriptor file = open_file(scratch.put("in", "skip\nkeep\n"), O_RDONLY, kTestFile);
+  lseek(file.get(), 5, SEEK_SET);
+  const Opened opened({Source::descriptor(file.get(), "in")});
+  EXPECT_EQ(all_of(*opened.inputs[0]), "keep\n");
+  EXPECT_EQ(opened.spool.size(), 0);
+  EXPECT_EQ(lseek(file.get(), 0, SEEK_CUR), 10);
+}
+
+TEST(Input, ReadsFilesThatClaimToBeEmpty) {
+  Scratch scratch;
+  const Opened opened({Source::file("/proc/self/status"), Source::file(scratch.put("empty", ""))});
+  EXPECT_THAT(all_of(*opened.inputs[0]), HasSubstr("Pid:"));
+  EXPECT_EQ(opened.inputs[1]->size(), 0);
+}
+
+TEST(Input, SpoolsStreamsOneAfterAnother) {
+  const std::string rows = some_rows(2 * kMiB);
+  for (const unsigned threads : {1, 2}) {
+    for (const std::uint64_t memory : {0UL, kMiB, 8 * kMiB}) {
+      std::istringstream stream("x\n");
+      stream.exceptions(std::ios::failbit);
+      const Opened opened({trickle(rows, 9999), Source::stream(stream)}, "", threads, memory);
+      EXPECT_TRUE(all_of(*opened.inputs[0]) == rows);
+      EXPECT_EQ(all_of(*opened.inputs[1]), "x\n");
+    }
+  }
+}
+
+TEST(Input, RefusesAStreamThatWasNeverOpened) {
+  std::ifstream stream("/no/such/file");
+  EXPECT_THAT(message_of([&] { Opened({Source::stream(stream, "mine")}); }), HasSubstr("mine: "));
+}
+
+TEST(Input, WaitsOnNonBlockingPipes) {
+  const std::string rows = some_rows(3 * kMiB);
+  Pipe pipe(O_NONBLOCK);
+  const std::jthread writer(
+      [&, end = std::move(pipe.writing)] { write_all(end.get(), rows, kTestFile, nullptr); });
+  EXPECT_TRUE(all_of(*Opened({Source::descriptor(pipe.reading.get(), "pipe")}).inputs[0]) == rows);
+}
+
+TEST(Input, CanBeCancelledWhileAFifoHasNoWriter) {
+  const Scratch scratch;
+  ASSERT_EQ(mkfifo(scratch.path("fifo").c_str(), 0600), 0);
+  int polls = 0;
+  const Options options{.cancelled = [&] { return ++polls > 3; }};
+  Monitor monitor(options);
+  Spool spool(kMiB, scratch.path());
+  const std::vector sources{Source::file(scratch.path("fifo"))};
+  EXPECT_EQ(error_of([&] { open_inputs(sources, "", 1, spool, monitor); }).kind(),
+            Error::Kind::kCancelled);
+}
+
+TEST(Input, ReadsManyFilesThroughFewDescriptors) {
+  Scratch scratch;
+  const std::ptrdiff_t before = open_descriptors();
+  const Opened opened(numbered_files(scratch, 200));
+  std::atomic<int> right = 0;
+  const auto read_all = [&](int first) {
+    for (int i = first; i < first + 200; ++i) {
+      right += all_of(*opened.inputs[i % 200]) == std::to_string(i % 200) ? 1 : 0;
+    }
+  };
+  std::vector<std::jthread> readers(24);
+  for (int i = 0; i < 24; ++i) readers[i] = std::jthread(read_all, 7 * i);
+  readers.clear();
+  EXPECT_EQ(right, 24 * 200);
+  EXPECT_LE(open_descriptors() - before, 12);
+}
+
+TEST(Input, NoticesAFileReplacedWhileItWasClosed) {
+  Scratch scratch;
+  const Opened opened(numbered_files(scratch, 20));
+  fs::rename(scratch.put("new", "x"), scratch.path("0"));
+  EXPECT_THAT(message_of([&] { all_of(*opened.inputs[0]); }), HasSubstr("replaced"));
+}
+
+TEST(Input, NoticesAFileThatShrinksAndIgnoresGrowth) {
+  Scratch scratch;
+  const Opened opened({Source::file(scratch.put("in", "a\nb\n"))});
+  scratch.put("in", "a\nb\nc\n");
+  EXPECT_EQ(all_of(*opened.inputs[0]), "a\nb\n");
+  scratch.put("in", "a\n");
+  EXPECT_THAT(message_of([&] { all_of(*opened.inputs[0]); }), HasSubstr("/in: the file shrank"));
+}
+
+TEST(Input, OpensOnlyTheStartOfAnEndlessSource) {
+  const Source endless = Source::reader([](char* data, std::size_t /*size*/) {
+    *data = 'y';
+    return 1;
+  });
+  EXPECT_EQ(all_of(*open_start(endless, "", 5000)), std::string(5000, 'y'));
+  EXPECT_EQ(all_of(*open_start(Source::buffer("\xFF\xFEzz"), "", 5000)), "\uFEFF\u7A7A");
+}
+
+TEST(CheckSources, NamesWhatCannotBeRead) {
+  const Scratch scratch;
+  const auto error_for = [](const Source& source) {
+    return error_of([&] { check_sources({&source, 1}, nullptr); });
+  };
+  EXPECT_THAT(error_for(Source::file(scratch.path("gone"))).what(),
+              HasSubstr("gone: cannot read it"));
+  EXPECT_EQ(error_for(Source::file(scratch.path())).system_code(), EISDIR);
+  EXPECT_EQ(error_for(Source::descriptor(Pipe().writing.get(), "closed")).system_code(), EBADF);
+}
+
+TEST(CheckSources, RefusesADescriptorThatWritesToASource) {
+  Scratch scratch;
+  const std::vector sources{Source::file(scratch.put("f", "a\n"))};
+  const auto message_for = [&](int flags) {
+    const Descriptor file = open_file(scratch.path("f"), O_WRONLY | flags, kTestFile);
+    const Target target = Target::descriptor(file.get(), "out");
+    return message_of([&] { check_sources(sources, &target); });
+  };
+  EXPECT_THAT(message_for(O_APPEND), HasSubstr("among those being read"));
+  EXPECT_THAT(message_for(O_TRUNC), HasSubstr("the shell emptied"));
+  const Target by_name = Target::file(scratch.path("f"));
+  EXPECT_NO_THROW(check_sources(sources, &by_name));
+}
+
+}  // namespace
+}  // namespace rowsort::io
