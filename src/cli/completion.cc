@@ -1,6 +1,5 @@
 #include "cli/completion.h"
 
-#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <set>
@@ -9,6 +8,7 @@
 #include "api/column_names.h"
 #include "base/text.h"
 #include "cli/command_line.h"
+#include "keys/key_syntax.h"
 #include "keys/types.h"
 #include "rowsort/error.h"
 
@@ -49,14 +49,6 @@ std::vector<std::string> header_names(std::span<const std::string> words) {
   return {};
 }
 
-std::string as_key(const std::string& name) {
-  if (name.find(',') == kNone && name.front() != '"' && !std::ranges::all_of(name, is_digit))
-    return name;
-  std::string quoted = "\"";
-  for (const char c : name) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + '"';
-}
-
 // Where the last key of a list begins. Commas in a quoted name or a type's brackets separate none.
 std::size_t last_key_start(std::string_view keys) {
   std::size_t start = 0;
@@ -91,12 +83,13 @@ std::string completions(std::string_view option, std::string_view typed,
   const std::size_t start = last_key_start(typed);
   for (const std::string& name : header_names(words)) {
     // Control characters would reach the terminal as they are.
-    if (!name.empty() && printable(name) == name) offer(start, as_key(name));
+    if (name.empty() || printable(name) != name) continue;
+    offer(start, keys::needs_quotes(name) ? keys::quote_name(name) : name);
   }
   if (option == "tree") {
     offer(0, "indent");
   } else if (const std::size_t colon = typed.rfind(':'); colon != kNone && colon > start) {
-    for (const std::string_view type : keys::type_names()) offer(colon + 1, type);
+    for (const keys::Type* type : keys::all_types()) offer(colon + 1, type->facts().name);
   }
   return out;
 }

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <vector>
 
 #include "cli/option_table.h"
 #include "keys/types.h"
@@ -49,13 +50,15 @@ std::string options_section() {
 
 std::string keys_section() {
   constexpr std::size_t kTextColumn = 12;
+  std::vector<std::string_view> types;
+  for (const keys::Type* type : keys::all_types()) types.push_back(type->facts().name);
   return "\nKeys, separated by commas:  COLUMN[:TYPE][+|-][ nulls first]\n" +
          hanging("  COLUMN", kTextColumn,
                  "a header name, a name in double quotes, or a position from 1") +
          hanging("  TYPE", kTextColumn,
                  fmt::format("found from the whole column if left out; one of {}. Some take an "
                              "argument: date(dmy), locale(de), order(low,high)",
-                             fmt::join(keys::type_names(), ", "))) +
+                             fmt::join(types, ", "))) +
          hanging("  + -", kTextColumn,
                  "ascending or descending. Either way, cells that do not fit the type follow those "
                  "that do, and missing cells come last");
