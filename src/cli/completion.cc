@@ -1,5 +1,6 @@
 #include "cli/completion.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <set>
@@ -49,6 +50,11 @@ std::vector<std::string> header_names(std::span<const std::string> words) {
   return {};
 }
 
+// Keys are read against the header, so other punctuation needs no quotes.
+bool cannot_stand_bare(const std::string& name) {
+  return name.find(',') != kNone || name.starts_with('"') || std::ranges::all_of(name, is_digit);
+}
+
 // Where the last key of a list begins. Commas in a quoted name or a type's brackets separate none.
 std::size_t last_key_start(std::string_view keys) {
   std::size_t start = 0;
@@ -84,7 +90,8 @@ std::string completions(std::string_view option, std::string_view typed,
   for (const std::string& name : header_names(words)) {
     // Control characters would reach the terminal as they are.
     if (name.empty() || printable(name) != name) continue;
-    offer(start, keys::needs_quotes(name) ? keys::quote_name(name) : name);
+    const bool quoted = typed.substr(start).starts_with('"') || cannot_stand_bare(name);
+    offer(start, quoted ? keys::quote_name(name) : name);
   }
   if (option == "tree") {
     offer(0, "indent");

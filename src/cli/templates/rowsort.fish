@@ -2,7 +2,7 @@
 # text: fish quotes what this prints, and never evaluates it.
 function __rowsort_columns --argument-names option
     set -l words (commandline --current-process --tokenize)
-    set -l typed (commandline --current-token --cut-at-cursor --tokenize)
+    set -l typed (commandline --current-token --tokenize)
     # The value may be joined to its option, as in --key=price or -rkprice.
     set typed (string replace --regex -- '^(--[a-z]+=|-[a-zA-Z]*?k)' '' "$typed")
     set -l program $words[1]
