@@ -36,7 +36,7 @@ class Batch {
   // Parser::write() for each cell.
   void encode_plainly();
 
-  // Tries `quick(index, cell, to)` first, which writes a value and returns its end, or returns
+  // Tries `quick(cell, to)` first, which writes a value and returns its end, or returns
   // null to leave the cell to Parser::write(). It sees every cell undecoded, even an empty one, so
   // it must accept nothing but ASCII. Returns how many cells it accepted.
   template <class Quick>
@@ -61,10 +61,8 @@ class Batch {
   void finish();
 
   [[nodiscard]] const CellReader& reader() const { return bench_.reader; }
+  [[nodiscard]] std::span<const std::string_view> cells() const { return cells_.cells; }
   [[nodiscard]] Tally& tally() { return tally_; }
-  void note(Clue clue, std::size_t index) {
-    tally_.note(clue, cells_.place(index), cells_.cells[index]);
-  }
 
  private:
   void encode_cell(std::size_t index);
@@ -81,6 +79,24 @@ class Batch {
   char missing_byte_;
 };
 
+// A fast path keeps no examples. It declines a batch's first cell with each clue, so that
+// Parser::write() sees that one.
+class FirstClues {
+ public:
+  static constexpr unsigned bit(Clue clue, bool present = true) {
+    return static_cast<unsigned>(present) << static_cast<unsigned>(clue);
+  }
+
+  bool any_is_new(unsigned clues) {
+    if ((clues & ~seen_) == 0) return false;
+    seen_ |= clues;
+    return true;
+  }
+
+ private:
+  unsigned seen_ = 0;
+};
+
 // Whether a cell was a value, from its finished bytes. Not for an empty string.
 inline bool is_value(const KeyBytes& keys, std::size_t index) {
   const auto lead = static_cast<std::uint8_t>(keys.bytes[keys.bounds[index]]);
@@ -88,7 +104,7 @@ inline bool is_value(const KeyBytes& keys, std::size_t index) {
 }
 
 template <class Quick>
-std::size_t Batch::encode_quickly(Quick quick) {
+[[gnu::always_inline]] inline std::size_t Batch::encode_quickly(Quick quick) {
   // Locals, because each byte written might otherwise be changing a member.
   const std::span<const std::string_view> cells = cells_.cells;
   std::uint32_t* const ends = out_.bounds.data() + 1;
@@ -99,7 +115,7 @@ std::size_t Batch::encode_quickly(Quick quick) {
     const char* const begin = out_.bytes.data();
     for (; i < cells.size(); ++i) {
       if (has_named && reader().is_named_missing(cells[i])) break;
-      char* const end = quick(i, cells[i], to);
+      char* const end = quick(cells[i], to);
       if (end == nullptr) break;
       to = end;
       ends[i] = static_cast<std::uint32_t>(to - begin);

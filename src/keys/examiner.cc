@@ -4,9 +4,33 @@
 
 #include "base/text.h"
 #include "keys/batch.h"
+#include "keys/cursor.h"
+#include "keys/lanes.h"
 #include "keys/types.h"
 
 namespace rowsort::keys {
+namespace {
+
+// UUIDs and hashes are common keys, and open as numbers do. But no type has a value that starts
+// with sixteen hexadecimal digits or hyphens, among which a digit follows an a, b, c or f.
+bool is_hexadecimal_id(std::string_view cell) {
+  if (cell.size() <= sizeof(Lanes)) return false;
+  const auto bytes = load<Lanes>(cell.data());
+  const Lanes letter = (bytes | 0x20) - 'a';
+  const auto digit_follows = load<Lanes>(cell.data() + 1) - '0' < 10;
+  return !any_of(~((bytes - '0' < 10) | (letter < 6) | (bytes == '-'))) &&
+         any_of(((letter < 3) | (letter == 5)) & digit_follows);
+}
+
+// Digits, with at most one point among them.
+bool is_bare_number(std::string_view text) {
+  Cursor at(text);
+  at.take_digits();
+  if (at.take('.')) at.take_digits();
+  return at.done();
+}
+
+}  // namespace
 
 Examiner::Finding Examiner::examine(const Cells& batch, std::size_t index, const Type* except,
                                     Tally& tally) {
@@ -14,8 +38,9 @@ Examiner::Finding Examiner::examine(const Cells& batch, std::size_t index, const
   if (reader_.is_missing_value(text)) return Finding::kMissing;
   ++tally.examined;
   Finding finding = Finding::kFitsNone;
-  const OpeningFilter::Bits openings = filter_.openings_of(text);
+  OpeningFilter::Bits openings = filter_.openings_of(text);
   if (openings == 0) return finding;
+  if (is_bare_number(text)) openings &= filter_.openings_of_bare_numbers();
   const auto types = inferable_types();
   for (std::size_t i = 0; i < types.size(); ++i) {
     if ((openings & filter_.openings_of_type(i)) == 0 || types[i] == except) continue;
@@ -35,7 +60,8 @@ void Examiner::survey(const Cells& batch, Tally& tally) {
 
 inline bool Examiner::plainly_fits_none(std::string_view cell) {
   if (reader_.has_named() && reader_.is_named_missing(reader_.decode(cell))) return false;
-  return (filter_.openings_of(cell) | (cell.empty() ? 1U : 0U)) == 0;
+  const bool has_no_opening = (filter_.openings_of(cell) | (cell.empty() ? 1U : 0U)) == 0;
+  return is_hexadecimal_id(cell) || has_no_opening;
 }
 
 // Text stands if half of the cells fit nothing. Aiming higher leaves slack for batches that fall

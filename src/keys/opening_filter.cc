@@ -30,7 +30,10 @@ const OpeningFilter& OpeningFilter::shared(bool utf8) {
 
 OpeningFilter::OpeningFilter(bool utf8) {
   const auto types = inferable_types();
-  for (std::size_t i = 0; i < types.size(); ++i) of_type_.at(i) = add(types[i]->facts().openings);
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    of_type_.at(i) = add(types[i]->facts().openings);
+    if (types[i]->facts().fits_bare_numbers) of_bare_numbers_ |= of_type_[i];
+  }
   add(CellReader::missing_word_openings());
 
   // Decoding may turn a byte above ASCII into anything. The exception is one that can start a UTF-8

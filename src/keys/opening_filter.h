@@ -29,6 +29,8 @@ class OpeningFilter {
 
   // `type` is an index into inferable_types().
   [[nodiscard]] Bits openings_of_type(std::size_t type) const { return of_type_[type]; }
+  // Those of the types that a cell such as 12 or 1.5 may be evidence for.
+  [[nodiscard]] Bits openings_of_bare_numbers() const { return of_bare_numbers_; }
 
  private:
   using ByteTable = std::array<Bits, 256>;
@@ -38,6 +40,7 @@ class OpeningFilter {
 
   std::array<ByteTable, std::tuple_size_v<Opening>> allowed_{};
   std::array<Bits, kMostInferredTypes> of_type_{};
+  Bits of_bare_numbers_ = 0;
   Bits next_bit_ = 1;
 };
 

@@ -3,21 +3,9 @@
 #include <algorithm>
 
 #include "keys/cursor.h"
+#include "keys/lanes.h"
 
 namespace rowsort::keys {
-namespace {
-
-// The compiler's portable vector: SSE2 or NEON, which every target has.
-using Lanes = std::uint8_t __attribute__((vector_size(16)));
-
-// Adding this wraps the bytes from kMostLead up round to just below those up to kLeastLead, so one
-// comparison finds both.
-constexpr std::uint8_t kWrap = 0x100 - kMostLead;
-constexpr std::uint8_t kLastWrapped = kLeastLead + kWrap;
-
-constexpr bool needs_escape(char c) { return static_cast<std::uint8_t>(c + kWrap) <= kLastWrapped; }
-
-}  // namespace
 
 ByteCensus take_census(std::string_view bytes) {
   constexpr std::size_t kMostSteps = 255;  // before a lane's count could overflow
@@ -46,31 +34,24 @@ ByteCensus take_census(std::string_view bytes) {
   return census;
 }
 
-void append_escaped(io::Bytes& out, std::string_view bytes) {
+void append_string(io::Bytes& out, std::string_view bytes) {
   const std::size_t escapes = take_census(bytes).to_escape;
-  // One more, so that ending a giant string does not move it.
   char* to = out.room(bytes.size() + escapes + 1);
   if (escapes == 0) {
     to = std::copy(bytes.begin(), bytes.end(), to);
   } else {
-    for (const char c : bytes) {
-      if (needs_escape(c)) *to++ = static_cast<char>(is_ascii(c) ? kLeastLead : kMostLead);
-      *to++ = c;
-    }
+    for (const char c : bytes) to = put_escaped(to, c);
   }
-  out.end_at(to);
+  *to = kEndOfString;
+  out.end_at(to + 1);
 }
 
-void append_digits(io::Bytes& out, std::string_view digits) {
+char* put_digits(char* to, std::string_view digits) {
   constexpr std::size_t kMostInCount = 19;
   digits = without_leading_zeros(digits);
-  if (digits.size() <= kMostInCount) {
-    append_count(out, value_of(digits));
-    return;
-  }
-  out.push_back(static_cast<char>(kMostLead));
-  append_count(out, digits.size());
-  out.append(digits);
+  if (digits.size() <= kMostInCount) return put_count(to, value_of(digits));
+  *to = static_cast<char>(kMostLead);
+  return std::copy(digits.begin(), digits.end(), put_count(to + 1, digits.size()));
 }
 
 void invert(char* begin, const char* end) {

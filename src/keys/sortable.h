@@ -39,20 +39,32 @@ inline void append_count(io::Bytes& out, std::uint64_t count) {
   out.end_at(put_count(out.room(kMostCountBytes), count));
 }
 
-// A whole number of any length.
-void append_digits(io::Bytes& out, std::string_view digits);
+// A whole number of any length, in at most one byte for each digit and kMostCountBytes more.
+char* put_digits(char* to, std::string_view digits);
 
-// Any bytes, with the lowest and highest few escaped. End the string with kEndOfString.
-void append_escaped(io::Bytes& out, std::string_view bytes);
+inline void append_digits(io::Bytes& out, std::string_view digits) {
+  out.end_at(put_digits(out.room(digits.size() + kMostCountBytes), digits));
+}
+
+// Adding this wraps the bytes from kMostLead up round to just below those up to kLeastLead, so one
+// comparison finds both.
+inline constexpr std::uint8_t kWrap = 0x100 - kMostLead;
+inline constexpr std::uint8_t kLastWrapped = kLeastLead + kWrap;
+
+constexpr bool needs_escape(char c) { return static_cast<std::uint8_t>(c + kWrap) <= kLastWrapped; }
+
+// One byte of a string. The lowest and highest few take two.
+inline char* put_escaped(char* to, char c) {
+  if (needs_escape(c)) *to++ = static_cast<char>((c & 0x80) == 0 ? kLeastLead : kMostLead);
+  *to = c;
+  return to + 1;
+}
 
 // Sorts before any byte of a string. An empty string is this alone, which is below kLeastLead; but
 // an empty cell is a value only where no cell is missing.
 inline constexpr char kEndOfString = 0;
 
-inline void append_string(io::Bytes& out, std::string_view bytes) {
-  append_escaped(out, bytes);
-  out.push_back(kEndOfString);
-}
+void append_string(io::Bytes& out, std::string_view bytes);
 
 struct ByteCensus {
   std::size_t to_escape = 0;  // kEndOfString is one

@@ -49,7 +49,7 @@ class Layout {
   }
 
   // If the padded text starts with this layout, sets `pairs` to pairs_of() its digits.
-  bool read(const char* from, std::uint64_t& pairs) const {
+  bool read(const void* from, std::uint64_t& pairs) const {
     const std::uint64_t digits = (load<std::uint64_t>(from) ^ text_) & used_;
     pairs = pairs_of(digits);
     return (((digits + headroom_) | digits) & kHighBits) == 0;

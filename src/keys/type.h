@@ -62,7 +62,8 @@ class Type {
     std::string_view values{};
     // Every way in which a value can begin. A type that lists some can be inferred.
     std::span<const Opening> openings{};
-    bool raw = false;  // it reads cells untrimmed and undecoded
+    bool fits_bare_numbers = false;  // a cell such as 12 or 1.5 may be evidence for it
+    bool raw = false;                // it reads cells untrimmed and undecoded
   };
 
   explicit Type(const Facts& facts) : facts_(facts) {}

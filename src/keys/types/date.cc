@@ -38,9 +38,11 @@ void refuse_undecidable_tie(const Column& column, const Locate& locate) {
 class DateType : public Type {
  public:
   DateType()
-      : Type(
-            {.name = "date", .a_value = "a date", .values = "dates", .openings = date_openings()}) {
-  }
+      : Type({.name = "date",
+              .a_value = "a date",
+              .values = "dates",
+              .openings = date_openings(),
+              .fits_bare_numbers = true}) {}
 
   void prepare(TypeSpec& spec) const override {
     if (has_format(spec)) {

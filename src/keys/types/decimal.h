@@ -52,6 +52,30 @@ inline char* put_decimal(char* to, bool negative, std::uint64_t pairs, unsigned 
   return to + 1 + ((last + 1) & nonzero);
 }
 
+// Likewise for a whole number below 10,000. May overwrite four bytes.
+inline char* put_tiny_decimal(char* to, unsigned hundreds, unsigned ones) {
+  const auto has_hundreds = static_cast<unsigned>(hundreds != 0);
+  const auto has_ones = static_cast<unsigned>(ones != 0);
+  const unsigned nonzero = 0U - (has_hundreds | has_ones);
+  const unsigned digits = (hundreds * 2 + has_ones + (ones << 9)) >> (8 - 8 * has_hundreds);
+  const unsigned above_zero = kExponentZeroLead - kZeroLead + 1 + has_hundreds;
+  store<std::uint32_t>(to, kZeroLead + (above_zero & nonzero) + (digits << 8));
+  return to + 1 + has_hundreds + has_ones;
+}
+
+// Likewise from sixteen base-100 digits, in two words that are both above zero.
+inline char* put_long_decimal(char* to, bool negative, std::uint64_t pairs,
+                              std::uint64_t later_pairs, unsigned whole_pairs) {
+  const std::uint64_t flip = negative ? ~0ULL : 0;
+  const auto leading = static_cast<unsigned>(std::countr_zero(pairs)) / 8;
+  const auto last = static_cast<unsigned>(63 - std::countl_zero(later_pairs)) / 8;
+  *to = static_cast<char>((kExponentZeroLead + whole_pairs - leading) ^ flip);
+  store(to + 1, ((pairs >> (8 * leading)) * 2 + swar::each_byte(1)) ^ flip);
+  to += 9 - leading;
+  store(to, (later_pairs * 2 + swar::each_byte(1) - (1ULL << (8 * last))) ^ flip);
+  return to + last + 1;
+}
+
 // A sum of multiples of decimals of any length, such as 1.5 hours plus 20 seconds.
 class ExactSum {
  public:

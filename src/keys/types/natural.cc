@@ -12,14 +12,19 @@ class NaturalParser : public Parser {
  public:
   bool write(Cell& cell, io::Bytes& out) override {
     Cursor at(swar::is_ascii(cell.text) ? cell.text : to_nfc(cell.text, normal_));
-    while (true) {
-      append_escaped(out, at.take_while([](char c) { return !is_digit(c); }));
-      if (at.done()) break;
-      // Against any other character, a number sorts where its first digit would.
-      out.push_back('0');
-      append_digits(out, at.take_digits());
+    char* to = out.room(2 * at.left() + kMostCountBytes);  // no character takes more than two
+    while (!at.done()) {
+      if (is_digit(at.peek())) {
+        // Against any other character, a number sorts where its first digit would.
+        *to = '0';
+        to = put_digits(to + 1, at.take_digits());
+      } else {
+        to = put_escaped(to, at.peek());
+        at.skip(1);
+      }
     }
-    out.push_back(kEndOfString);
+    *to = kEndOfString;
+    out.end_at(to + 1);
     return true;
   }
 

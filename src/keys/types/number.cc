@@ -49,7 +49,8 @@ class NumberType : public Type {
       : Type({.name = "number",
               .a_value = "a number",
               .values = "numbers",
-              .openings = number_openings()}) {}
+              .openings = number_openings(),
+              .fits_bare_numbers = true}) {}
 
   [[nodiscard]] std::unique_ptr<Parser> parser(const TypeSpec& /*spec*/,
                                                const Reading& reading) const override {

@@ -80,7 +80,7 @@ class OrderParser : public Parser {
   }
 
   void encode(Batch& batch) override {
-    batch.encode_quickly([&](std::size_t /*index*/, std::string_view cell, char* to) -> char* {
+    batch.encode_quickly([&](std::string_view cell, char* to) -> char* {
       if (cell.empty() || !swar::is_ascii(cell)) return nullptr;
       const auto found = ranks_.find(cell);
       return found == ranks_.end() ? nullptr : put_count(to, found->second);

@@ -48,8 +48,12 @@ bool write_size(Cell& cell, io::Bytes& out) {
 }  // namespace
 
 const Type& size_type() {
-  static const PlainType kType(
-      {.name = "size", .a_value = "a size", .values = "sizes", .openings = kOpenings}, write_size);
+  static const PlainType kType({.name = "size",
+                                .a_value = "a size",
+                                .values = "sizes",
+                                .openings = kOpenings,
+                                .fits_bare_numbers = true},
+                               write_size);
   return kType;
 }
 

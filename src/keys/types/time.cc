@@ -16,7 +16,7 @@ char* put_clock(char* to, const Clock& clock) {
 }
 
 // The fast path: 05:34 and 05:34:10.
-char* put_padded_time(std::size_t /*index*/, std::string_view cell, char* to) {
+char* put_padded_time(std::string_view cell, char* to) {
   constexpr swar::Layout kMinutes("00:00");
   constexpr swar::Layout kSeconds("00:00:00");
   std::uint64_t pairs = 0;
@@ -37,7 +37,7 @@ class TimeParser : public Parser {
   }
 
   void encode(Batch& batch) override {
-    batch.encode_quickly([](auto... arguments) { return put_padded_time(arguments...); });
+    batch.encode_quickly([](std::string_view cell, char* to) { return put_padded_time(cell, to); });
   }
 };
 

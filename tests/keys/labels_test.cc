@@ -1,0 +1,135 @@
+// ip, version, month, weekday and order.
+#include <arpa/inet.h>
+
+#include <array>
+#include <tuple>
+
+#include "keys/support.h"
+
+namespace rowsort::keys::test {
+namespace {
+
+TEST(Ip, Spellings) {
+  expect_rising("ip", {{"0.0.0.0/0"},
+                       {"9.255.255.255"},
+                       {"10.0.0.0/8"},
+                       {"10.0.0.0/24"},
+                       {"10.0.0.0", "10.0.0.0/32", "010.000.000.000"},
+                       {"255.255.255.255"},
+                       {"::/0"},
+                       {"::"},
+                       {"::1", "0:0:0:0:0:0:0:1"},
+                       {"::ffff:1.2.3.4", "::FFFF:102:304"},
+                       {"2001:db8::/32"},
+                       {"fe80::1"}});
+  expect_misfits("ip", "::1",
+                 {"1.2.3", "1.2.3.256", "1.2.3.4.5", "1.2.3.4/33", "1.2.3.4/", "::1/129",
+                  "1.2.3.4:80", "1.2.3.4::"});
+}
+
+// The C library's parser is the oracle.
+TEST(Ip, AcceptsTheIpv6AddressesThatTheSystemDoes) {
+  for_all([] {
+    for (int i = 0; i < 20; ++i) {
+      const std::string cell = run_of(8, {"1:", "ab:", "0:", "FFFF:", "1:2:3:", ":", "::"}) +
+                               one_of({"1", "c0de", ":", "1.2.3.4", "12345"});
+      std::array<unsigned char, 16> bytes{};
+      const bool valid = inet_pton(AF_INET6, cell.c_str(), bytes.data()) == 1 || cell == "1.2.3.4";
+      require((TestColumn({cell}, ":ip").encode({.type = "ip"}).tally.values == 1) == valid, cell);
+    }
+  });
+}
+
+TEST(Ip, BytesOrderAsAddresses) {
+  expect_bytes_order_as_values("ip", [] {
+    const bool v6 = one_in(2);
+    std::vector<unsigned char> bytes(v6 ? 16 : 4);
+    for (int i = 0; i < 3; ++i) bytes[below(bytes.size())] = static_cast<unsigned char>(below(256));
+    std::array<char, INET6_ADDRSTRLEN> text{};
+    inet_ntop(v6 ? AF_INET6 : AF_INET, bytes.data(), text.data(), text.size());
+    const std::size_t prefix = below(33);
+    return Spelt<std::tuple<bool, decltype(bytes), std::size_t>>{
+        fmt::format("{}/{}", text.data(), prefix), {v6, bytes, prefix}};
+  });
+}
+
+TEST(Version, Spellings) {
+  expect_rising("version", {{"0", "0.0.0"},
+                            {"0.0.1"},
+                            {"1.0.0-1"},
+                            {"1.0.0-a"},
+                            {"1.0.0-a.2"},
+                            {"1.0.0-a.10"},
+                            {"1.0.0-a.b"},
+                            {"1.0.0-a-1"},
+                            {"1", "1.0.0", "V1.0", "1.0.0+build.5"},
+                            {"1.0.0.1"},
+                            {"v1.9"},
+                            {"1.10.0-rc.1"},
+                            {"1.10.0", "1.10"},
+                            {"1.99999999999999999999"},
+                            {"1.100000000000000000000"},
+                            {"2"}});
+  expect_misfits("version", "1.2.3",
+                 {"v", "1.", "1..2", "1.x", "1.2-", "1.2-a..b", "1.2+", "1.2 beta"});
+}
+
+TEST(Version, BytesOrderAsValues) {
+  using Identifier = std::tuple<bool, std::size_t, std::string>;
+  using Value = std::tuple<std::array<std::size_t, 3>, bool, std::vector<Identifier>>;
+  expect_bytes_order_as_values("version", [] {
+    const std::array parts = {below(2), below(2) * 250, below(2) * 10'000};
+    std::string cell = fmt::format("{}.{}.{}", parts[0], parts[1], parts[2]);
+    std::vector<Identifier> prerelease;
+    for (std::size_t count = below(3); count > 0; --count) {
+      const std::string word = one_of({"0", "9", "10", "rc", "rc1", "RC", "1a"});
+      const bool numeric = word.find_first_not_of("0123456789") == std::string::npos;
+      cell += fmt::format("{}{}", prerelease.empty() ? '-' : '.', word);
+      prerelease.emplace_back(!numeric, numeric ? std::stoul(word) : 0, word);
+    }
+    return Spelt<Value>{cell, {parts, prerelease.empty(), prerelease}};
+  });
+}
+
+void expect_names_rise(std::string_view type, const Strings& names) {
+  std::vector<Strings> groups;
+  for (const std::string& name : names) {
+    std::string lower = name;
+    lower.front() = to_lower(lower.front());
+    groups.push_back({name, name.substr(0, 3), lower});
+    EXPECT_EQ(TestColumn(groups.back(), "").reading().type, type) << name;
+  }
+  expect_rising(type, groups);
+}
+
+TEST(Month, EveryName) {
+  expect_names_rise("month", {"January", "February", "March", "April", "May", "June", "July",
+                              "August", "September", "October", "November", "December"});
+  expect_misfits("month", "JAN", {"Ja", "Janu", "Januarys", "1", "Mon"});
+}
+
+TEST(Weekday, EveryName) {
+  expect_names_rise("weekday",
+                    {"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"});
+  expect_misfits("weekday", "MON", {"Mo", "Mond", "Jan"});
+}
+
+TEST(Order, AsListed) {
+  expect_rising("order(low, \"a,b\", none, caf\u00E9, low, (x))",
+                {{"low"}, {"a,b"}, {"none"}, {"caf\u00E9", "cafe\u0301", "caf\xE9"}, {"(x)"}});
+  expect_misfits("order(low,high)", "low", {"Low", "lo", "NA"});
+}
+
+TEST(Order, BytesOrderAsRanksInALongList) {
+  constexpr std::size_t kLength = 10'100;  // ranks take one, two and then more bytes
+  std::string list = "0";
+  for (std::size_t rank = 1; rank < kLength; ++rank) list += fmt::format(",{}", rank * 7 % kLength);
+  std::vector<Strings> groups;
+  for (const std::size_t rank : {0, 1, 199, 200, 255, 256, 9'999, 10'000, 10'099}) {
+    groups.push_back({std::to_string(rank * 7 % kLength)});
+  }
+  expect_rising(fmt::format("order({})", list), groups);
+}
+
+}  // namespace
+}  // namespace rowsort::keys::test
