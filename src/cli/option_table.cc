@@ -71,8 +71,8 @@ constexpr auto kOrder = std::to_array<OptionSpec>({
 });
 
 constexpr auto kTable = std::to_array<OptionSpec>({
-    {"delimiter", "dt", kText, "C", "one ASCII character, tab, or space for runs of blanks",
-     set_text<&Options::delimiter>, "tab space"},
+    {"delimiter", "dt", kText, "C", "one ASCII character, tab, space (runs of blanks) or none",
+     set_text<&Options::delimiter>, "tab space none"},
     {"quote", "", kText, "C", "the quote character, or none", set_text<&Options::quote>, "none"},
     {"escape", "", kText, "C", "an escape character, besides doubled quotes",
      set_text<&Options::escape>},

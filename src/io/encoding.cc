@@ -49,7 +49,8 @@ char16_t character_of(Converter& converter, unsigned byte) {
 // Rows and cells are found by ASCII's bytes.
 bool extends_ascii(Converter& converter) {
   const std::string_view samples = "\t\n\r \",09;AZaz|";
-  return std::ranges::all_of(samples, [&](char c) { return character_of(converter, c) == c; });
+  return std::ranges::all_of(samples,
+                             [&](unsigned char c) { return character_of(converter, c) == c; });
 }
 
 std::string usual_name(const std::string& name) {
