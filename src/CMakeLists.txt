@@ -17,3 +17,6 @@ rowsort_layer(keys rowsort_io ICU::i18n)
 rowsort_layer(engine rowsort_table rowsort_keys)
 rowsort_layer(jobs rowsort_engine)
 rowsort_layer(api rowsort_jobs)
+target_compile_definitions(rowsort_api PRIVATE ROWSORT_VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(cli)

@@ -1,0 +1,47 @@
+#include "rowsort/rowsort.h"
+
+#include "api/opened_table.h"
+#include "base/fail.h"
+#include "engine/pipeline.h"
+
+namespace rowsort {
+namespace {
+
+template <class Work>
+Report with_one_error_type(Work work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    fail(kLimit, "out of memory. Give a smaller --memory.");
+  }
+}
+
+}  // namespace
+
+Report sort(const std::vector<Source>& sources, const Target& target, const Options& options) {
+  return with_one_error_type([&] {
+    api::OpenedTable table(sources, &target, options);
+    return api::sort(table, sources, target);
+  });
+}
+
+Report check(const std::vector<Source>& sources, const Options& options) {
+  if (options.limit) fail(kUsage, "--limit does not combine with --check");
+  return with_one_error_type([&] {
+    api::OpenedTable table(sources, nullptr, options);
+    table.open();
+    return engine::check(table.request, table.inputs(), table.monitor);
+  });
+}
+
+Report explain(const std::vector<Source>& sources, const Options& options) {
+  return with_one_error_type([&] {
+    api::OpenedTable table(sources, nullptr, options);
+    table.open();
+    return engine::explain(table.request, table.inputs(), table.monitor);
+  });
+}
+
+std::string_view version() { return ROWSORT_VERSION; }
+
+}  // namespace rowsort

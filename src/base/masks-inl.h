@@ -1,0 +1,57 @@
+// Comparisons of 64 bytes at a time, with one bit for each byte. Compiled once for each target.
+#if defined(ROWSORT_BASE_MASKS_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef ROWSORT_BASE_MASKS_INL_H_
+#undef ROWSORT_BASE_MASKS_INL_H_
+#else
+#define ROWSORT_BASE_MASKS_INL_H_
+#endif
+
+#include <hwy/highway.h>
+
+#include <array>
+#include <cstdint>
+
+#include "base/bytes.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace rowsort::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr std::uint32_t kBlock = 64;
+using ByteTag = hn::CappedTag<std::uint8_t, kBlock>;
+inline constexpr std::size_t kByteLanes = hn::MaxLanes(ByteTag());
+
+HWY_INLINE hn::Vec<ByteTag> load_bytes(const char* from) {
+  return hn::LoadU(ByteTag(), reinterpret_cast<const std::uint8_t*>(from));
+}
+
+HWY_INLINE std::uint64_t mask_bits(hn::Mask<ByteTag> mask) {
+  std::array<std::uint8_t, 8> bits{};
+  hn::StoreMaskBits(ByteTag(), mask, bits.data());
+  return load<std::uint64_t>(bits.data());
+}
+
+// Bit i is set if block[i] is `byte`.
+HWY_INLINE std::uint64_t bytes_equal(const char* block, char byte) {
+  const auto wanted = hn::Set(ByteTag(), static_cast<std::uint8_t>(byte));
+  std::uint64_t bits = 0;
+  for (std::size_t i = 0; i < kBlock; i += kByteLanes) {
+    bits |= mask_bits(hn::Eq(load_bytes(block + i), wanted)) << i;
+  }
+  return bits;
+}
+
+// Bit i is set if a[i] is not b[i].
+HWY_INLINE std::uint64_t bytes_differ(const char* a, const char* b) {
+  std::uint64_t same = 0;
+  for (std::size_t i = 0; i < kBlock; i += kByteLanes) {
+    same |= mask_bits(hn::Eq(load_bytes(a + i), load_bytes(b + i))) << i;
+  }
+  return ~same;
+}
+
+}  // namespace rowsort::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

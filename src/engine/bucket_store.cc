@@ -1,0 +1,164 @@
+#include "engine/bucket_store.h"
+
+#include <algorithm>
+
+namespace rowsort::engine {
+namespace {
+
+Record* list_records(std::string_view bytes, Record* records) {
+  const char* const end = bytes.data() + bytes.size();
+  for (const char* next = bytes.data(); next < end; next = records++->end()) {
+    *records = stored::read(next);
+  }
+  return records;
+}
+
+// Slices are too short, and too far apart, for the CPU to see them coming.
+void prefetch(std::string_view slice) {
+  const std::size_t size = std::min<std::size_t>(slice.size(), 4 * kKiB);
+  for (std::size_t at = 0; at < size + 63; at += 64) __builtin_prefetch(slice.data() + at, 0, 2);
+}
+
+}  // namespace
+
+BucketStore::BucketStore(std::vector<BucketBounds> bounds, std::uint64_t capacity,
+                         std::uint64_t expected, SpillFile& spill)
+    : bounds_(std::move(bounds)),
+      sizes_(bounds_.size()),
+      capacity_(capacity),
+      halves_{Half{{capacity / 2, expected}}, Half{{capacity / 2, expected}}},
+      overflows_(expected > 2 * capacity),
+      spill_(spill) {}
+
+BucketStore::~BucketStore() {
+  if (!spilled_.empty()) spill_.rewind(spilled_.front().begin());
+}
+
+BucketStore::Reservation BucketStore::reserve(const RunSizes& sizes, Crew& crew) {
+  const std::uint64_t size = MemoryRun::size_for(sizes.bytes);
+  if (!filling_->arena.has_room(size)) {
+    empty_older(crew);
+    filling_ = older_.exchange(filling_);
+    older_state_ = Older::kFull;
+  }
+  for (std::size_t bucket = 0; bucket < sizes_.size(); ++bucket) {
+    sizes_[bucket].rows += sizes.rows[bucket];
+    sizes_[bucket].bytes += sizes.bytes[bucket];
+  }
+  largest_record_ = std::max(largest_record_, sizes.largest_record);
+  filling_->runs.emplace_back(filling_->arena.allocate(size), sizes.bytes);
+  ++filling_->writers;
+  return {filling_->runs.back(), filling_};
+}
+
+void BucketStore::publish(const Reservation& reservation, Crew& crew) {
+  --reservation.half->writers;
+  if (overflows_) try_to_spill_older();
+  crew.wake();
+}
+
+// Whoever moves the state from kFull to kSpilling owns the older half until it changes it again.
+bool BucketStore::try_to_spill_older() {
+  Older full = Older::kFull;
+  if (!older_state_.compare_exchange_strong(full, Older::kSpilling)) return false;
+  Half& older = *older_;
+  const bool is_filled = older.writers == 0;
+  if (is_filled) spill(older);
+  older_state_ = is_filled ? Older::kEmpty : Older::kFull;
+  return is_filled;
+}
+
+void BucketStore::empty_older(Crew& crew) {
+  if (older_state_ == Older::kEmpty) return;
+  overflows_ = true;
+  while (older_state_ != Older::kEmpty) {
+    crew.await([&] { return older_state_ != Older::kSpilling && older_.load()->writers == 0; });
+    try_to_spill_older();
+  }
+}
+
+void BucketStore::spill(Half& half) {
+  if (!half.runs.empty()) spilled_.emplace_back(spill_, half.runs, buckets());
+  half.runs.clear();
+  half.arena.clear();
+}
+
+void BucketStore::make_room(std::uint64_t bytes, Crew& crew) {
+  if (resident_bytes() + bytes <= capacity_) return;
+  empty_older(crew);
+  crew.await([&] { return filling_->writers == 0; });
+  spill_all();
+}
+
+void BucketStore::spill_all() {
+  for (Half* half : {older_.load(), filling_}) {
+    spill(*half);
+    half->arena.release();
+  }
+  older_state_ = Older::kEmpty;
+  runs_.clear();
+}
+
+void BucketStore::finish() {
+  if (!spilled_.empty()) return spill_all();
+  runs_ = older_.load()->runs;
+  runs_.insert(runs_.end(), filling_->runs.begin(), filling_->runs.end());
+}
+
+std::uint64_t BucketStore::resident_bytes() const {
+  return halves_[0].arena.resident_bytes() + halves_[1].arena.resident_bytes();
+}
+
+void BucketStore::load(std::size_t bucket, io::Bytes& scratch, io::Buffer<Record>& records) const {
+  records.clear();
+  records.resize(sizes_[bucket].rows);
+  if (!spilled_.empty()) {
+    scratch.clear();
+    scratch.resize(sizes_[bucket].bytes);
+    Cursor cursor{bucket};
+    read(cursor, scratch);
+    list_records(scratch.view(), records.data());
+    return;
+  }
+  constexpr std::size_t kAhead = 2;
+  Record* next = records.data();
+  for (std::size_t run = 0; run < runs_.size(); ++run) {
+    if (run + kAhead < runs_.size()) prefetch(runs_[run + kAhead].slice(bucket));
+    next = list_records(runs_[run].slice(bucket), next);
+  }
+}
+
+void BucketStore::read(Cursor& cursor, std::span<char> into) const {
+  while (!into.empty()) {
+    std::uint64_t left = 0;
+    if (spilled_.empty()) {
+      const std::string_view rest = runs_[cursor.run].slice(cursor.bucket).substr(cursor.offset);
+      left = rest.size();
+      rest.copy(into.data(), into.size());
+    } else {
+      const auto slice = spilled_[cursor.run].slice(spill_, cursor.bucket);
+      left = slice.end - slice.begin - cursor.offset;
+      spill_.file().read_at(slice.end - left, into.first(std::min(left, into.size())));
+    }
+    if (left > into.size()) {
+      cursor.offset += into.size();
+      return;
+    }
+    into = into.subspan(left);
+    ++cursor.run;
+    cursor.offset = 0;
+  }
+}
+
+void BucketStore::discard_before(std::size_t bucket) {
+  // Each hole costs the file system some bookkeeping, so they are few and large.
+  constexpr std::size_t kSteps = 8;
+  if (bucket <= discarded_ + buckets() / kSteps) return;
+  for (const SpilledRun& run : spilled_) {
+    const std::uint64_t begin = run.slice(spill_, discarded_).begin;
+    spill_.file().discard(begin, run.slice(spill_, bucket - 1).end - begin);
+  }
+  discarded_ = bucket;
+}
+
+}  // namespace rowsort::engine

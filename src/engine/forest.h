@@ -1,0 +1,75 @@
+// Trees by id and parent. The only part of the engine that needs memory for each row.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/records.h"
+#include "engine/stage.h"
+#include "io/buffer.h"
+
+namespace rowsort::engine {
+
+// Every row's sort key, id and parent, in input order, as a plan with a parent column makes them.
+class Nodes {
+ public:
+  // Adding rows throws once they, and the work on them, would pass `memory`.
+  explicit Nodes(std::uint64_t memory) : memory_(memory) {}
+
+  // For one pass.
+  std::unique_ptr<Stage> stage();
+
+  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(places_.size()); }
+  [[nodiscard]] Record sort_key(std::uint32_t row) const;
+  [[nodiscard]] std::string_view id(std::uint32_t row) const;
+  [[nodiscard]] std::string_view parent(std::uint32_t row) const;
+  [[nodiscard]] std::uint64_t place(std::uint32_t row) const { return places_[row]; }
+
+  // Frees the keys, and gives up the places.
+  io::Buffer<std::uint64_t> take_places();
+
+ private:
+  class Collector;
+
+  void add(const KeyedRows& rows);
+  [[nodiscard]] std::string_view whole_key(std::uint32_t row) const {
+    return {keys_.data() + key_bounds_[row], key_bounds_[row + 1] - key_bounds_[row]};
+  }
+
+  std::uint64_t memory_;
+  io::Bytes keys_;
+  io::Buffer<std::uint64_t> key_bounds_;
+  io::Buffer<std::uint64_t> places_;
+};
+
+inline constexpr std::uint32_t kNoRow = UINT32_MAX;
+
+struct Links {
+  io::Buffer<std::uint32_t> parents;  // kNoRow for a root
+  std::uint64_t orphans = 0;
+  std::uint32_t first_orphan = kNoRow;
+  // The first row whose id an earlier one has, and that one. The parents are then not set.
+  std::optional<std::pair<std::uint32_t, std::uint32_t>> repeated;
+};
+
+// `missing` is the key of a missing cell, which is no id and no parent.
+Links link_rows(const Nodes& nodes, std::string_view missing);
+
+struct Ranking {
+  // Each row's index in the output. A row in or below a cycle has kNoRow.
+  io::Buffer<std::uint32_t> ranks;
+  // The rows that the first `roots` roots and their descendants take.
+  std::uint32_t limited_rows = 0;
+};
+
+Ranking rank_rows(const Nodes& nodes, std::span<const std::uint32_t> parents, std::uint64_t roots);
+
+// The rows of the cycle that `row`, which has no rank, is in or below; the first in the input
+// first.
+std::vector<std::uint32_t> find_cycle(std::span<const std::uint32_t> parents, std::uint32_t row);
+
+}  // namespace rowsort::engine

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/records.h"
+#include "io/buffer.h"
+
+namespace rowsort::engine {
+
+// Sorts records by key, stably, without moving them. It packs a few key bytes and the record's
+// index into one integer, sorts the integers, and repeats on each run that ties.
+class KeySorter {
+ public:
+  // No key may be a prefix of another.
+  void sort(std::span<const Record> records);
+
+  // The index of the record that comes at `rank`.
+  [[nodiscard]] std::size_t operator[](std::size_t rank) const {
+    return entries_[rank] & index_mask_;
+  }
+
+ private:
+  // Entries whose keys are equal up to `depth`, in index order.
+  struct Tie {
+    std::uint32_t begin;
+    std::uint32_t end;
+    std::uint32_t depth;
+  };
+
+  void settle(Tie tie);
+  bool pack(Tie tie);
+  [[nodiscard]] std::uint32_t shared_depth(Tie tie) const;
+  void find_ties(Tie sorted);
+
+  std::span<const Record> records_;
+  io::Buffer<std::uint64_t> entries_;
+  io::Buffer<Tie> ties_;
+  std::uint64_t index_mask_ = 0;
+  std::uint32_t step_ = 0;  // key bytes in an entry
+};
+
+}  // namespace rowsort::engine

@@ -1,0 +1,145 @@
+#include "engine/row_sample.h"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "keys/inference.h"
+#include "table/row_start.h"
+
+namespace rowsort::engine {
+namespace {
+
+class Sampler {
+ public:
+  Sampler(const Plan& plan, std::uint64_t window_bytes, io::Bytes& text)
+      : plan_(plan), window_bytes_(window_bytes), text_(text) {}
+
+  void take(const Stretch& stretch, std::uint64_t offset) {
+    const bool is_first = offset == stretch.data.begin;
+    window_.load({stretch.data.input, offset, stretch.data.end}, window_bytes_, plan_.line_end);
+    const std::string_view text = window_.text();
+    const std::uint32_t begin = is_first ? 0
+                                         : table::guess_row_start(plan_.dialect, text, plan_.width,
+                                                                  plan_.root_indent, batch_);
+    std::uint32_t end = begin;
+    do {
+      table::scan(plan_.dialect, {text, end, UINT32_MAX, UINT32_MAX}, batch_);
+      end = batch_.end();
+    } while (batch_.size() > 0 && end < text.size());
+    text_.append(text.substr(begin, end - begin));
+  }
+
+ private:
+  const Plan& plan_;
+  std::uint64_t window_bytes_;
+  io::Bytes& text_;
+  table::Window window_;
+  table::RowBatch batch_;
+};
+
+// Calls `use` after each read, up to the first fault: the table's own reading reports those.
+template <class Use>
+void read_sample(std::string_view text, const Plan& plan, const Errand& errand,
+                 const Tuning& tuning, Use use) {
+  const auto input = io::make_input("sample", text.size(), plan.rules.encoding,
+                                    [&](std::uint64_t offset, std::span<char> into) {
+                                      text.copy(into.data(), into.size(), offset);
+                                    });
+  // Small steps reuse one small buffer, which spares page faults.
+  Tuning steps = tuning;
+  steps.chunk_bytes = std::min(tuning.chunk_bytes, 64 * kKiB);
+  ChunkReader reader(plan, steps, errand);
+  reader.open({{input.get(), 0, text.size()}, text.size(), 0});
+  table::try_rows([&] {
+    while (!reader.done()) {
+      reader.read([](std::uint64_t) {});
+      if (!use(reader)) break;
+    }
+  });
+}
+
+}  // namespace
+
+std::size_t likely_buckets(const Plan& plan, std::uint64_t table_bytes, const Tuning& tuning) {
+  const std::uint64_t row = plan.mean_row_bytes;
+  const std::uint64_t cost = (table_bytes / row + 1) * sorting_cost(row / 4, row);
+  return std::clamp<std::uint64_t>(cost / tuning.bucket_bytes, 1, tuning.most_buckets);
+}
+
+RowSample sample_rows(const Plan& plan, std::span<const Stretch> stretches, std::size_t buckets,
+                      const Tuning& tuning) {
+  constexpr std::uint64_t kRowsPerWindow = 8;
+  constexpr std::uint64_t kWindowsPerBucket = 2;
+  RowSample sample;
+  for (const Stretch& stretch : stretches) sample.table_bytes += stretch.stop - stretch.data.begin;
+  // Threads are several rows long, and only their roots count.
+  const std::uint64_t rows = (kRowsPerWindow + 1) * (plan.dialect.indented ? 8 : 1);
+  const std::uint64_t window_bytes =
+      std::min(std::max<std::uint64_t>(rows * plan.mean_row_bytes, 128), tuning.sample_bytes);
+  const std::uint64_t windows =
+      std::min({std::max<std::uint64_t>(kWindowsPerBucket * buckets, 16),
+                tuning.sample_bytes / window_bytes, sample.table_bytes / window_bytes + 1});
+  const std::uint64_t step = sample.table_bytes / windows + 1;
+
+  sample.text.reserve(windows * window_bytes);
+  Sampler sampler(plan, window_bytes, sample.text);
+  // The windows are spread evenly, but not so evenly that they can fall in step with the table.
+  std::minstd_rand jitter;  // NOLINT(cert-msc51-cpp): runs are meant to repeat
+  std::uint64_t next = 0;   // counted from the start of the stretch
+  for (const Stretch& stretch : stretches) {
+    const std::uint64_t size = stretch.stop - stretch.data.begin;
+    for (; next < size; next += step - step / 8 + jitter() % (step / 4 + 1)) {
+      sampler.take(stretch, stretch.data.begin + next);
+    }
+    next -= size;
+  }
+  return sample;
+}
+
+void guess_readings(const RowSample& sample, const Tuning& tuning, Plan& plan) {
+  Findings findings(plan.keys.size());
+  const auto choose = [&] {
+    for (std::size_t key = 0; key < plan.keys.size(); ++key) {
+      plan.readings[key] = keys::choose(plan.keys[key], plan.rules, findings.tallies[key]);
+    }
+  };
+  choose();
+  Errand errand{.surveyed = std::vector<std::size_t>(plan.keys.size())};
+  std::iota(errand.surveyed.begin(), errand.surveyed.end(), 0);
+  read_sample(sample.text.view(), plan, errand, tuning, [&](const ChunkReader& reader) {
+    findings.add(reader.findings());
+    return true;
+  });
+  choose();
+}
+
+Forecast forecast(const RowSample& sample, const Plan& plan, const Tuning& tuning) {
+  constexpr std::uint64_t kBoundBytes = 10;
+  Forecast result;
+  std::uint64_t text_bytes = 0;
+  std::uint64_t key_bytes = 0;
+  std::uint64_t rows = 0;
+  read_sample(sample.text.view(), plan, {.keys = true}, tuning, [&](const ChunkReader& reader) {
+    const KeyedRows& keyed = reader.rows();
+    for (std::size_t i = 0; i < keyed.size; ++i) {
+      result.keys.add(keyed.key(i), sorting_cost(keyed.key(i).size(), keyed.row_size(i)));
+      text_bytes += keyed.row_size(i);
+      key_bytes += keyed.key(i).size();
+    }
+    rows += reader.findings().rows;
+    return key_bytes + rows * sorting_cost(0, 0) < 2 * tuning.sample_bytes;
+  });
+  result.stored_bytes = sample.table_bytes;
+  if (text_bytes == 0) return result;
+  const auto per_byte = [&](std::uint64_t bytes) {
+    return static_cast<double>(bytes) / static_cast<double>(text_bytes);
+  };
+  result.scale = per_byte(sample.table_bytes);
+  result.stored_bytes += static_cast<std::uint64_t>(
+      result.scale * static_cast<double>(key_bytes + result.keys.size() * stored::kShortHeader));
+  result.keyed_bytes_per_byte = per_byte(key_bytes + rows * kBoundBytes);
+  return result;
+}
+
+}  // namespace rowsort::engine

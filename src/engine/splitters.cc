@@ -1,0 +1,49 @@
+#include "engine/splitters.h"
+
+#include <algorithm>
+
+namespace rowsort::engine {
+
+void Splitters::append(std::string_view prefix, char last) {
+  constexpr std::size_t kBlock = 64;
+  const std::size_t size = prefix.size() + 1;
+  const std::size_t begin = bytes_.size();
+  bytes_.resize(begin + (size + kBlock - 1) / kBlock * kBlock);
+  char* const added = bytes_.data() + begin;
+  std::fill(std::ranges::copy(prefix, added).out, bytes_.end(), 0);
+  added[prefix.size()] = last;
+
+  if (!spans_.empty()) {
+    const std::string_view before = (*this)[spans_.size() - 1];
+    bounds_.back().shared = static_cast<std::uint32_t>(
+        common_prefix(before.data(), added, std::min(before.size(), size)));
+  }
+  spans_.push_back({static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(size)});
+  first_words_.push_back(load_ordered(added));
+  second_words_.push_back(load_ordered(added + 8));
+  bounds_.emplace_back();
+  longest_ = std::max(longest_, size);
+}
+
+void Splitters::add(std::string_view splitter) {
+  if (splitter.empty() || (!spans_.empty() && splitter <= (*this)[spans_.size() - 1])) return;
+  append(splitter.substr(0, splitter.size() - 1), splitter.back());
+}
+
+void Splitters::isolate(std::string_view key) {
+  add(key);
+  const std::size_t bucket = bounds_.size() - 1;
+  // The least string that is above every string that starts with the key, if there is one.
+  const std::size_t last = key.find_last_not_of('\xFF');
+  if (last != std::string_view::npos) append(key.substr(0, last), static_cast<char>(key[last] + 1));
+  bounds_[bucket] = {static_cast<std::uint32_t>(key.size()), true};
+}
+
+BucketId Splitters::bucket_of(std::string_view key) const {
+  const auto above = std::ranges::upper_bound(spans_, key, std::less(), [&](Span span) {
+    return std::string_view(bytes_.data() + span.begin, span.size);
+  });
+  return static_cast<BucketId>(above - spans_.begin());
+}
+
+}  // namespace rowsort::engine

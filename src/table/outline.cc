@@ -1,0 +1,63 @@
+#include "table/outline.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "table/row_cursor.h"
+
+namespace rowsort::table {
+
+Outline outline_rows(const Dialect& dialect, const Extent& extent, std::uint64_t row_limit,
+                     std::size_t most_rows) {
+  // Very long rows would make detection slower than the sort.
+  constexpr std::uint64_t kEnoughBytes = 8 * kMiB;
+  constexpr std::size_t kLeastRows = 20;
+  Outline outline{dialect, {}, 0, nullptr};
+  try {
+    RowCursor row(dialect, extent, row_limit);
+    while (outline.rows.size() < most_rows &&
+           (outline.bytes < kEnoughBytes || outline.rows.size() < kLeastRows) && row.next()) {
+      const std::string_view text = trim(row.text());
+      outline.rows.push_back({static_cast<std::uint32_t>(row.width()),
+                              !text.empty() && text[0] != '#', row.cell(row.width() - 1).empty()});
+      outline.bytes = row.end() - extent.begin;
+    }
+  } catch (const BadRow&) {
+    outline.error = std::current_exception();
+  } catch (const IllFormedQuotes&) {
+    Dialect unquoted = dialect;
+    unquoted.quote = 0;
+    unquoted.quote_is_tentative = false;
+    return outline_rows(unquoted, extent, row_limit, most_rows);
+  }
+  return outline;
+}
+
+Widths::Widths(std::span<const Outline::Row> rows) {
+  std::map<std::size_t, std::size_t> counts;
+  for (const Outline::Row& row : rows) {
+    if (!row.is_plain) continue;
+    ++counts[row.width];
+    ++rows_;
+  }
+  counts_.assign(counts.begin(), counts.end());
+}
+
+std::size_t Widths::count(std::size_t width) const {
+  const auto found = std::ranges::find(counts_, width, [](auto entry) { return entry.first; });
+  return found == counts_.end() ? 0 : found->second;
+}
+
+std::size_t Widths::usual(std::size_t least) const {
+  std::size_t best = 0;
+  std::size_t best_count = 0;
+  for (const auto& [width, count] : counts_) {
+    if (width < least || count < best_count) continue;
+    best = width;
+    best_count = count;
+  }
+  return best;
+}
+
+}  // namespace rowsort::table

@@ -1,0 +1,83 @@
+#include "table/quoting.h"
+
+#include "base/text.h"
+
+namespace rowsort::table {
+namespace {
+
+constexpr std::size_t kNone = std::string_view::npos;
+
+bool is_quoted(const Dialect& dialect, std::string_view trimmed) {
+  return dialect.quote != 0 && trimmed.starts_with(dialect.quote);
+}
+
+// Before any other character the escape stays, so that `\N` is still a missing value.
+bool escapes_next(const Dialect& dialect, std::string_view text, std::size_t i) {
+  if (dialect.escape == 0 || text[i] != dialect.escape || i + 1 == text.size()) return false;
+  const char next = text[i + 1];
+  return next == dialect.escape || next == dialect.quote || next == dialect.delimiter ||
+         is_line_end(next);
+}
+
+std::string_view copy_content(const Dialect& dialect, std::string_view text, bool inside,
+                              char*& scratch) {
+  const char* const begin = scratch;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (escapes_next(dialect, text, i)) {
+      ++i;
+    } else if (inside && text[i] == dialect.quote) {
+      inside = i + 1 < text.size() && text[i + 1] == dialect.quote;
+      if (!inside) continue;
+      ++i;
+    }
+    *scratch++ = text[i];
+  }
+  return {begin, scratch};
+}
+
+bool is_ill_formed(const Dialect& dialect, std::string_view cell) {
+  if (!is_quoted(dialect, cell)) return false;
+  std::size_t closing = cell.find(dialect.quote, 1);
+  while (closing != kNone && closing + 1 < cell.size() && cell[closing + 1] == dialect.quote) {
+    closing = cell.find(dialect.quote, closing + 2);
+  }
+  return closing != cell.size() - 1 ||
+         (cell.find('\t') != kNone && cell.find_first_of("\r\n") != kNone);
+}
+
+template <class Predicate>
+bool any_trimmed_cell(const RowBatch& batch, Predicate predicate) {
+  for (std::size_t mark = 0; mark < batch.row_marks.back(); ++mark) {
+    if (predicate(trim(batch.between(mark, mark + 1)))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::string_view unquote(const Dialect& dialect, std::string_view cell, char*& scratch) {
+  const bool has_escape = dialect.escape != 0 && cell.find(dialect.escape) != kNone;
+  std::string_view inner = trim(cell);
+  if (!is_quoted(dialect, inner)) {
+    return has_escape ? copy_content(dialect, cell, false, scratch) : cell;
+  }
+  inner.remove_prefix(1);
+  if (!has_escape && !inner.empty() && inner.find(dialect.quote) == inner.size() - 1) {
+    return inner.substr(0, inner.size() - 1);
+  }
+  return copy_content(dialect, inner, true, scratch);
+}
+
+bool has_ill_formed_quotes(const Dialect& dialect, const RowBatch& batch) {
+  return batch.odd_quotes && any_trimmed_cell(batch, [&](std::string_view cell) {
+           return is_ill_formed(dialect, cell);
+         });
+}
+
+bool has_stray_quotes(const Dialect& dialect, const RowBatch& batch) {
+  return any_trimmed_cell(batch, [&](std::string_view cell) {
+    return !is_quoted(dialect, cell) && cell.find(dialect.quote) != kNone;
+  });
+}
+
+}  // namespace rowsort::table

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "table/dialect.h"
+#include "table/scanner.h"
+#include "table/window.h"
+
+namespace rowsort::table {
+
+// Reads rows one at a time, for detection and other work that is not on the fast path.
+class RowCursor {
+ public:
+  RowCursor(const Dialect& dialect, const Extent& extent, std::uint64_t row_limit);
+
+  // Before the first next(): reads the extent as if its first byte opened a quoted cell.
+  void start_in_quotes() { starts_in_quotes_ = true; }
+
+  // Moves to the next row, or returns false at the end. Throws as Window does.
+  bool next();
+
+  [[nodiscard]] std::uint64_t begin() const { return window_.offset(batch_.begin(row_)); }
+  [[nodiscard]] std::uint64_t end() const { return window_.offset(batch_.begin(row_ + 1)); }
+  // Views are padded, and last until next().
+  [[nodiscard]] std::string_view text() const { return batch_.row(row_); }
+  [[nodiscard]] std::string_view line_end() const;
+  [[nodiscard]] std::size_t width() const { return batch_.width(row_) - indent_cells(); }
+  [[nodiscard]] std::string_view raw_cell(std::size_t column) const {
+    return batch_.cell(row_, indent_cells() + column);
+  }
+  // Unquoted and trimmed. It lasts until the next call.
+  std::string_view cell(std::size_t column);
+  // How many cells are not empty, counting no further than `enough`.
+  std::size_t filled(std::size_t enough = kMostColumns);
+
+ private:
+  [[nodiscard]] std::size_t indent_cells() const;
+  void scan_from(std::uint32_t index);
+
+  Dialect dialect_;
+  Extent extent_;
+  std::uint64_t row_limit_;
+  std::uint64_t window_size_ = 4 * kKiB;
+  bool starts_in_quotes_ = false;
+  bool started_ = false;
+  Window window_;
+  RowBatch batch_;
+  std::size_t row_ = 0;
+  io::Bytes scratch_;
+};
+
+}  // namespace rowsort::table

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <string_view>
+
+#include "io/buffer.h"
+#include "io/input.h"
+#include "rowsort/error.h"
+#include "table/dialect.h"
+#include "table/scanner.h"
+
+namespace rowsort::table {
+
+// The rows of an input from `begin` to `end`.
+struct Extent {
+  const io::Input* input = nullptr;
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+
+  [[nodiscard]] std::uint64_t size() const { return end - begin; }
+};
+
+// Bytes that cannot be read as rows. Under a dialect or a start that is only a guess, it shows that
+// the guess is wrong.
+class BadRow : public Error {
+ public:
+  using Error::Error;
+};
+
+// Runs `read`, and returns what it threw if that was BadRow or IllFormedQuotes.
+template <class Read>
+std::exception_ptr try_rows(Read read) {
+  try {
+    read();
+    return nullptr;
+  } catch (const BadRow&) {
+    return std::current_exception();
+  } catch (const IllFormedQuotes&) {
+    return std::current_exception();
+  }
+}
+
+// A stretch of an input, in memory and ready to scan: it is never cut inside CRLF, and a last row
+// with no line end gains one.
+class Window {
+ public:
+  // Loads at most `size` bytes from the start of `extent`.
+  void load(const Extent& extent, std::uint64_t size, std::string_view line_end);
+  // Makes the window start as if inside a quoted cell, at the cost of its first byte.
+  void open_quote(char quote) { text_[0] = quote; }
+  void release() { text_.release(); }
+
+  [[nodiscard]] std::string_view text() const { return text_.view(); }
+  [[nodiscard]] const io::Input& input() const { return *extent_.input; }
+  // The offset in the input of text()[index].
+  [[nodiscard]] std::uint64_t offset(std::uint32_t index) const {
+    return std::min(extent_.begin + index, extent_.end);
+  }
+  [[nodiscard]] bool reaches_end() const { return reaches_end_; }
+
+  // table::scan(), which throws for a row that is too wide and for ill-formed tentative quotes.
+  void scan(const Dialect& dialect, const ScanRange& range, RowBatch& batch) const;
+
+  // Throws the reason why the row at `index` does not end in the window, which either reaches the
+  // end or holds `row_limit` bytes of it.
+  [[noreturn]] void refuse_row(const Dialect& dialect, std::uint32_t index,
+                               std::uint64_t row_limit) const;
+
+ private:
+  Extent extent_;
+  io::Bytes text_;
+  bool reaches_end_ = false;
+};
+
+// The end of a message about something that passes `row_limit`.
+std::string row_limit_advice(std::uint64_t row_limit);
+
+inline constexpr std::uint64_t kLongestRow = 256 * kMiB;
+
+}  // namespace rowsort::table
