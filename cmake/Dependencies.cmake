@@ -10,5 +10,13 @@ find_package(BZip2 REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 
-# Only Highway's headers are used; src/base/simd.h says why.
-find_path(HWY_INCLUDE_DIR hwy/highway.h REQUIRED)
+# Of Highway 1.0.3 only the headers are used; src/base/simd.h says why.
+find_package(hwy 1.0.3 REQUIRED)
+add_library(rowsort_highway INTERFACE)
+if(hwy_VERSION VERSION_GREATER 1.0.3)
+  target_link_libraries(rowsort_highway INTERFACE hwy::hwy hwy::hwy_contrib)
+  target_compile_definitions(rowsort_highway INTERFACE ROWSORT_LINK_HIGHWAY)
+else()
+  target_include_directories(rowsort_highway SYSTEM INTERFACE
+    $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+endif()

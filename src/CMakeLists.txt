@@ -8,9 +8,12 @@ function(rowsort_layer name)
   target_link_libraries(rowsort_${name} PUBLIC ${ARGN})
 endfunction()
 
-rowsort_layer(base fmt::fmt ICU::uc Threads::Threads)
+# Highway compiles these once for each target, by making each include itself.
+set_source_files_properties(table/scanner.cc engine/classify.cc engine/integer_sort.cc
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+rowsort_layer(base rowsort_highway fmt::fmt ICU::uc Threads::Threads)
 target_include_directories(rowsort_base PUBLIC . ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(rowsort_base SYSTEM PUBLIC ${HWY_INCLUDE_DIR})
 rowsort_layer(io rowsort_base PkgConfig::zstd PkgConfig::isal LibLZMA::LibLZMA BZip2::BZip2)
 rowsort_layer(table rowsort_io simdjson::simdjson)
 rowsort_layer(keys rowsort_io ICU::i18n)

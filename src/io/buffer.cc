@@ -12,8 +12,6 @@
 namespace rowsort::io {
 namespace {
 
-constexpr std::size_t kHugePage = 2 * kMiB;
-
 // AddressSanitizer sees overruns only in memory from malloc.
 #ifdef ROWSORT_SANITIZE
 constexpr std::size_t kLeastMapped = SIZE_MAX;
@@ -22,7 +20,7 @@ constexpr std::size_t kLeastMapped = 32 * kKiB;
 #endif
 
 // A smaller buffer is often partly used, and a huge page would make all of it resident.
-constexpr std::size_t kLeastHuge = 4 * kHugePage;
+constexpr std::size_t kLeastHuge = 8 * kMiB;
 
 void* map(std::size_t bytes) {
   void* block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
