@@ -1,0 +1,110 @@
+"""Output is all or nothing, whatever goes wrong with the files."""
+
+import os
+import subprocess
+
+import pytest
+from processes import BY_SIZE, PATIENCE, TABLE, contents, error_of, output_of, shell, shuffled_table
+
+LARGE, LARGE_SORTED = shuffled_table(100_000)
+
+
+@pytest.fixture
+def sh(rowsort, tmp_path):
+    (tmp_path / "t.csv").write_bytes(TABLE)
+    return lambda line, feed=b"": shell(rowsort, tmp_path, line, feed)
+
+
+@pytest.mark.parametrize("words", ["--in-place t.csv", "t.csv -o t.csv", "-o t.csv < t.csv"])
+def test_replaces_its_input_and_keeps_the_mode(sh, tmp_path, words):
+    (tmp_path / "t.csv").chmod(0o604)
+    assert output_of(sh(f"rowsort -k size {words}")) == b""
+    assert contents(tmp_path) == {"t.csv": BY_SIZE}
+    assert (tmp_path / "t.csv").stat().st_mode & 0o777 == 0o604
+
+
+def test_writes_through_a_link(sh, tmp_path):
+    output_of(sh("ln -s t.csv link && rowsort -k size --in-place link"))
+    assert (tmp_path / "link").is_symlink()
+    assert (tmp_path / "t.csv").read_bytes() == BY_SIZE
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "mkfifo f; (echo top; cat f) & rowsort -k size t.csv -o f; wait",
+        "echo top > log; rowsort -k size t.csv -o /dev/stdout >> log; cat log",
+        "echo top; rowsort -k size t.csv -o /dev/stdout | cat",
+    ],
+)
+def test_writes_fifos_and_descriptors_directly(sh, line):
+    assert output_of(sh(line)) == b"top\n" + BY_SIZE
+
+
+@pytest.mark.parametrize("output", ["t.csv", "new.csv", "new.csv.gz"])
+def test_bad_input_changes_nothing(sh, tmp_path, output):
+    assert "quote" in error_of(sh(f"rowsort -k a -o {output}", b'a,b\n1,"open\n2,x\n'))
+    assert contents(tmp_path) == {"t.csv": TABLE}
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("rowsort t.csv > t.csv", "the shell emptied"),
+        ("rowsort < t.csv > t.csv", "the shell emptied"),
+        ("rowsort t.csv >> t.csv", "--in-place"),
+        ("chmod a-w t.csv; rowsort --in-place t.csv", "read-only"),
+        ("rowsort t.csv >&-", "standard output"),
+        ("rowsort t.csv > /dev/full", "disk is full"),
+        ("rowsort t.csv -o /dev/full", "disk is full"),
+        ("rowsort --help > /dev/full", "disk is full"),
+    ],
+)
+def test_names_what_stops_the_output(sh, line, cause):
+    assert cause in error_of(sh(line))
+
+
+@pytest.mark.parametrize("words", ["-o no/such.csv", "-T no/such", "- no/such.csv"])
+def test_checks_paths_before_it_reads(sh, words):
+    assert "no/such" in error_of(sh(f"mkfifo idle; rowsort {words} 0<> idle"))
+
+
+def test_file_size_limit_leaves_the_old_file(sh, tmp_path):
+    assert "file-size limit" in error_of(sh("ulimit -f 100; rowsort -k n -o t.csv", LARGE))
+    assert contents(tmp_path) == {"t.csv": TABLE}
+
+
+def test_output_that_fits_the_file_size_limit_is_written(sh, tmp_path):
+    output_of(sh("ulimit -f 100; rowsort -k n --limit 2 -o t.csv", LARGE))
+    assert (tmp_path / "t.csv").read_bytes().splitlines() == LARGE_SORTED.splitlines()[:3]
+
+
+def test_full_disk_leaves_the_old_file(sh):
+    on_small_disk = "mkdir -p small; unshare -rm bash -c 'mount -t tmpfs -o size=256k none small{}'"
+    if sh(on_small_disk.format("")).returncode != 0:
+        pytest.skip("mounting is not permitted here")
+    steps = "; cp t.csv small; rowsort -k n -o small/t.csv; echo $?; ls -A small; cat small/t.csv"
+    run = sh(on_small_disk.format(steps), LARGE)
+    assert b"disk is full" in run.stderr
+    assert run.stdout == b"2\nt.csv\n" + TABLE
+
+
+def test_input_that_shrinks(rowsort, tmp_path):
+    first = tmp_path / "first.csv"
+    first.write_bytes(LARGE)
+    command = [rowsort, "-k", "n", first, "-", "-o", tmp_path / "out.csv"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        # This is more than a pipe holds, so when it returns the first file has been opened.
+        process.stdin.write(LARGE)
+        os.truncate(first, 100)
+        _, said = process.communicate(timeout=PATIENCE)
+    assert process.returncode == 2
+    assert b"first.csv: the file shrank" in said
+    assert list(contents(tmp_path)) == ["first.csv"]
+
+
+def test_a_thousand_inputs_within_32_open_files(sh, tmp_path):
+    for n in range(1000):
+        (tmp_path / f"part{n}").write_text(f"n,note\n{n},x\n")
+    rows = output_of(sh("ulimit -n 32; rowsort -j 40 -k n part*")).decode()
+    assert rows == "n,note\n" + "".join(f"{n},x\n" for n in range(1000))
