@@ -86,9 +86,11 @@ class DateScanner {
 
   bool take_year(bool may_be_short) {
     const std::string_view digits = at_.take_digits();
-    if (digits.size() != 4 && (digits.size() != 2 || !may_be_short)) return false;
+    // In 5 Mar 10:15:20, the 10 is an hour.
+    const bool is_short = may_be_short && digits.size() == 2 && at_.peek() != ':';
+    if (digits.size() != 4 && !is_short) return false;
     stamp_.year = static_cast<unsigned>(value_of(digits));
-    if (digits.size() == 2) stamp_.set_two_digit_year(stamp_.year);
+    if (is_short) stamp_.set_two_digit_year(stamp_.year);
     return true;
   }
 
