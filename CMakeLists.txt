@@ -3,6 +3,7 @@ project(rowsort VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Sort the rows of a table by named, typed keys")
 
 option(ROWSORT_TESTS "Build the tests" OFF)
+option(ROWSORT_PYTHON "Build the Python package, importable from python/ in the build folder" OFF)
 option(ROWSORT_WERROR "Treat warnings as errors" OFF)
 set(ROWSORT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
@@ -24,8 +25,18 @@ if(ROWSORT_SANITIZE)
   add_link_options(-fsanitize=${ROWSORT_SANITIZE})
 endif()
 
+# With relative paths, ccache serves every checkout from the same entries: pip makes a new one.
+if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES "ccache$")
+  list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR})
+endif()
+
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 add_subdirectory(src)
+
+if(ROWSORT_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(ROWSORT_TESTS)
   enable_testing()

@@ -21,5 +21,9 @@ rowsort_layer(engine rowsort_table rowsort_keys)
 rowsort_layer(jobs rowsort_engine)
 rowsort_layer(api rowsort_jobs)
 target_compile_definitions(rowsort_api PRIVATE ROWSORT_VERSION="${PROJECT_VERSION}")
+rowsort_layer(cluster rowsort_api cereal::cereal)
+if(TARGET rowsort_cluster)
+  set_target_properties(rowsort_cluster PROPERTIES EXCLUDE_FROM_ALL ON)  # only Python needs it
+endif()
 
 add_subdirectory(cli)

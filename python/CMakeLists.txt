@@ -1,0 +1,31 @@
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE RESULT_VARIABLE failed)
+if(failed)
+  message(FATAL_ERROR "ROWSORT_PYTHON needs nanobind: ${Python_EXECUTABLE} -m pip install nanobind")
+endif()
+find_package(nanobind CONFIG REQUIRED)
+
+# Keyword arguments go through the command's own option table and checks.
+file(GLOB sources CONFIGURE_DEPENDS src/*.cc)
+nanobind_add_module(rowsort_native NB_SUPPRESS_WARNINGS ${sources} ../src/cli/settle.cc)
+target_link_libraries(rowsort_native PRIVATE
+  rowsort_option_table rowsort_api $<TARGET_NAME_IF_EXISTS:rowsort_cluster>)
+if(${CMAKE_CURRENT_SOURCE_DIR}/src/cluster.cc IN_LIST sources)
+  target_compile_definitions(rowsort_native PRIVATE ROWSORT_CLUSTER)
+endif()
+
+# Links to the sources beside the module make the package importable without installing it.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/rowsort)
+set_target_properties(rowsort_native PROPERTIES
+  OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
+file(MAKE_DIRECTORY ${package})
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/rowsort rowsort/*)
+list(REMOVE_ITEM entries __pycache__)
+foreach(entry IN LISTS entries)
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/rowsort/${entry} ${package}/${entry} SYMBOLIC)
+endforeach()
+
+if(SKBUILD)
+  install(TARGETS rowsort_native LIBRARY DESTINATION rowsort COMPONENT wheel)
+  install(TARGETS rowsort_cli RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)
+endif()

@@ -1,0 +1,110 @@
+"""Turns paths and binary file objects into what the native module reads and writes."""
+
+import errno
+import io
+import os
+from collections.abc import Callable, Iterable
+from typing import Protocol
+
+from ._errors import UsageError
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes | None: ...
+
+
+class Writable(Protocol):
+    def write(self, data: bytes, /) -> object: ...
+
+
+Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+Sources = Path | Readable | Iterable[Path | Readable]
+NativeSource = bytes | tuple[Callable[[int], bytes], str]
+NativeTarget = bytes | tuple[Callable[[bytes], None], str]
+
+
+def encode_path(path: Path) -> bytes:
+    encoded = os.fsencode(path)
+    if b"\0" in encoded:
+        raise UsageError("a path cannot hold a null byte")
+    return encoded
+
+
+def native_sources(given: Sources) -> list[NativeSource]:
+    # Paths and files can be iterated too, by character and by line.
+    if isinstance(given, (str, bytes, os.PathLike)) or hasattr(given, "read"):
+        return [_native_source(given)]
+    if not isinstance(given, Iterable):
+        raise _wrong_type("source", given)
+    sources = [_native_source(source) for source in given]
+    if not sources:
+        raise UsageError("the list of sources is empty")
+    return sources
+
+
+def native_target(target: Path | Writable) -> NativeTarget:
+    if isinstance(target, (str, bytes, os.PathLike)):
+        return encode_path(target)
+    if not hasattr(target, "write"):
+        raise _wrong_type("output", target)
+    name = _name_of(target)
+    if _is_text(target):
+        raise _text_mode(name)
+
+    def write(data: bytes) -> None:
+        while data:
+            taken = target.write(data)
+            if taken is None and isinstance(target, io.RawIOBase):
+                raise _would_block(name)
+            if not isinstance(taken, int):  # a writer that gives no count has taken everything
+                return
+            if taken <= 0:
+                raise OSError(f"{name}: write() took no bytes")
+            data = data[taken:]
+
+    return write, name
+
+
+def _native_source(source: object) -> NativeSource:
+    if isinstance(source, (str, bytes, os.PathLike)):
+        return encode_path(source)
+    if not hasattr(source, "read"):
+        raise _wrong_type("source", source)
+    name = _name_of(source)
+    if _is_text(source):
+        raise _text_mode(name)
+
+    def read(size: int) -> bytes:
+        data = source.read(size)
+        if data is None:
+            raise _would_block(name)
+        if isinstance(data, str):
+            raise _text_mode(name)
+        piece = data if isinstance(data, bytes) else memoryview(data).tobytes()
+        if len(piece) > size:
+            raise OSError(f"{name}: read({size}) returned {len(piece)} bytes")
+        return piece
+
+    return read, name
+
+
+def _name_of(file: object) -> str:
+    name = getattr(file, "name", None)
+    return os.fsdecode(name) if name and isinstance(name, (str, bytes, os.PathLike)) else "stream"
+
+
+def _is_text(file: object) -> bool:
+    # tempfile wraps its files in classes of its own.
+    return isinstance(getattr(file, "file", file), io.TextIOBase)
+
+
+def _wrong_type(role: str, given: object) -> TypeError:
+    return TypeError(f"{role} must be a path or a binary file object, not {type(given).__name__}")
+
+
+def _text_mode(name: str) -> TypeError:
+    return TypeError(f"{name} is open in text mode. Open it with 'rb' or 'wb', or give its .buffer")
+
+
+def _would_block(name: str) -> BlockingIOError:
+    return BlockingIOError(errno.EAGAIN, f"{name} is not ready. Give a file in blocking mode")

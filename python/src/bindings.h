@@ -1,0 +1,42 @@
+// What the parts of rowsort._native share. Unless a comment says otherwise, the GIL must be held.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "rowsort/rowsort.h"
+
+namespace rowsort::python {
+
+namespace nb = nanobind;
+
+// The stages that rowsort.spark runs. `module` is the private rowsort._native._cluster.
+void bind_cluster(nb::module_& module);
+
+// Makes every bound function raise a rowsort::Error as the matching subclass of rowsort.Error.
+void translate_errors();
+
+// From keyword arguments as rowsort.check() takes them; None means "not given". `quiet` is accepted
+// and left to the caller. The result's `cancelled` is interrupt_check().
+Options to_options(const nb::dict& keywords);
+
+// Refuses what --in-place refuses.
+void check_in_place(const nb::bytes& path);
+
+// For Options::cancelled, with the GIL released: runs Python's signal handlers now and then, and
+// throws what they raise.
+std::function<bool()> interrupt_check();
+
+// A rowsort.Report.
+nb::object to_python(const Report& report);
+
+// Bytes that are not UTF-8 become lone surrogates, as they do in Python's file names.
+nb::str to_str(std::string_view text);
+
+// The reverse of to_str(). Also takes bytes, as they are.
+std::string to_bytes(nb::handle text);
+
+}  // namespace rowsort::python

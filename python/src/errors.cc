@@ -1,0 +1,57 @@
+#include <chrono>
+
+#include "bindings.h"
+
+namespace rowsort::python {
+namespace {
+
+// Taking the GIL from a busy thread costs 5 ms, so the sort must not ask for it much more often.
+constexpr std::chrono::milliseconds kInterruptInterval{100};
+
+const char* class_name(Error::Kind kind) {
+  switch (kind) {
+    case Error::Kind::kUsage:
+      return "UsageError";
+    case Error::Kind::kInput:
+      return "InputError";
+    case Error::Kind::kLimit:
+      return "LimitError";
+    case Error::Kind::kSystem:
+      return "FileError";
+    default:
+      return "Error";
+  }
+}
+
+void raise_in_python(const Error& error) {
+  const nb::object type = nb::module_::import_("rowsort._errors").attr(class_name(error.kind()));
+  const nb::str message = to_str(error.what());
+  const nb::object raised =
+      error.kind() == Error::Kind::kSystem ? type(error.system_code(), message) : type(message);
+  PyErr_SetObject(type.ptr(), raised.ptr());
+}
+
+}  // namespace
+
+void translate_errors() {
+  nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {
+    try {
+      std::rethrow_exception(thrown);
+    } catch (const Error& error) {
+      raise_in_python(error);
+    }
+  });
+}
+
+std::function<bool()> interrupt_check() {
+  using Clock = std::chrono::steady_clock;
+  return [due = Clock::now() + kInterruptInterval]() mutable {
+    if (Clock::now() < due) return false;
+    const nb::gil_scoped_acquire gil;
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    due = Clock::now() + kInterruptInterval;
+    return false;
+  };
+}
+
+}  // namespace rowsort::python
