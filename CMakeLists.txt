@@ -17,8 +17,13 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# What is installed still finds libraries that lie outside the system's folders, such as conda's.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${ROWSORT_WERROR}>:-Werror>)
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_compile_options(-Wno-subobject-linkage)  # GCC takes an included .cc file for a header
+endif()
 if(ROWSORT_SANITIZE)
   add_compile_definitions(ROWSORT_SANITIZE)
   add_compile_options(-fsanitize=${ROWSORT_SANITIZE} -fno-sanitize-recover=all)
@@ -33,6 +38,14 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 add_subdirectory(src)
+
+# pip needs only the command and the module.
+if(NOT SKBUILD)
+  include(cmake/Library.cmake)
+endif()
+if(NOT SKBUILD AND PROJECT_IS_TOP_LEVEL)
+  include(cmake/Deb.cmake)
+endif()
 
 if(ROWSORT_PYTHON)
   add_subdirectory(python)

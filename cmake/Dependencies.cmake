@@ -1,17 +1,49 @@
+# Looks for everything before it gives up, so that one message can name all that is missing.
+set(missing_packages "")
+
+# The further arguments are those of find_package().
+macro(rowsort_find debian_package name)
+  find_package(${name} ${ARGN} QUIET)
+  if(NOT ${name}_FOUND)
+    list(APPEND missing_packages ${debian_package})
+  endif()
+endmacro()
+
+# Defines PkgConfig::NAME for libNAME.
+macro(rowsort_find_module name)
+  if(PkgConfig_FOUND)
+    pkg_check_modules(${name} QUIET IMPORTED_TARGET lib${name})
+  endif()
+  if(NOT ${name}_FOUND)
+    list(APPEND missing_packages lib${name}-dev)
+  endif()
+endmacro()
+
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(fmt REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(cereal REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc i18n)
-find_package(simdjson REQUIRED)
-find_package(LibLZMA REQUIRED)
-find_package(BZip2 REQUIRED)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
+rowsort_find(pkg-config PkgConfig)
+rowsort_find(libbz2-dev BZip2)
+rowsort_find(libcereal-dev cereal)
+rowsort_find(libcli11-dev CLI11)
+rowsort_find(libfmt-dev fmt)
+rowsort_find(libhwy-dev hwy 1.0.3)
+rowsort_find(libicu-dev ICU COMPONENTS uc i18n)
+rowsort_find(liblzma-dev LibLZMA)
+rowsort_find(libsimdjson-dev simdjson)
+rowsort_find_module(isal)
+rowsort_find_module(zstd)
+if(ROWSORT_PYTHON)
+  rowsort_find(python3-dev Python 3.10 COMPONENTS Interpreter Development.Module)
+endif()
+
+if(missing_packages)
+  list(JOIN missing_packages " " missing_packages)
+  message(FATAL_ERROR
+    "rowsort needs packages that are missing or too old. On Debian 12, Ubuntu 24.04 or later:\n"
+    "  sudo apt-get install ${missing_packages}\n"
+    "Elsewhere, install their equivalents. Then try again.")
+endif()
 
 # Of Highway 1.0.3 only the headers are used; src/base/simd.h says why.
-find_package(hwy 1.0.3 REQUIRED)
 add_library(rowsort_highway INTERFACE)
 if(hwy_VERSION VERSION_GREATER 1.0.3)
   target_link_libraries(rowsort_highway INTERFACE hwy::hwy hwy::hwy_contrib)
@@ -19,8 +51,4 @@ if(hwy_VERSION VERSION_GREATER 1.0.3)
 else()
   target_include_directories(rowsort_highway SYSTEM INTERFACE
     $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
-endif()
-
-if(ROWSORT_PYTHON)
-  find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 endif()

@@ -8,6 +8,7 @@ find_package(nanobind CONFIG REQUIRED)
 # Keyword arguments go through the command's own option table and checks.
 file(GLOB sources CONFIGURE_DEPENDS src/*.cc)
 nanobind_add_module(rowsort_native NB_SUPPRESS_WARNINGS ${sources} ../src/cli/settle.cc)
+target_compile_options(nanobind-static PRIVATE -w)  # not ours to keep free of warnings
 target_link_libraries(rowsort_native PRIVATE
   rowsort_option_table rowsort_api $<TARGET_NAME_IF_EXISTS:rowsort_cluster>)
 if(${CMAKE_CURRENT_SOURCE_DIR}/src/cluster.cc IN_LIST sources)
@@ -24,6 +25,9 @@ list(REMOVE_ITEM entries __pycache__)
 foreach(entry IN LISTS entries)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/rowsort/${entry} ${package}/${entry} SYMBOLIC)
 endforeach()
+
+# For scripts/package.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/interpreter.txt ${Python_EXECUTABLE})
 
 if(SKBUILD)
   install(TARGETS rowsort_native LIBRARY DESTINATION rowsort COMPONENT wheel)

@@ -1,6 +1,7 @@
 #include <chrono>
 
 #include "bindings.h"
+#include "gil.h"
 
 namespace rowsort::python {
 namespace {
@@ -47,7 +48,7 @@ std::function<bool()> interrupt_check() {
   using Clock = std::chrono::steady_clock;
   return [due = Clock::now() + kInterruptInterval]() mutable {
     if (Clock::now() < due) return false;
-    const nb::gil_scoped_acquire gil;
+    const HeldGil gil;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
     due = Clock::now() + kInterruptInterval;
     return false;

@@ -1,6 +1,7 @@
 // The library's functions, for the package's own use. A source or a target is a path in bytes, or
 // a pair of a callable and a name, as rowsort/_streams.py makes them.
 #include "bindings.h"
+#include "gil.h"
 
 namespace rowsort::python {
 namespace {
@@ -13,8 +14,8 @@ constexpr std::size_t kMostPerCall = std::size_t{1} << 20;
 Source to_source(nb::handle source) {
   if (nb::isinstance<nb::bytes>(source)) return Source::file(to_bytes(source));
   const auto read = [source](char* data, std::size_t size) {
-    const nb::gil_scoped_acquire gil;
-    const nb::bytes bytes(source[0](std::min(size, kMostPerCall)));
+    const HeldGil gil;
+    const nb::bytes bytes(call_python(source[0], nb::int_(std::min(size, kMostPerCall))));
     return std::string_view(bytes.c_str(), bytes.size()).copy(data, size);
   };
   return Source::reader(read, to_bytes(source[1]));
@@ -23,10 +24,10 @@ Source to_source(nb::handle source) {
 Target to_target(nb::handle target) {
   if (nb::isinstance<nb::bytes>(target)) return Target::file(to_bytes(target));
   const auto write = [target](std::string_view bytes) {
-    const nb::gil_scoped_acquire gil;
+    const HeldGil gil;
     for (std::size_t at = 0; at < bytes.size(); at += kMostPerCall) {
       const std::string_view piece = bytes.substr(at, kMostPerCall);
-      target[0](nb::bytes(piece.data(), piece.size()));
+      call_python(target[0], nb::bytes(piece.data(), piece.size()));
     }
   };
   return Target::writer(write, to_bytes(target[1]));
@@ -39,7 +40,7 @@ nb::object run_without_gil(const nb::list& given, const nb::dict& keywords, cons
   for (const nb::handle source : given) sources.push_back(to_source(source));
   Report report;
   {
-    const nb::gil_scoped_release no_gil;
+    const ReleasedGil no_gil;
     report = work(sources, options);
   }
   return to_python(report);

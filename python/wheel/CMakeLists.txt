@@ -1,0 +1,11 @@
+# Fills a wheel from the finished build in ROWSORT_BUILD, and compiles nothing. See scripts/package.
+cmake_minimum_required(VERSION 3.22)
+project(rowsort_wheel NONE)
+
+# The module's name holds its Python's ABI, so a build for another Python is not found.
+install(PROGRAMS ${ROWSORT_BUILD}/python/rowsort/_native.${SKBUILD_SOABI}.so DESTINATION rowsort
+  COMPONENT wheel)
+
+# The command finds the wheel's libraries by a relative path, which only holds inside the package.
+install(PROGRAMS ${ROWSORT_BUILD}/src/rowsort DESTINATION rowsort/bin COMPONENT wheel)
+install(PROGRAMS launcher.py DESTINATION ${SKBUILD_SCRIPTS_DIR} RENAME rowsort COMPONENT wheel)

@@ -1,0 +1,78 @@
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from api_support import BY_NAME, PATIENCE, SCORES, numbered, sorted_bytes
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Runs code in another Python, so that a hang can be ended, beside a FIFO called `in`."""
+    os.mkfifo(tmp_path / "in")
+    path = os.pathsep.join(map(os.path.abspath, sys.path))
+    started = []
+
+    def start(code):
+        # A shell starts background jobs with SIGINT ignored.
+        prelude = "import rowsort, signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+        command = [sys.executable, "-c", f"{prelude}\n{code}"]
+        environment = os.environ | {"PYTHONPATH": path}
+        started.append(
+            subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE)
+        )
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+def test_sorts_run_at_once():
+    tables = [numbered(range(rows, 0, -1)) for rows in range(3000, 3008)]
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda table: sorted_bytes(table, "n", threads=3), tables))
+    assert results == [numbered(range(1, rows + 1)) for rows in range(3000, 3008)]
+
+
+def test_gil_is_released(start, tmp_path):
+    """More is sent than a pipe holds, so the feeder must run while the sort waits for it."""
+    process = start(f"""
+import pathlib, threading
+table = {SCORES!r} + b"Di,1\\n" * 100_000
+threading.Thread(target=pathlib.Path("in").write_bytes, args=[table]).start()
+rowsort.sort("in", "out.csv", "Name", limit=3)
+""")
+    assert process.communicate(timeout=PATIENCE)[1] == b""
+    assert (tmp_path / "out.csv").read_bytes() == BY_NAME
+
+
+@pytest.mark.parametrize("source", ["'in'", "open('in', 'rb', buffering=0)"])
+def test_ctrl_c_stops_a_sort_and_leaves_the_old_output(start, tmp_path, source):
+    (tmp_path / "out.csv").write_bytes(b"old")
+    process = start(f"rowsort.sort({source}, 'out.csv', 'n')")
+    with (tmp_path / "in").open("wb") as feed:
+        feed.write(numbered(range(1000)))  # returns once the sort has begun to read
+        feed.flush()
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=PATIENCE)[1].endswith(b"KeyboardInterrupt\n")
+    assert sorted(os.listdir(tmp_path)) == ["in", "out.csv"]
+    assert (tmp_path / "out.csv").read_bytes() == b"old"
+
+
+def test_python_can_exit_while_a_daemon_thread_sorts(start):
+    process = start("""
+import threading, types
+reading = threading.Event()
+def read(size):
+    reading.set()
+    return b"1,2\\n"
+source = types.SimpleNamespace(read=read)
+threading.Thread(target=rowsort.check, args=[source], daemon=True).start()
+reading.wait()
+""")
+    assert process.communicate(timeout=PATIENCE)[1] == b""
+    assert process.returncode == 0
