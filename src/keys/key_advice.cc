@@ -26,8 +26,8 @@ bool has_name(std::span<const std::string> names, std::string_view wanted) {
 
 std::string explain_position(const Parse& parse, std::span<const std::string> names,
                              std::size_t width) {
-  const std::string fault = fmt::format("no column {}: the table has {}, counted from 1.",
-                                        parse.name.substr(0, 20), counted(width, "column"));
+  std::string fault = fmt::format("no column {}: the table has {}, counted from 1.",
+                                  parse.name.substr(0, 20), counted(width, "column"));
   if (!has_name(names, parse.name)) return fault;
   return fmt::format("{} A name that is all digits needs quotes: -k '{}'.", fault,
                      with_quotes(parse.name, parse));

@@ -42,6 +42,17 @@ bool is_stable(UChar32 code) {
   return false;
 }
 
+// Negative if the text does not start with valid UTF-8.
+inline UChar32 take_code_point(std::string_view& text) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  const auto size = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
+  std::int32_t used = 0;
+  UChar32 code = 0;
+  U8_NEXT(bytes, used, size, code);
+  text.remove_prefix(static_cast<std::size_t>(used));
+  return code;
+}
+
 void check(UErrorCode status) {
   if (U_FAILURE(status) != 0) fail(kLimit, "ICU could not process a cell: {}", u_errorName(status));
 }
@@ -59,13 +70,7 @@ bool is_plainly_nfc(std::string_view text) {
       text.remove_prefix(static_cast<std::size_t>(std::countr_zero(high)) / 8);
       if (high == 0) continue;
     }
-    const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-    const auto size = static_cast<std::int32_t>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
-    std::int32_t used = 0;
-    UChar32 code = 0;
-    U8_NEXT(bytes, used, size, code);
-    if (!is_stable(code)) return false;
-    text.remove_prefix(static_cast<std::size_t>(used));
+    if (!is_stable(take_code_point(text))) return false;
   }
   return true;
 }

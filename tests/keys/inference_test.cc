@@ -25,9 +25,7 @@ TEST(Inference, NeedsMoreThanHalfOfTheCellsThatAreNotMissing) {
   EXPECT_EQ(type_of({"1", "NA", "-", ""}), "number");
   EXPECT_EQ(type_of({"1", "x", "x"}, {.missing = {"x"}}), "number");
   EXPECT_EQ(type_of({"x"}, {.ignore_case = true}), "nocase");
-  EXPECT_EQ(type_of({"\xA3"
-                     "5"}),
-            "number");
+  EXPECT_EQ(type_of({"\2435"}), "number");
 }
 
 TEST(Inference, TakesTheTypeThatMostCellsFitAndThenTheEarlier) {
@@ -134,8 +132,7 @@ const Strings& specimens() {
                                      "1.234,5",
                                      "$5",
                                      "€5",
-                                     "\x80"
-                                     "5",
+                                     "\2005",
                                      "₹5",
                                      "R$5",
                                      "US$ 5",
@@ -146,8 +143,7 @@ const Strings& specimens() {
                                      "5,5 kg",
                                      "6 lb",
                                      "EUR 5",
-                                     "EUR\xA0"
-                                     "5",
+                                     "EUR\2405",
                                      "5K",
                                      "5M",
                                      "5ms",

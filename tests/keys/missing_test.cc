@@ -53,13 +53,7 @@ TEST(Missing, WordsCountOnlyInTypesThatCanBeInferred) {
 
 TEST(Missing, NamedSpellingsMatchTheTrimmedDecodedCell) {
   const CellRules rules{.missing = {"-999", " néant "}};
-  const Strings cells = {"1",
-                         " -999 ",
-                         "-999.0",
-                         "néant",
-                         "n\xE9"
-                         "ant",
-                         "Néant"};
+  const Strings cells = {"1", " -999 ", "-999.0", "néant", "n\351ant", "Néant"};
   for (const char* type : {":number", ":text", ":bytes", ":nocase", ":order(1,-999)"}) {
     EXPECT_EQ(missing_in(cells, type, rules), 3) << type;
   }

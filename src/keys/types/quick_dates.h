@@ -87,7 +87,7 @@ class QuickDates {
   // Takes one or two digits and a slash, with no branch on which. Zero if they are not there.
   static unsigned take_part(const char*& from) {
     constexpr swar::Layout kPart("00/");
-    const auto padding = static_cast<unsigned>(from[1] == '/');
+    const auto padding = static_cast<std::uint64_t>(from[1] == '/');
     const std::uint64_t text = load<std::uint64_t>(from) << (8 * padding) | padding * '0';
     from += 3 - padding;
     std::uint64_t pairs = 0;
