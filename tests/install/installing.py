@@ -1,0 +1,70 @@
+"""Runs installers and what they install, with nothing of the checkout in reach."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("ROWSORT_BUILD", ROOT / "build/release")).resolve()
+
+
+def attempt(*command, cwd="/", feed=None, **variables):
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    # The tools of a virtual environment that was never activated.
+    environment["PATH"] += os.pathsep + str(Path(sys.executable).parent)
+    return subprocess.run(
+        command,
+        cwd=cwd,
+        env=environment | variables,
+        input=feed,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+    )
+
+
+def run(*command, **settings):
+    """What a command that must succeed prints."""
+    result = attempt(*command, **settings)
+    assert result.returncode == 0, result.stdout
+    return result.stdout
+
+
+def build_setting(name):
+    found = re.search(rf"^{name}:\w+=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)
+    return found[1] if found else ""
+
+
+def new_environment(folder):
+    """The bin folder of a new virtual environment."""
+    run(sys.executable, "-m", "venv", "--without-pip", folder)
+    return folder / "bin"
+
+
+def pip_install(programs):
+    """The command that installs into an environment. This saves it a pip of its own."""
+    return sys.executable, "-m", "pip", "--python", programs / "python", "install", "--no-cache-dir"
+
+
+def assert_command_sorts(command, **variables):
+    """With a key that needs ICU's data, so that the largest library must be found too."""
+    table = "word\nzebra\nÄpfel\nbanane\n"
+    printed = run(command, "-k", "word:locale(de)", feed=table, **variables)
+    assert printed == "word\nÄpfel\nbanane\nzebra\n"
+
+
+def documented(language):
+    """The blocks of docs/library.md in this language, each with the block that follows it."""
+    page = (ROOT / "docs/library.md").read_text()
+    blocks = re.findall(r"^```(\w+)\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
+    following = [text for _, text in blocks[1:]] + [""]
+    found = [(b[1], after) for b, after in zip(blocks, following, strict=True) if b[0] == language]
+    assert found
+    return found
+
+
+def assert_python_examples_run(programs, folder):
+    for code, printed in documented("python"):
+        assert run(programs / "python", "-c", code, cwd=folder) == printed

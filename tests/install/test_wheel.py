@@ -1,0 +1,80 @@
+import re
+import shutil
+import signal
+import subprocess
+
+import pytest
+from installing import (
+    assert_command_sorts,
+    assert_python_examples_run,
+    new_environment,
+    pip_install,
+    run,
+)
+
+# What every manylinux system has.
+SYSTEM_LIBRARY = re.compile(r"lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so")
+
+
+@pytest.fixture(scope="module")
+def programs(dist, tmp_path_factory):
+    [wheel] = dist.glob("rowsort-*manylinux*.whl")
+    programs = new_environment(tmp_path_factory.mktemp("wheel"))
+    run(*pip_install(programs), "--no-index", wheel)
+    return programs
+
+
+@pytest.fixture(scope="module")
+def package(programs):
+    [folder] = programs.parent.glob("lib/python*/site-packages/rowsort")
+    return folder
+
+
+def test_command_sorts(programs):
+    assert_command_sorts(programs / "rowsort")
+
+
+def test_command_sorts_when_installed_outside_its_pythons_folders(programs, package, tmp_path):
+    """As after `pip install --user`."""
+    moved = package.parent.rename(tmp_path / "elsewhere")
+    try:
+        assert_command_sorts(programs / "rowsort", PYTHONPATH=str(moved))
+    finally:
+        shutil.move(moved, package.parent)
+
+
+def test_closed_pipe_ends_the_command_silently(programs):
+    """Python ignores SIGPIPE, and the binary that it execs inherits that."""
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([programs / "rowsort", "-k", "n"], **pipes) as process:
+        process.stdout.close()
+        process.stdin.write(b"n\n2\n1\n")
+        process.stdin.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == -signal.SIGPIPE
+
+
+def test_documented_examples_run(programs, example_folder):
+    assert_python_examples_run(programs, example_folder)
+
+
+def test_carries_its_libraries(package):
+    [module] = package.glob("_native*.so")
+    for binary in (module, package / "bin/rowsort"):
+        found = dict(re.findall(r"(\S+) => (\S+)", run("ldd", binary)))
+        carried = [path for name, path in found.items() if not SYSTEM_LIBRARY.match(name)]
+        assert any("libicudata" in path for path in carried)
+        assert [path for path in carried if "/rowsort.libs/" not in path] == []
+
+
+def test_carries_its_types(package):
+    assert (package / "py.typed").is_file()
+    assert (package / "_native.pyi").is_file()
+
+
+def test_every_version_is_the_same(programs):
+    code = (
+        "import rowsort, importlib.metadata as m; print(m.version('rowsort'), rowsort.__version__)"
+    )
+    version = run(programs / "rowsort", "--version").split()[1]
+    assert run(programs / "python", "-c", code).split() == [version, version]
