@@ -15,7 +15,7 @@ constexpr auto kMissingWords = std::to_array<std::string_view>(
      "#NUM!",     "#NULL!", "#SPILL!",   "#CALC!",        "#FIELD!", "#BLOCKED!",
      "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#GETTING_DATA", "#ERROR!"});
 
-constexpr auto kOpenings = std::to_array<Opening>({{"n", "a/uoi"}, {"\\#-.?*\xE2"}});
+constexpr auto kMissingOpenings = std::to_array<Opening>({{"n", "a/uoi"}, {"\\#-.?*\xE2"}});
 
 bool is_filler(std::string_view cell) {
   Cursor at(cell);
@@ -49,6 +49,6 @@ bool CellReader::is_missing_value(std::string_view cell) const {
   return is_missing_text(cell) || is_missing_word(cell);
 }
 
-std::span<const Opening> CellReader::missing_word_openings() { return kOpenings; }
+std::span<const Opening> CellReader::missing_word_openings() { return kMissingOpenings; }
 
 }  // namespace rowsort::keys

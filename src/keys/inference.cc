@@ -41,7 +41,7 @@ Reading reading_for(const ColumnKey& key, const CellRules& rules, const Tally& t
                     const Type* encoded_as) {
   Reading reading;
   reading.type = key.type.name.empty() ? infer(rules, tally, encoded_as) : key.type.name;
-  if (rules.ignore_case && reading.type == "text") reading.type = "nocase";
+  if (rules.ignore_case && !key.is_identity && reading.type == "text") reading.type = "nocase";
   type_named(reading.type).settle(key.type, rules, tally, reading);
   return reading;
 }

@@ -28,11 +28,12 @@ struct ColumnKey {
   TypeSpec type{};
   bool descending = false;
   bool nulls_first = false;
+  bool is_identity = false;  // a tree's id or parent, whose case always counts
 
   bool operator==(const ColumnKey&) const = default;
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(column, name, type, descending, nulls_first);
+    archive(column, name, type, descending, nulls_first, is_identity);
   }
 };
 

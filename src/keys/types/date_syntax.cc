@@ -9,7 +9,7 @@ namespace {
 
 namespace chrono = std::chrono;
 
-constexpr auto kOpenings =
+constexpr auto kDateOpenings =
     std::to_array<Opening>({{"0123456789["}, kMonthOpening, kWeekdayOpening});
 
 struct Zone {
@@ -246,6 +246,6 @@ bool take_month_name(Cursor& at, unsigned& month) {
   return month != 0;
 }
 
-std::span<const Opening> date_openings() { return kOpenings; }
+std::span<const Opening> date_openings() { return kDateOpenings; }
 
 }  // namespace rowsort::keys

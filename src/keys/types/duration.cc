@@ -7,7 +7,8 @@
 namespace rowsort::keys {
 namespace {
 
-constexpr auto kOpenings = std::to_array<Opening>({{"0123456789.,+-"}, {"P", "T0123456789.,"}});
+constexpr auto kDurationOpenings =
+    std::to_array<Opening>({{"0123456789.,+-"}, {"P", "T0123456789.,"}});
 
 constexpr std::uint64_t kSecond = 1'000'000'000;
 constexpr std::uint64_t kMinute = 60 * kSecond;
@@ -42,7 +43,7 @@ constexpr auto kWords = std::to_array<Unit>({{"sec", kSecond},
                                              {"week", kWeek}});
 
 // These return nanoseconds, or zero for no unit.
-std::uint64_t take_unit(Cursor& at) {
+std::uint64_t take_time_unit(Cursor& at) {
   at.take_space();
   std::string_view name = at.take_while([](char c) { return is_letter(c) || !is_ascii(c); });
   if (name.empty()) return 0;
@@ -82,7 +83,7 @@ bool write_duration(Cell& cell, io::Bytes& out) {
     }
     Magnitude magnitude;
     if (!take_magnitude(at, mark, magnitude) || (iso && magnitude.grouped)) return false;
-    const std::uint64_t unit = iso ? take_iso_unit(at, after_t) : take_unit(at);
+    const std::uint64_t unit = iso ? take_iso_unit(at, after_t) : take_time_unit(at);
     if (unit == 0 || unit >= previous) return false;
     sum.add(magnitude, unit);
     previous = unit;
@@ -94,9 +95,11 @@ bool write_duration(Cell& cell, io::Bytes& out) {
 }  // namespace
 
 const Type& duration_type() {
-  static const PlainType kType(
-      {.name = "duration", .a_value = "a duration", .values = "durations", .openings = kOpenings},
-      write_duration);
+  static const PlainType kType({.name = "duration",
+                                .a_value = "a duration",
+                                .values = "durations",
+                                .openings = kDurationOpenings},
+                               write_duration);
   return kType;
 }
 

@@ -10,7 +10,7 @@ namespace rowsort::keys {
 namespace {
 
 constexpr std::string_view kHexOrColon = "0123456789abcdef:";
-constexpr auto kOpenings =
+constexpr auto kAddressOpenings =
     std::to_array<Opening>({{"0123456789:"}, {"abcdef", kHexOrColon, kHexOrColon}});
 
 struct Address {
@@ -86,9 +86,11 @@ bool write_ip(Cell& cell, io::Bytes& out) {
 }  // namespace
 
 const Type& ip_type() {
-  static const PlainType kType(
-      {.name = "ip", .a_value = "an IP address", .values = "IP addresses", .openings = kOpenings},
-      write_ip);
+  static const PlainType kType({.name = "ip",
+                                .a_value = "an IP address",
+                                .values = "IP addresses",
+                                .openings = kAddressOpenings},
+                               write_ip);
   return kType;
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view kCapitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
-constexpr auto kOpenings = std::to_array<Opening>({
+constexpr auto kNumberOpenings = std::to_array<Opening>({
     // The bytes above ASCII start the currency symbols, the minus sign and the infinity sign.
     {"0123456789+-(.,$\xC2\xD6\xD8\xDF\xE0\xE1\xE2\xEA\xEF\xF0"},
     {"i", "n", "f"},
@@ -207,6 +207,6 @@ bool parse_number(std::string_view text, WrittenNumber& number) {
   return NumberScanner(text, number).scan();
 }
 
-std::span<const Opening> number_openings() { return kOpenings; }
+std::span<const Opening> number_openings() { return kNumberOpenings; }
 
 }  // namespace rowsort::keys

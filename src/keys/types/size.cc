@@ -7,7 +7,7 @@
 namespace rowsort::keys {
 namespace {
 
-constexpr auto kOpenings = std::to_array<Opening>({{"0123456789.,+-"}});
+constexpr auto kSizeOpenings = std::to_array<Opening>({{"0123456789.,+-"}});
 
 // Zero if it is no unit of size.
 std::uint64_t bytes_in(std::string_view unit) {
@@ -51,7 +51,7 @@ const Type& size_type() {
   static const PlainType kType({.name = "size",
                                 .a_value = "a size",
                                 .values = "sizes",
-                                .openings = kOpenings,
+                                .openings = kSizeOpenings,
                                 .fits_bare_numbers = true},
                                write_size);
   return kType;

@@ -7,7 +7,7 @@
 namespace rowsort::keys {
 namespace {
 
-constexpr auto kOpenings = std::to_array<Opening>({{kDigits}});
+constexpr auto kTimeOpenings = std::to_array<Opening>({{kDigits}});
 
 char* put_clock(char* to, const Clock& clock) {
   const bool more = clock.second != 0 || clock.nanos != 0;
@@ -45,7 +45,7 @@ class TimeParser : public Parser {
 
 const Type& time_type() {
   static const ParsedType<TimeParser> kType(
-      {.name = "time", .a_value = "a time", .values = "times", .openings = kOpenings});
+      {.name = "time", .a_value = "a time", .values = "times", .openings = kTimeOpenings});
   return kType;
 }
 

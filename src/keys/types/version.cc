@@ -8,7 +8,7 @@
 namespace rowsort::keys {
 namespace {
 
-constexpr auto kOpenings = std::to_array<Opening>({{kDigits}, {"v", kDigits}});
+constexpr auto kVersionOpenings = std::to_array<Opening>({{kDigits}, {"v", kDigits}});
 
 // What comes after a part, in rising order.
 constexpr char kPrerelease = kLeastLead;
@@ -85,9 +85,11 @@ bool write_version(Cell& cell, io::Bytes& out) {
 }  // namespace
 
 const Type& version_type() {
-  static const PlainType kType(
-      {.name = "version", .a_value = "a version", .values = "versions", .openings = kOpenings},
-      write_version);
+  static const PlainType kType({.name = "version",
+                                .a_value = "a version",
+                                .values = "versions",
+                                .openings = kVersionOpenings},
+                               write_version);
   return kType;
 }
 
