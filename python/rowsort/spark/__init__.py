@@ -1,0 +1,42 @@
+"""Sort on an Apache Spark cluster, with the same bytes out as on one machine.
+
+    rowsort.spark.sort(spark, ["a.csv", "b.csv"], "sorted", keys="country+, price-")
+
+Every executor needs this package, and must see the inputs and the output at the driver's paths.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .. import _warn
+from . import _cluster, _driver, _job
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from pyspark.sql import SparkSession
+    from typing_extensions import Unpack
+
+    from .._options import Keys, Options
+    from .._report import Report
+    from .._streams import Path
+
+__all__ = ["sort"]
+
+
+def sort(
+    spark: SparkSession,
+    inputs: Path | Iterable[Path],
+    output: Path,
+    keys: Keys = None,
+    **options: Unpack[Options],
+) -> Report:
+    """Sort the inputs, as one table, into the new folder `output`.
+
+    Its files part-00000 and on, joined in name order, are what rowsort.sort() would write. The file
+    _SUCCESS comes last. Options are rowsort.sort()'s, but for `limit`, `per`, `job` and a `tree` by
+    parent; `memory`, `threads` and `temp_dir` are those of each task.
+    """
+    job = _job.Job(inputs, output, {"keys": keys, **options})
+    return _warn(_driver.run(job, _cluster.SparkCluster(spark)), options)

@@ -1,0 +1,138 @@
+"""The order of a sort's jobs: inspect, deal, perhaps survey and deal again, then write."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+
+from .._report import Report
+from . import _folder, _sizes, _splits, _stages
+from ._cluster import Cluster, Shuffle
+from ._job import Job
+from ._sizes import Sizes
+from ._splits import Source, Split
+from ._starts import Starts
+from ._tasks import Outcome, Tasks, load_outcomes
+
+# Only the size of the sample depends on it.
+_USUAL_PACKING = 4
+
+
+def run(job: Job, cluster: Cluster, sizes: Sizes | None = None) -> Report:
+    with _folder.claim(job.output) as attempts:
+        try:
+            return _Sort(job, cluster, sizes or Sizes()).run(attempts)
+        except _stages.IllFormedQuotes:
+            job.drop_quoting()
+            return _Sort(job, cluster, sizes or Sizes()).run(attempts)
+
+
+class _Sort:
+    """One table under one dialect."""
+
+    def __init__(self, job: Job, cluster: Cluster, sizes: Sizes) -> None:
+        self._job = job
+        self._coordinator = job.coordinator
+        self._cluster = cluster
+        self._sizes = sizes
+        self._top = self._footer = b""
+        self._sources: list[Source] = []
+        self._splits: list[Split] = []
+        self._data_bytes = self._task_bytes = self._partitions = 0
+
+    def run(self, attempts: bytes) -> Report:
+        self._inspect()
+        self._coordinator.guess_readings()
+        self._cut()
+        shuffle, findings = self._deal()
+        if (keys := self._coordinator.take_pass(findings)) and self._survey(keys):
+            shuffle, findings = self._deal()
+            self._coordinator.take_pass(findings)
+        report = self._coordinator.report(self._line_at)
+
+        footers = {self._partitions - 1: self._footer}
+        write = partial(self._tasks().write_part, attempts, {0: self._top}, footers)
+        parts = shuffle.reduce(write, range(self._partitions))
+        filled = [part for part in parts if not part.is_empty] or parts[:1]
+        _folder.publish(attempts, [part.path for part in filled])
+        # Under an indented tree, the parts count threads.
+        drops_rows = self._job.options.get("unique")
+        written = sum(part.rows for part in parts) if drops_rows else report.rows
+        return replace(report, rows_written=written)
+
+    def _tasks(self) -> Tasks:
+        return Tasks(self._job.options, self._coordinator.blueprint())
+
+    def _shares(self, total: int, aim: int) -> int:
+        return _sizes.shares(total, aim, self._cluster.cores())
+
+    def _inspect(self) -> None:
+        files, storage, sizes = self._job.files, self._job.storage, self._sizes
+        likely = sum(size * (_USUAL_PACKING if is_packed else 1) for size, is_packed in storage)
+        rate = _sizes.sample_bytes(self._shares(likely, sizes.partition_bytes)) / max(likely, 1)
+        inspect = partial(self._tasks().inspect, rate)
+        is_light = len(files) <= sizes.driver_files and not any(packed for _, packed in storage)
+        inspections = map(inspect, files) if is_light else self._cluster.map(inspect, files)
+        for file, (_, is_packed), inspection in zip(files, storage, inspections, strict=True):
+            if isinstance(inspection, Exception):
+                raise inspection
+            size, begin, end, top, footer = self._coordinator.add(inspection)
+            self._sources.append(Source(file, is_packed, size, begin, end))
+            self._data_bytes += end - begin
+            self._top += top
+            self._footer += footer
+
+    def _cut(self) -> None:
+        tasks = self._shares(self._data_bytes, self._sizes.task_bytes)
+        self._task_bytes = self._data_bytes // tasks + 1
+        self._splits = _splits.cut(self._sources, self._sizes.split_bytes or self._task_bytes)
+
+    def _deal(self) -> tuple[Shuffle, list[bytes]]:
+        """Returns a shuffle of every row, once, and the findings of its splits."""
+        aim = self._shares(self._data_bytes, self._sizes.partition_bytes)
+        self._partitions = outcomes_to = self._coordinator.choose_routes(aim)
+        tasks = self._tasks()
+        deal = partial(tasks.deal, outcomes_to, self._sizes.blob_bytes)
+        while True:  # corrected splits are no guesses, so the second deal is the last
+            bundles = _splits.bundle(self._splits, self._task_bytes)
+            shuffle = self._cluster.shuffle(deal, bundles, self._partitions + 1)
+            (outcomes,) = shuffle.reduce(load_outcomes, [outcomes_to])
+            starts = Starts(self._splits, outcomes)
+            chain = starts.confirmed()
+            if chain and chain[-1][1].fault is not None:
+                self._raise_fault(*chain[-1])
+            if chain is not None and _is_all_that_was_dealt(chain, outcomes):
+                self._splits = [split for split, _ in chain]
+                return shuffle, [outcome.findings for _, outcome in chain]
+            self._splits = starts.correct(partial(self._cluster.map, tasks.probe))
+
+    def _raise_fault(self, split: Split, outcome: Outcome) -> None:
+        """A guessed split is read again from its confirmed start, which gives the right line."""
+        was_guess = any(old.is_guess for old in self._splits if old.number == split.number)
+        again = self._cluster.map(self._tasks().find_fault, [split]) if was_guess else []
+        _raise_first([*again, outcome])
+
+    def _survey(self, keys: list[int]) -> bool:
+        outcomes = self._cluster.map(partial(self._tasks().survey, keys), self._splits)
+        _raise_first(outcomes)
+        return self._coordinator.take_survey([outcome.findings for outcome in outcomes])
+
+    def _line_at(self, number: int, offset: int) -> int:
+        source, count_lines = self._sources[number], self._tasks().count_lines
+        if offset <= self._sizes.driver_bytes and not source.is_packed:
+            return 1 + count_lines((source.file, 0, offset))
+        step = offset + 1 if source.is_packed else self._task_bytes
+        extents = [(source.file, at, min(at + step, offset)) for at in range(0, offset, step)]
+        return 1 + sum(self._cluster.map(count_lines, extents))
+
+
+def _is_all_that_was_dealt(chain: list[tuple[Split, Outcome]], outcomes: list[Outcome]) -> bool:
+    """A split that lies inside one long row has no rows, though a wrong guess may find some."""
+    confirmed = {split.number for split, _ in chain}
+    others = (outcome for outcome in outcomes if outcome.number not in confirmed)
+    return all(outcome.fault is not None or outcome.end == outcome.begin for outcome in others)
+
+
+def _raise_first(outcomes: Iterable[Outcome]) -> None:
+    for outcome in outcomes:
+        if outcome.fault is not None:
+            raise outcome.fault

@@ -1,0 +1,12 @@
+"""The native stages, under a name that has a stub."""
+
+from .._native import _cluster
+
+MOST_PARTITIONS = _cluster.MOST_PARTITIONS
+Coordinator = _cluster.Coordinator
+IllFormedQuotes = _cluster.IllFormedQuotes
+PartitionSorter = _cluster.PartitionSorter
+SplitReader = _cluster.SplitReader
+count_lines = _cluster.count_lines
+find_storage = _cluster.find_storage
+inspect = _cluster.inspect

@@ -1,0 +1,87 @@
+"""The rowsort-spark command. spark-submit can run this file as a script."""
+
+import argparse
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from rowsort import Error, UsageError, __version__
+from rowsort.spark import _cluster, _driver, _job, _session
+
+# The command's options, which the library judges. Those that a cluster lacks are listed too, so
+# that they are refused by name.
+_FLAGS = (
+    *("-r --reverse", "-i --ignore-case", "-H --no-header", "-u --unique", "--strict"),
+    *("-q --quiet", "-s --stable", "-m --merge", "-c --check", "--explain", "--in-place"),
+)
+_VALUES = (
+    *("--decimal", "--tree", "-d -t --delimiter", "--quote", "--escape", "--encoding", "--format"),
+    *("--header-rows", "--footer-rows", "-S --memory", "-T --temp-dir", "-j --threads"),
+    *("--limit", "--per"),
+)
+_EPILOG = """\
+The other options are rowsort's: see rowsort --help. -S, -T and -j apply to each task.
+Not supported: --limit, --per, --tree ID,PARENT, --check, --explain, --job, --in-place.
+
+example:
+  rowsort-spark --master spark://host:7077 -k 'country+, price-' orders-*.csv -o sorted/
+"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}. See rowsort-spark --help.")
+
+
+def _parser() -> _Parser:
+    parser = _Parser(
+        prog="rowsort-spark",
+        usage="%(prog)s [--master URL] [OPTIONS] FILE... -o FOLDER",
+        description="Sort a table on Spark. The parts, joined, are what rowsort prints.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="on storage that every machine sees")
+    add("-o", "--output", metavar="FOLDER", help="a new folder, likewise, for the parts")
+    add("-k", "--key", action="append", dest="keys", help="sort by these keys; may be repeated")
+    add("--master", metavar="URL", help="the cluster (default: spark-submit's, or local[*])")
+    add("--version", action="version", version=f"rowsort-spark {__version__}")
+    add("--missing", action="append", help=argparse.SUPPRESS)
+    add("--job", nargs="?", const="auto", help=argparse.SUPPRESS)
+    for spellings in _FLAGS:
+        add(*spellings.split(), action="store_true", help=argparse.SUPPRESS)
+    for spellings in _VALUES:
+        add(*spellings.split(), help=argparse.SUPPRESS)
+    return parser
+
+
+def _obey(arguments: Sequence[str] | None) -> None:
+    options = vars(_parser().parse_intermixed_args(arguments))
+    files, output, master = options.pop("files"), options.pop("output"), options.pop("master")
+    del options["stable"], options["merge"]  # as in rowsort, they change nothing
+    job = _job.Job(files, output, options)
+    with _session.session(master) as spark:
+        report = _driver.run(job, _cluster.SparkCluster(spark))
+    if not options["quiet"]:
+        for warning in report.warnings:
+            print(f"rowsort: warning: {warning}", file=sys.stderr)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Unwinding removes the unfinished folder and stops Spark.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    try:
+        _obey(arguments)
+    except Error as error:
+        print(f"rowsort: error: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cluster/shipped.h"
+#include "cluster/task.h"
+
+namespace rowsort::cluster {
+
+// Finds where an input's rows lie, and samples about the fraction `rate` of them. Throws if the
+// input does not match the table's first.
+Inspection inspect(Task& task, const SharedFile& file, double rate);
+
+}  // namespace rowsort::cluster

@@ -1,0 +1,42 @@
+// Shared files as the engine's inputs. They are opened by path, and messages give their names.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "cluster/shipped.h"
+#include "cluster/task.h"
+#include "io/input.h"
+#include "io/spool.h"
+
+namespace rowsort::cluster {
+
+struct Storage {
+  std::uint64_t size = 0;
+  bool is_packed = false;  // compressed or UTF-16, so it can be read only from its start
+};
+
+// Reads only the file's first bytes. Throws unless it is a regular file that may hold a table.
+Storage find_storage(const SharedFile& file, const Options& options);
+
+// A whole file. A packed one is spooled, at the cost of the task's budget.
+class SharedInput {
+ public:
+  SharedInput(const SharedFile& file, Task& task);
+
+  const io::Input& operator*() const { return *named_; }
+  const io::Input* operator->() const { return named_.get(); }
+
+ private:
+  io::Spool spool_;
+  io::Inputs opened_;
+  std::unique_ptr<io::Input> named_;
+};
+
+// The bytes of `input` from `begin` on. `input` must outlive it.
+std::unique_ptr<io::Input> tail_of(const io::Input& input, std::uint64_t begin);
+
+// The lines that end from `begin` up to `end`. Counts of adjacent ranges add up.
+std::uint64_t count_lines(const io::Input& input, std::uint64_t begin, std::uint64_t end);
+
+}  // namespace rowsort::cluster

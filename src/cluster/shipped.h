@@ -1,0 +1,65 @@
+// The values that travel between the driver and the tasks.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/plan.h"
+#include "table/head.h"
+
+namespace rowsort::cluster {
+
+// One of the table's inputs, on storage that every machine sees.
+struct SharedFile {
+  std::string path;  // absolute
+  std::string name;  // as the user gave it
+  std::uint32_t index = 0;
+};
+
+// The size of a compressed input is unknown until it is read, so each input has this many places.
+inline constexpr std::uint64_t kPlacesPerInput = std::uint64_t{1} << 45;
+inline constexpr std::uint64_t kMostInputs = UINT64_MAX / kPlacesPerInput;
+
+// What a task found in one input.
+struct Inspection {
+  std::uint64_t size = 0;  // decoded
+  std::uint64_t data_begin = 0;
+  std::uint64_t data_end = 0;
+  std::string top;  // only of the first input that has rows
+  std::string footer;
+  std::uint64_t footer_rows = 0;
+  std::optional<std::string> footer_warning;
+  std::string sample;
+};
+
+// Where one bucket's rows go: to one partition, or if they all tie, perhaps to several in a row.
+struct Route {
+  std::string splitter;  // where the bucket starts
+  bool all_equal = false;
+  std::uint32_t first_partition = 0;
+  // Ascending fractions of the table. A split goes one partition further for each that it has
+  // reached, which keeps tied rows in input order.
+  std::vector<double> cuts;
+};
+
+// All that tasks need to know of the table. The driver fills it in as it learns more.
+struct Blueprint {
+  bool tabs_are_unquoted = false;
+  std::uint32_t first_input = 0;  // that has rows
+  std::string first_name;
+  table::Head head;
+  engine::Plan plan;
+  double keyed_bytes_per_byte = 0;
+  std::vector<Route> routes;  // for each bucket
+};
+
+// For Blueprint, Inspection and engine::Findings. Both ends must run the same release.
+template <class Value>
+std::string pack(const Value& value);
+template <class Value>
+Value unpack(std::string_view bytes);
+
+}  // namespace rowsort::cluster
