@@ -5,10 +5,10 @@
 namespace rowsort::engine {
 
 void Splitters::append(std::string_view prefix, char last) {
-  constexpr std::size_t kBlock = 64;
+  constexpr std::size_t kSizeStep = 64;
   const std::size_t size = prefix.size() + 1;
   const std::size_t begin = bytes_.size();
-  bytes_.resize(begin + (size + kBlock - 1) / kBlock * kBlock);
+  bytes_.resize(begin + (size + kSizeStep - 1) / kSizeStep * kSizeStep);
   char* const added = bytes_.data() + begin;
   std::fill(std::ranges::copy(prefix, added).out, bytes_.end(), 0);
   added[prefix.size()] = last;
