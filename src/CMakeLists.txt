@@ -9,7 +9,7 @@ function(rowsort_layer name)
 endfunction()
 
 # Highway compiles these once for each target, by making each include itself.
-set_source_files_properties(table/scanner.cc engine/classify.cc engine/integer_sort.cc
+set_source_files_properties(table/scanner.cc engine/classifier.cc engine/integer_sort.cc
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 rowsort_layer(base rowsort_highway fmt::fmt ICU::uc Threads::Threads)
@@ -27,3 +27,8 @@ if(TARGET rowsort_cluster)
 endif()
 
 add_subdirectory(cli)
+
+# GCC 12 sees impossible overlaps in std::string when it optimizes.
+if(TARGET rowsort_generate AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(rowsort_generate PRIVATE -Wno-restrict)
+endif()

@@ -9,3 +9,11 @@ install(PROGRAMS ${ROWSORT_BUILD}/python/rowsort/_native.${SKBUILD_SOABI}.so DES
 # The command finds the wheel's libraries by a relative path, which only holds inside the package.
 install(PROGRAMS ${ROWSORT_BUILD}/src/rowsort DESTINATION rowsort/bin COMPONENT wheel)
 install(PROGRAMS launcher.py DESTINATION ${SKBUILD_SCRIPTS_DIR} RENAME rowsort COMPONENT wheel)
+
+# The wheel carries other people's libraries, so it carries their notices too.
+file(STRINGS ../../scripts/packages.txt lines REGEX "^build ")
+string(REGEX MATCHALL "lib[^ ;]+-dev" libraries "${lines}")
+foreach(library IN LISTS libraries)
+  file(REAL_PATH /usr/share/doc/${library}/copyright notice)
+  install(FILES ${notice} DESTINATION rowsort/notices RENAME ${library} COMPONENT wheel)
+endforeach()

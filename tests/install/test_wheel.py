@@ -78,3 +78,7 @@ def test_every_version_is_the_same(programs):
     )
     version = run(programs / "rowsort", "--version").split()[1]
     assert run(programs / "python", "-c", code).split() == [version, version]
+
+
+def test_carries_the_notices_of_its_libraries(package):
+    assert "Unicode" in (package / "notices/libicu-dev").read_text()
