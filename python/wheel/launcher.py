@@ -3,7 +3,10 @@
 
 import os
 import sys
-from importlib.machinery import PathFinder
 
-package = os.path.dirname(PathFinder.find_spec("rowsort").origin)
-os.execv(os.path.join(package, "bin", "rowsort"), sys.argv)
+for folder in sys.path:
+    command = os.path.join(folder, "rowsort", "bin", "rowsort")
+    if os.path.isfile(command):
+        os.execv(command, sys.argv)
+print("rowsort: error: its package is not on Python's path. Install it again.", file=sys.stderr)
+sys.exit(2)
