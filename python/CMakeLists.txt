@@ -9,11 +9,7 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS src/*.cc)
 nanobind_add_module(rowsort_native NB_SUPPRESS_WARNINGS ${sources} ../src/cli/settle.cc)
 target_compile_options(nanobind-static PRIVATE -w)  # not ours to keep free of warnings
-target_link_libraries(rowsort_native PRIVATE
-  rowsort_option_table rowsort_api $<TARGET_NAME_IF_EXISTS:rowsort_cluster>)
-if(${CMAKE_CURRENT_SOURCE_DIR}/src/cluster.cc IN_LIST sources)
-  target_compile_definitions(rowsort_native PRIVATE ROWSORT_CLUSTER)
-endif()
+target_link_libraries(rowsort_native PRIVATE rowsort_option_table rowsort_cluster)
 
 # Links to the sources beside the module make the package importable without installing it.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/rowsort)

@@ -1,16 +1,16 @@
 # Each folder is a layer, and uses only the layers that it names here.
 function(rowsort_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cc)
-  if(NOT sources)
-    return()
-  endif()
+  foreach(source IN LISTS sources)
+    # Highway compiles a kernel once for each target, by making its file include itself.
+    file(STRINGS ${source} is_kernel REGEX "^#define HWY_TARGET_INCLUDE")
+    if(is_kernel)
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
   add_library(rowsort_${name} STATIC ${sources})
   target_link_libraries(rowsort_${name} PUBLIC ${ARGN})
 endfunction()
-
-# Highway compiles these once for each target, by making each include itself.
-set_source_files_properties(table/scanner.cc engine/classifier.cc engine/integer_sort.cc
-                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 rowsort_layer(base rowsort_highway fmt::fmt ICU::uc Threads::Threads)
 target_include_directories(rowsort_base PUBLIC . ${PROJECT_SOURCE_DIR}/include)
@@ -22,9 +22,7 @@ rowsort_layer(jobs rowsort_engine)
 rowsort_layer(api rowsort_jobs)
 target_compile_definitions(rowsort_api PRIVATE ROWSORT_VERSION="${PROJECT_VERSION}")
 rowsort_layer(cluster rowsort_api cereal::cereal)
-if(TARGET rowsort_cluster)
-  set_target_properties(rowsort_cluster PROPERTIES EXCLUDE_FROM_ALL ON)  # only Python needs it
-endif()
+set_target_properties(rowsort_cluster PROPERTIES EXCLUDE_FROM_ALL ON)  # only Python needs it
 
 add_subdirectory(cli)
 

@@ -69,8 +69,6 @@ NB_MODULE(_native, module) {
   module.def("check", inspect_sources<rowsort::check>);
   module.def("explain", inspect_sources<rowsort::explain>);
   module.def("check_in_place", check_in_place);
-#ifdef ROWSORT_CLUSTER
   nb::module_ cluster = module.def_submodule("_cluster");
   bind_cluster(cluster);
-#endif
 }
