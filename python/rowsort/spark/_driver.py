@@ -68,7 +68,7 @@ class _Sort:
     def _inspect(self) -> None:
         files, storage, sizes = self._job.files, self._job.storage, self._sizes
         likely = sum(size * (_USUAL_PACKING if is_packed else 1) for size, is_packed in storage)
-        rate = _sizes.sample_bytes(self._shares(likely, sizes.partition_bytes)) / max(likely, 1)
+        rate = sizes.sample_bytes(self._shares(likely, sizes.partition_bytes)) / max(likely, 1)
         inspect = partial(self._tasks().inspect, rate)
         is_light = len(files) <= sizes.driver_files and not any(packed for _, packed in storage)
         inspections = map(inspect, files) if is_light else self._cluster.map(inspect, files)

@@ -1,0 +1,107 @@
+"""On real executors."""
+
+import gzip
+from pathlib import Path
+
+import pytest
+import spark_support as tables
+from rowsort import FileError, TableWarning
+from rowsort.spark import sort
+from rowsort.spark._cluster import SparkCluster
+from rowsort.spark._sizes import Sizes
+from spark_faults import Faulty, fail_once, kill_executor_once
+from spark_support import by_command, joined, lines, parts_of
+
+# Splits are tiny, but tasks are few, since each takes Spark a while.
+FEW_TASKS = Sizes(task_bytes=60_000, split_bytes=900, partition_bytes=50_000, blob_bytes=500)
+
+
+@pytest.fixture
+def cluster(spark):
+    return SparkCluster(spark)
+
+
+def test_the_public_function(spark, rowsort, tmp_path):
+    source = tmp_path / "in.csv"
+    source.write_bytes(tables.skewed(2000) + b"ask,1\n")
+    with pytest.warns(TableWarning, match="in.csv:2002: "):
+        report = sort(spark, source, tmp_path / "out", keys="k-")
+    assert joined(tmp_path / "out") == by_command(rowsort, [source], {"keys": "k-"}).output
+    assert (report.rows_written, report.keys[0].type) == (2001, "number")
+
+
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [
+        pytest.param(tables.quoted_breaks(4000), {"keys": "n-"}, id="quoted line breaks"),
+        pytest.param(tables.every_type(1000), {"keys": tables.EVERY_TYPE}, id="every type"),
+        pytest.param(tables.skewed(12_000), {"keys": "k", "unique": True}, id="unique"),
+        pytest.param(tables.threads(5000), {"keys": "likes-", "tree": "indent"}, id="tree"),
+        pytest.param(tables.json_lines(4000), {"keys": "user.id"}, id="JSON Lines"),
+    ],
+)
+def test_tiny_splits(compare, cluster, table, options):
+    assert compare(cluster, table, sizes=FEW_TASKS, **options).output
+
+
+def test_ties_of_a_heavy_key_are_spread_in_order(compare, cluster):
+    compare(cluster, tables.skewed(20_000), sizes=FEW_TASKS, keys="k-")
+    assert sum(b"\n500," in part.read_bytes() for part in parts_of("out-0")) >= 3
+
+
+def test_a_late_type_change(compare, cluster):
+    watched = Faulty(cluster)
+    compare(watched, tables.late_text(2000), sizes=tables.FIRST_ROWS_SAMPLED, keys="v")
+    assert watched.shuffles == 2
+
+
+def test_several_inputs_some_compressed(compare, cluster, tmp_path):
+    (tmp_path / "levels").write_text("500\n7\n")  # which only the driver can find by this name
+    table = tables.skewed(3000)
+    inputs = gzip.compress(table + b"Total,1\n"), table, gzip.compress(table)
+    assert compare(cluster, *inputs, sizes=FEW_TASKS, keys="k:order(@levels)").output
+
+
+def test_a_partition_spills(compare, cluster):
+    table = lines(["k,pad", *(f"{i * 7919 % 50_021},{i:0800}" for i in range(100_000))])
+    compare(cluster, table, sizes=Sizes(), keys="k", memory="32M")
+    assert max(part.stat().st_size for part in parts_of("out-0")) > 32 << 20
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        pytest.param(tables.skewed(9000) + b'1,"open\n' + b"2,3\n" * 900, id="unclosed"),
+        pytest.param(lines(["k\tv", *['1\t"a"', "0\tb"] * 6000, '3\t"a" b']), id="stray in TSV"),
+    ],
+)
+def test_bad_quotes_are_handled_as_by_the_command(compare, cluster, table):
+    compare(cluster, table, sizes=FEW_TASKS, keys="k")
+
+
+def test_tasks_that_fail_once(compare, cluster, tmp_path):
+    marks = tmp_path / "dealt", tmp_path / "written"
+    faulty = Faulty(cluster, while_dealing=fail_once(marks[0]), after_writing=fail_once(marks[1]))
+    assert compare(faulty, tables.skewed(20_000), sizes=FEW_TASKS, keys="k").output
+    assert all(mark.exists() for mark in marks)
+
+
+def test_a_task_that_always_fails_leaves_no_folder(cluster, tmp_path):
+    def full_disk():
+        raise FileError(28, "the disk is full")
+
+    source = tmp_path / "in.csv"
+    source.write_bytes(tables.skewed(100))
+    faulty = Faulty(cluster, after_writing=full_disk)
+    found = tables.by_cluster(faulty, [source], tmp_path / "out", {}, FEW_TASKS)
+    assert found.messages == ["rowsort: error: on an executor: the disk is full"]
+    assert list(tmp_path.iterdir()) == [source]
+
+
+# Last, so that no other test waits for the new executor.
+def test_an_executor_that_is_killed(spark, compare, cluster, tmp_path):
+    mark = tmp_path / "killed"
+    driver = spark.sparkContext._gateway.proc.pid
+    faulty = Faulty(cluster, after_writing=kill_executor_once(mark, driver))
+    assert compare(faulty, tables.skewed(20_000), sizes=FEW_TASKS, keys="k").output
+    assert not Path("/proc", mark.read_text()).exists()

@@ -1,0 +1,181 @@
+"""The driver and the native stages against the command, with no Spark between them."""
+
+import bz2
+import gzip
+import lzma
+import random
+from dataclasses import replace
+
+import pytest
+import rowsort
+import spark_support as tables
+from rowsort.spark import _driver, _job
+from rowsort.spark._sizes import Sizes
+from spark_support import TINY, InProcessCluster, lines, parts_of
+
+PLAIN = lines(["k,v", *(f"{i * 37 % 101},{i}" for i in range(3000))])
+
+
+def random_sizes(seed):
+    draw = random.Random(seed)
+    return Sizes(
+        split_bytes=draw.choice([7, 50, 333, 5000]),
+        task_bytes=draw.choice([400, 100_000]),
+        partition_bytes=draw.choice([300, 2000, 1_000_000]),
+        blob_bytes=draw.choice([1, 200, 100_000]),
+        driver_bytes=draw.choice([0, 1_000_000]),
+    )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_sizes_give_the_commands_bytes(compare, seed):
+    def same(table, **options):
+        compare(InProcessCluster(seed), table, sizes=random_sizes(seed), **options)
+
+    end = ["\n", "\r\n", "\r"][seed % 3]
+    same(tables.quoted_breaks(150, seed, end), keys="n-")
+    same(tables.quoted_breaks(150, seed, end) + f"{end}7,ask{end}8,1,x".encode(), keys="n, note")
+    same(tables.skewed(500, seed), keys="k", reverse=True)
+    same(tables.skewed(500, seed), keys="k", unique=True)
+    same(tables.threads(300, seed), keys="likes-", tree="indent")
+    same(tables.json_lines(200, seed), keys="user.id-")
+    same(tables.every_type(60, seed), keys=tables.EVERY_TYPE)
+    same(tables.every_type(60, seed), keys=f"c{seed + 3}", unique=True)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_noise_gives_the_commands_bytes_or_its_error(compare, seed):
+    draw = random.Random(seed)
+    delimiter = ",\t"[seed % 2]
+    pieces = ['"', '""', delimiter, delimiter, "\n", "\n", "\r\n", " ", "1", "22", "a", "\\"]
+    table = f"a{delimiter}b\n{''.join(draw.choices(pieces, k=1500))}".encode()
+    options = draw.choice([{}, {"tree": "indent"}, {"escape": "\\"}, {"unique": True}])
+    compare(InProcessCluster(seed), table, sizes=random_sizes(seed), keys="a, b-", **options)
+
+
+def test_a_plain_table_is_dealt_once(compare):
+    cluster = InProcessCluster()
+    compare(cluster, PLAIN, keys="k")
+    assert cluster.jobs == ["deal"]
+    assert len(parts_of("out-0")) > 1
+
+
+def test_guesses_that_stay_wrong_are_corrected_in_a_few_rounds(compare):
+    # Read from inside any quoted cell, this table is just as good a table, to the end.
+    table = b"a,b\n0,0\n" + b'1,"\n2,"\n3,"\n4,"\n' * 1000
+    cluster = InProcessCluster()
+    compare(cluster, table, sizes=replace(TINY, split_bytes=64), keys="a-")
+    assert cluster.jobs.count("deal") == 2
+    assert 1 <= cluster.jobs.count("probe") <= 3
+
+
+def test_a_row_may_span_many_splits(compare):
+    long_row = b'5,"' + b"1,2\n" * 5000 + b'"\n'
+    compare(InProcessCluster(), PLAIN + long_row + PLAIN[4:], keys="k")
+
+
+@pytest.mark.parametrize("make", [tables.late_text, tables.late_decimal_comma])
+def test_the_whole_column_overrules_the_sample(compare, make):
+    cluster = InProcessCluster()
+    compare(cluster, make(2000), sizes=tables.FIRST_ROWS_SAMPLED, keys="v")
+    assert cluster.jobs[:3] == ["deal", "survey", "deal"]
+
+
+def test_a_late_stray_quote_turns_off_quoting_in_tsv(compare):
+    table = lines(["k\tv", *(f'{i % 97}\t"{i}"' for i in range(12_000)), '3\t"a" b'])
+    cluster = InProcessCluster()
+    compare(cluster, table, sizes=replace(TINY, split_bytes=9000), keys="v")
+    assert cluster.jobs.count("deal") == 2
+
+
+@pytest.mark.parametrize("is_clustered", [False, True])
+def test_a_heavy_key_is_spread(compare, is_clustered):
+    header, *rows = tables.skewed(20_000).splitlines(keepends=True)
+    if is_clustered:
+        rows = [b"%d,%d\n" % (500 if i < 8000 else i, i) for i in range(20_000)]
+    compare(InProcessCluster(), header + b"".join(rows), keys="k")
+    assert max(part.stat().st_size for part in parts_of("out-0")) < 2 * TINY.partition_bytes
+
+
+@pytest.mark.parametrize("keys", ["k", "same"])
+def test_a_split_and_a_partition_may_exceed_memory(compare, keys):
+    rows = (f"{i * 7919 % 50_021},x,{i:0400}" for i in range(100_000))
+    whole = Sizes(task_bytes=1 << 40, partition_bytes=1 << 40)
+    cluster = InProcessCluster()
+    cluster.cores = lambda: 1
+    compare(cluster, lines(["k,same,pad", *rows]), sizes=whole, keys=keys, memory="32M")
+    assert max(part.stat().st_size for part in parts_of("out-0")) > 32 << 20
+
+
+def test_inputs_of_every_kind_make_one_table(compare):
+    titled = b"Sales\n\n" + PLAIN + b"Total,9\n"
+    packed = [pack(PLAIN + b"oops,1\n\n") for pack in (gzip.compress, bz2.compress, lzma.compress)]
+    found = compare(InProcessCluster(), b"", titled, *packed, b"k,v\n", PLAIN[:-1], keys="k-")
+    assert len(found.messages) == 2
+
+
+def test_a_packed_first_input_longer_than_its_planned_start(compare):
+    table = lines(["k,v", *(f"{i % 89},{i:0600}" for i in range(12_000))])
+    compare(InProcessCluster(), gzip.compress(table, 1), sizes=Sizes(), keys="k")
+
+
+def test_many_small_inputs_share_tasks(compare):
+    inputs = [lines(["k,v", f"{i % 7},{i}"]) for i in range(100)]
+    cluster = InProcessCluster()
+    compare(cluster, *inputs, keys="k")
+    assert cluster.jobs == ["inspect", "deal"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-8"])
+def test_parts_join_with_one_byte_order_mark(compare, encoding):
+    table = ("\ufeff" + PLAIN.decode() + "7,é😀\n").encode(encoding)
+    compare(InProcessCluster(), table, table, keys="k")
+    compare(InProcessCluster(), "\ufeff".encode(encoding), b"")
+
+
+@pytest.mark.parametrize("table", [b"", b"k,v", b"k,v\n\n", b"k\n2\n1", b"1,2\n0,3\n"])
+def test_the_smallest_tables(compare, table):
+    compare(InProcessCluster(), table)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "options"),
+    [
+        ([PLAIN + b'1,"open\n' + PLAIN], {"keys": "k"}),
+        ([PLAIN, PLAIN + b'1,"first\n', b'k,v\n1,"second\n'], {"keys": "k"}),
+        ([PLAIN, b"k,w\n1,2\n"], {"keys": "k"}),
+        ([PLAIN, PLAIN.decode().encode("utf-16")], {"keys": "k"}),
+        ([PLAIN, gzip.compress(PLAIN)[:-20]], {"keys": "k"}),
+        ([PLAIN + b"ask,1\n"], {"keys": "k", "strict": True}),
+        ([gzip.compress(PLAIN)], {"keys": "kk"}),
+        ([tables.json_lines(900) + b"[1]\n" + tables.json_lines(900) + b"{\n"], {"keys": "n"}),
+        ([tables.json_lines(900)], {"keys": "absent"}),
+        ([lines(["d", *["1/2/2024", "2/1/2024"] * 900])], {"keys": "d"}),
+    ],
+)
+def test_bad_input_gets_the_commands_message(compare, inputs, options):
+    (message,) = compare(InProcessCluster(), *inputs, **options).messages
+    assert message.startswith("rowsort: error: ")
+
+
+@pytest.mark.parametrize("options", [{}, {"unique": True}, {"tree": "indent"}])
+def test_the_report_is_the_librarys(tmp_path, options):
+    source = tmp_path / "in.csv"
+    source.write_bytes(b"# a note\n" + tables.threads(900) + b"Total,3\n")
+    options = {"keys": "likes", "quiet": True, **options}
+    report = _driver.run(_job.Job(source, tmp_path / "out", options), InProcessCluster(), TINY)
+    assert report == rowsort.sort(source, tmp_path / "out.csv", **options)
+
+
+def test_an_input_that_changes_is_an_error(tmp_path):
+    source = tmp_path / "in.csv"
+    source.write_bytes(PLAIN)
+
+    class Meddling(InProcessCluster):
+        def shuffle(self, *arguments):
+            source.write_bytes(PLAIN + b"1,2\n")
+            return super().shuffle(*arguments)
+
+    with pytest.raises(rowsort.FileError, match="changed during the sort"):
+        _driver.run(_job.Job(source, tmp_path / "out", {}), Meddling(), TINY)
+    assert list(tmp_path.iterdir()) == [source]
