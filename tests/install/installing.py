@@ -68,3 +68,8 @@ def documented(language):
 def assert_python_examples_run(programs, folder):
     for code, printed in documented("python"):
         assert run(programs / "python", "-c", code, cwd=folder) == printed
+
+
+def assert_spark_command_is_installed(programs):
+    """It gives its help without PySpark, which is an extra."""
+    assert "--master" in run(programs / "rowsort-spark", "--help")

@@ -5,6 +5,7 @@ from installing import (
     ROOT,
     assert_command_sorts,
     assert_python_examples_run,
+    assert_spark_command_is_installed,
     attempt,
     build_setting,
     new_environment,
@@ -40,6 +41,7 @@ def test_installs_the_package_and_the_native_command(url, example_folder):
     run(*pip_install(programs), url, SKBUILD_CMAKE_DEFINE=as_the_build_was_made())
     assert (programs / "rowsort").read_bytes().startswith(b"\x7fELF")
     assert_command_sorts(programs / "rowsort")
+    assert_spark_command_is_installed(programs)
     assert_python_examples_run(programs, example_folder)
 
 

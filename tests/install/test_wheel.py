@@ -7,6 +7,7 @@ import pytest
 from installing import (
     assert_command_sorts,
     assert_python_examples_run,
+    assert_spark_command_is_installed,
     new_environment,
     pip_install,
     run,
@@ -30,8 +31,9 @@ def package(programs):
     return folder
 
 
-def test_command_sorts(programs):
+def test_gives_the_commands(programs):
     assert_command_sorts(programs / "rowsort")
+    assert_spark_command_is_installed(programs)
 
 
 def test_command_sorts_when_installed_outside_its_pythons_folders(programs, package, tmp_path):
