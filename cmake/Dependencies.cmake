@@ -43,12 +43,7 @@ if(missing_packages)
     "Elsewhere, install their equivalents. Then try again.")
 endif()
 
-# Of Highway 1.0.3 only the headers are used; src/base/simd.h says why.
+# Only Highway's headers are used; src/base/simd.h says why.
 add_library(rowsort_highway INTERFACE)
-if(hwy_VERSION VERSION_GREATER 1.0.3)
-  target_link_libraries(rowsort_highway INTERFACE hwy::hwy hwy::hwy_contrib)
-  target_compile_definitions(rowsort_highway INTERFACE ROWSORT_LINK_HIGHWAY)
-else()
-  target_include_directories(rowsort_highway SYSTEM INTERFACE
-    $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
-endif()
+target_include_directories(rowsort_highway SYSTEM INTERFACE
+  $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -5,7 +5,6 @@
 #include "api/request.h"
 #include "base/fail.h"
 #include "engine/layout.h"
-#include "engine/pipeline.h"
 #include "io/temp_file.h"
 #include "jobs/jobs.h"
 
@@ -36,16 +35,6 @@ const io::Encoding& OpenedTable::encoding() const {
   const auto first =
       std::ranges::find_if(inputs_, [](const auto& input) { return engine::has_rows(*input); });
   return (first == inputs_.end() ? inputs_.front() : *first)->encoding();
-}
-
-Report sort(OpenedTable& table, std::span<const Source> sources, const Target& target) {
-  auto output = io::open_output(target, sources, table.request.budget.threads);
-  table.open();
-  output = io::encode_output(std::move(output), table.encoding());
-  Report report = engine::sort(table.request, table.inputs(), *output, table.monitor);
-  table.monitor.poll();
-  output->commit();
-  return report;
 }
 
 }  // namespace rowsort::api

@@ -33,7 +33,4 @@ class OpenedTable {
   io::Inputs inputs_;
 };
 
-// rowsort::sort(), for a table that is not open yet.
-Report sort(OpenedTable& table, std::span<const Source> sources, const Target& target);
-
 }  // namespace rowsort::api

@@ -21,7 +21,13 @@ Report with_one_error_type(Work work) {
 Report sort(const std::vector<Source>& sources, const Target& target, const Options& options) {
   return with_one_error_type([&] {
     api::OpenedTable table(sources, &target, options);
-    return api::sort(table, sources, target);
+    auto output = io::open_output(target, sources, table.request.budget.threads, &table.monitor);
+    table.open();
+    output = io::encode_output(std::move(output), table.encoding());
+    Report report = engine::sort(table.request, table.inputs(), *output, table.monitor);
+    table.monitor.poll();
+    output->commit();
+    return report;
   });
 }
 

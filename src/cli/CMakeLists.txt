@@ -4,10 +4,14 @@ include(GNUInstallDirs)
 add_library(rowsort_option_table STATIC option_table.cc option_value.cc)
 target_link_libraries(rowsort_option_table PUBLIC rowsort_base)
 
-add_executable(rowsort_cli
+# The tests link these into a second command.
+add_library(rowsort_command OBJECT
   completion.cc console.cc explanation.cc help.cc main.cc parse.cc progress_bar.cc run.cc
   settle.cc signals.cc status_line.cc unknown_option.cc)
-target_link_libraries(rowsort_cli PRIVATE rowsort_option_table rowsort_api CLI11::CLI11)
+target_link_libraries(rowsort_command PUBLIC rowsort_option_table rowsort_api PRIVATE CLI11::CLI11)
+
+add_executable(rowsort_cli)
+target_link_libraries(rowsort_cli PRIVATE rowsort_command)
 cmake_path(GET CMAKE_CURRENT_BINARY_DIR PARENT_PATH output_dir)
 set_target_properties(rowsort_cli PROPERTIES
   OUTPUT_NAME rowsort RUNTIME_OUTPUT_DIRECTORY ${output_dir})

@@ -9,9 +9,9 @@ constexpr BucketId kDropped = UINT16_MAX;
 
 }  // namespace
 
-DealRules::DealRules(const Splitters& with, const Selection& selection, std::size_t first,
+DealRules::DealRules(const Splitters& splitters, const Selection& selection, std::size_t first,
                      std::size_t end)
-    : splitters(with) {
+    : classifier(splitters) {
   const auto most_equal = static_cast<std::uint32_t>(
       selection.unique ? 1
                        : std::min<std::uint64_t>(selection.limit.value_or(UINT64_MAX), UINT32_MAX));
@@ -38,12 +38,12 @@ void Dealer::drop_over_quota(std::size_t rows) {
 
 void Dealer::prepare(const KeyedRows& keyed) {
   const KeyedRows rows = keyed;  // a copy, which the stores below cannot alias
-  ids_.resize(rows.size + Splitters::kLanes);
-  rules_.splitters.classify(rows, ids_.data());
+  ids_.resize(rows.size + Classifier::kLanes);
+  rules_.classifier.classify(rows, ids_.data());
   if (!rules_.quotas.empty()) drop_over_quota(rows.size);
 
   // Rows are counted in the high half and bytes in the low, so that a row costs one addition.
-  const std::size_t buckets = rules_.splitters.buckets();
+  const std::size_t buckets = rules_.stripped.size();
   counts_.assign(buckets, 0);
   std::uint64_t* const counts = counts_.data();
   const BucketId* const ids = ids_.data();
@@ -74,7 +74,7 @@ void Dealer::finish(const KeyedRows& keyed) {
   if (!reservation_) return;
   const BucketStore::Reservation reservation = *reservation_;
   reservation_.reset();
-  cursors_.resize(rules_.splitters.buckets());
+  cursors_.resize(rules_.stripped.size());
   char** const cursors = cursors_.data();
   for (std::size_t bucket = 0; bucket < cursors_.size(); ++bucket) {
     cursors[bucket] = reservation.run.slice_begin(bucket);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/bucket_store.h"
+#include "engine/classifier.h"
 #include "engine/selection.h"
 #include "engine/splitters.h"
 #include "engine/stage.h"
@@ -17,7 +18,7 @@ struct DealRules {
   DealRules(const Splitters& splitters, const Selection& selection, std::size_t first = 0,
             std::size_t end = SIZE_MAX);
 
-  const Splitters& splitters;
+  Classifier classifier;
   // For each bucket: the key bytes that are not stored, since all its keys have them.
   std::vector<std::uint32_t> stripped;
   // For each bucket: how many rows of one run may be written in the end. Empty if all may.

@@ -46,8 +46,8 @@ class Tasks {
     const BucketSize size = store_.size(bucket);
     // Past this it pays to deal again whatever the budget, to share the work and to fit the cache.
     const std::uint64_t most = workshop_.tuning.bucket_bytes * (is_equal(bucket) ? 2 : 64);
-    // A thread holds the bytes once as loaded and twice as pieces, and 32 for each row.
-    return size.bytes <= std::min(most, thread_memory_ / 5) && size.rows <= thread_memory_ / 96;
+    // A thread holds the bytes once as loaded and twice as pieces, and up to 48 for each row.
+    return size.bytes <= std::min(most, thread_memory_ / 5) && size.rows <= thread_memory_ / 128;
   }
 
   bool next_block(RecordBlock& block) {

@@ -115,7 +115,7 @@ std::unique_ptr<Stage> Nodes::stage() { return std::make_unique<Collector>(*this
 
 void Nodes::add(const KeyedRows& rows) {
   // Its place and key bound, its links and rank, and its entries while its siblings are sorted.
-  constexpr std::uint64_t kBytesPerRow = 64;
+  constexpr std::uint64_t kBytesPerRow = 72;
   const std::string_view keys(rows.keys, rows.key_ends[rows.size - 1]);
   const std::uint64_t count = places_.size() + rows.size;
   const std::uint64_t key_bytes = keys_.size() + keys.size();

@@ -1,11 +1,17 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
 namespace rowsort::engine {
 
-// Sorts distinct integers, with vqsort where the CPU suits it. They must be padded.
-void sort_integers(std::span<std::uint64_t> integers);
+// sort_integers() may use this many integers on either side of its arrays, and restores them.
+inline constexpr std::size_t kSortMargin = 8;
+
+// Sorts integers that are distinct, and in which the `index_bits` alone already ascend.
+// `scratch` has room for as many.
+void sort_integers(std::span<std::uint64_t> integers, std::uint64_t index_bits,
+                   std::uint64_t* scratch);
 
 }  // namespace rowsort::engine

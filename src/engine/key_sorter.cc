@@ -21,9 +21,11 @@ void KeySorter::sort(std::span<const Record> records) {
   const auto count = static_cast<std::uint32_t>(records.size());
   step_ = (64 - std::bit_width(count)) / 8;
   index_mask_ = ~kHighBytes[step_];
-  entries_.clear();
-  entries_.resize(count + 24);
-  std::iota(entries_.begin(), entries_.end(), 0);
+  storage_.clear();
+  storage_.resize(2 * std::size_t{count} + 3 * kSortMargin);
+  entries_ = storage_.data() + kSortMargin;
+  scratch_ = entries_ + count + kSortMargin;
+  std::iota(entries_, entries_ + count, 0);
   if (count < 2) return;
   ties_.assign(1, {0, count, 0});
   while (!ties_.empty()) {
@@ -38,7 +40,7 @@ void KeySorter::settle(Tie tie) {
     tie.depth = shared_depth(tie);
     if (!pack(tie)) return;
   }
-  sort_integers({&entries_[tie.begin], tie.end - tie.begin});
+  sort_integers({&entries_[tie.begin], tie.end - tie.begin}, index_mask_, scratch_);
   find_ties({tie.begin, tie.end, tie.depth + step_});
 }
 
@@ -71,7 +73,7 @@ std::uint32_t KeySorter::shared_depth(Tie tie) const {
 }
 
 void KeySorter::find_ties(Tie sorted) {
-  const std::uint64_t* const entries = entries_.data();
+  const std::uint64_t* const entries = entries_;
   const std::uint64_t index_mask = index_mask_;
   const auto ties_with_next = [&](std::uint32_t i) {
     return i + 1 < sorted.end && (entries[i] ^ entries[i + 1]) <= index_mask;

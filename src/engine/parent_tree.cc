@@ -35,10 +35,10 @@ class Messages {
 
   [[nodiscard]] std::string orphans(const Links& links) const {
     return fmt::format(
-        "{}: {} is {}, but no row has that id, so this row is a root ({} in all). If it stands for "
+        "{}: {} is {}, but no row has that id, so this row is a root{}. If it stands for "
         "no parent, name it with --missing.",
         where(links.first_orphan), label(kParent), cell(links.first_orphan, kParent),
-        counted(links.orphans, "such row"));
+        links.orphans == 1 ? "" : fmt::format(" ({} in all)", counted(links.orphans, "such row")));
   }
 
   [[nodiscard]] std::string cycle(const std::vector<std::uint32_t>& rows) const {

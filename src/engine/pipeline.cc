@@ -22,10 +22,8 @@ class Pipeline {
         monitor_(monitor),
         layout_(std::move(layout)),
         plan_(make_plan(request, layout_)),
-        tuning_(
-            tune(request.budget, {layout_.data_bytes(), plan_.mean_row_bytes, plan_.keys.size()})) {
-    if (request.adjust) request.adjust(tuning_);
-  }
+        tuning_(tune(request.budget,
+                     {layout_.data_bytes(), plan_.mean_row_bytes, plan_.keys.size()})) {}
 
   Report sort(io::Output& output) {
     if (plan_.has_parent_column()) return sort_by_parent(output);

@@ -58,6 +58,7 @@ void add_tree_columns(const std::string& text, const Resolver& resolver, Plan& p
   }
   for (keys::ColumnKey& column : columns) {
     column.type.name = "text";
+    column.is_identity = true;
     plan.noted_keys.push_back(plan.keys.size());
     plan.keys.push_back(std::move(column));
   }
@@ -65,7 +66,9 @@ void add_tree_columns(const std::string& text, const Resolver& resolver, Plan& p
 
 void note_name_spans(const table::Extent& from_header, std::uint64_t row_limit, Plan& plan) {
   table::RowCursor header(plan.dialect, from_header, row_limit);
-  if (!header.next() || header.width() != plan.width) return;
+  if (!header.next()) return;
+  // R's short header has no name for the first column.
+  plan.name_spans.resize(plan.width - std::min(plan.width, header.width()));
   for (std::size_t column = 0; column < header.width(); ++column) {
     const std::string_view name = trim(header.raw_cell(column));
     const auto begin = static_cast<std::uint32_t>(name.data() - header.text().data());

@@ -96,7 +96,8 @@ inline Record read(const char* from) {
 
 // What it takes to sort a row in its bucket: its record, its copy in the output, and its entries.
 inline std::uint64_t sorting_cost(std::uint64_t key_size, std::uint64_t row_size) {
-  return key_size + 2 * row_size + stored::kShortHeader + sizeof(Record) + sizeof(std::uint64_t);
+  return key_size + 2 * row_size + stored::kShortHeader + sizeof(Record) +
+         2 * sizeof(std::uint64_t);
 }
 
 // The size of the longest prefix that two padded keys share, up to `most`.

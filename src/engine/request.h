@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include "engine/selection.h"
@@ -24,8 +23,6 @@ struct Request {
   // The first line only stands in for one of the user's, so that line numbers hold.
   bool hides_first_line = false;
   Budget budget{};
-  // For tests.
-  std::function<void(Tuning&)> adjust{};
 };
 
 }  // namespace rowsort::engine

@@ -9,11 +9,13 @@ namespace rowsort::engine {
 namespace {
 
 // In output such as ps's, a word too many or too few is harmless while the keys lie under their
-// names.
-bool keys_lie_under_names(const Plan& plan, const table::RowBatch& batch, std::size_t row) {
+// names. With no names to go by, it is harmless while the row has its keys.
+bool keys_are_in_place(const Plan& plan, const table::RowBatch& batch, std::size_t row) {
+  if (plan.dialect.delimiter != table::Dialect::kBlanks) return false;
   const std::string_view text = batch.row(row);
   return std::ranges::all_of(plan.keys, [&](const keys::ColumnKey& key) {
-    if (key.column >= std::min<std::size_t>(plan.name_spans.size(), batch.width(row))) return false;
+    if (key.column >= batch.width(row)) return false;
+    if (key.column >= plan.name_spans.size()) return plan.name_spans.empty();
     const std::string_view cell = trim(batch.cell(row, key.column));
     const auto begin = static_cast<std::size_t>(cell.data() - text.data());
     const std::size_t end = key.column + 1 == plan.width ? text.size() : begin + cell.size();
@@ -26,7 +28,7 @@ void check_width(const Plan& plan, const table::RowBatch& batch, std::size_t row
                  std::uint64_t place, Findings& findings) {
   const std::size_t width = batch.width(row) - table::indent_cells(plan.dialect, batch.row(row));
   if (width == plan.width || trim(batch.row(row)).empty()) return;
-  if (!keys_lie_under_names(plan, batch, row)) findings.ragged.add({1, place, width});
+  if (!keys_are_in_place(plan, batch, row)) findings.ragged.add({1, place, width});
 }
 
 }  // namespace

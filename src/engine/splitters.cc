@@ -5,24 +5,19 @@
 namespace rowsort::engine {
 
 void Splitters::append(std::string_view prefix, char last) {
-  constexpr std::size_t kSizeStep = 64;
   const std::size_t size = prefix.size() + 1;
   const std::size_t begin = bytes_.size();
-  bytes_.resize(begin + (size + kSizeStep - 1) / kSizeStep * kSizeStep);
-  char* const added = bytes_.data() + begin;
-  std::fill(std::ranges::copy(prefix, added).out, bytes_.end(), 0);
-  added[prefix.size()] = last;
-
+  bytes_.reserve(begin + size);
+  bytes_.append(prefix);
+  bytes_.push_back(last);
+  const char* const added = &bytes_[begin];
   if (!spans_.empty()) {
     const std::string_view before = (*this)[spans_.size() - 1];
     bounds_.back().shared = static_cast<std::uint32_t>(
         common_prefix(before.data(), added, std::min(before.size(), size)));
   }
   spans_.push_back({static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(size)});
-  first_words_.push_back(load_ordered(added));
-  second_words_.push_back(load_ordered(added + 8));
   bounds_.emplace_back();
-  longest_ = std::max(longest_, size);
 }
 
 void Splitters::add(std::string_view splitter) {

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -30,41 +28,25 @@ class Splitters {
 
   [[nodiscard]] std::size_t buckets() const { return bounds_.size(); }
   [[nodiscard]] const std::vector<BucketBounds>& bounds() const { return bounds_; }
+  // Padded. There are buckets() - 1.
   [[nodiscard]] std::string_view operator[](std::size_t i) const {
     return {bytes_.data() + spans_[i].begin, spans_[i].size};
   }
 
-  // Sets ids[i] to the bucket of row i. `ids` needs room for a multiple of kLanes.
-  void classify(const KeyedRows& rows, BucketId* ids) const;
-  // The plain twin of classify().
+  // The plain twin of Classifier.
   [[nodiscard]] BucketId bucket_of(std::string_view key) const;
 
-  // Rows whose searches are interleaved, so that one's loads overlap another's.
-  static constexpr std::size_t kLanes = 8;
-
+ private:
   struct Span {
     std::uint32_t begin;
     std::uint32_t size;
   };
-  // The splitters as the kernels read them, each followed by zeros.
-  struct Tables {
-    std::size_t count;
-    std::size_t longest;
-    const std::uint64_t* first_words;
-    const std::uint64_t* second_words;
-    const char* bytes;  // each fills a multiple of 64
-    const Span* spans;
-  };
 
- private:
   void append(std::string_view prefix, char last);
 
   io::Bytes bytes_;
   std::vector<Span> spans_;
-  std::vector<std::uint64_t> first_words_;
-  std::vector<std::uint64_t> second_words_;
   std::vector<BucketBounds> bounds_{1};
-  std::size_t longest_ = 0;
 };
 
 }  // namespace rowsort::engine

@@ -23,6 +23,11 @@ constexpr std::size_t kMostBuckets = 2048;
 // A smaller slice of a chunk would cost more to find than to read.
 constexpr std::uint64_t kLeastSlice = 512;
 
+std::function<void(Tuning&)>& adjustment() {
+  static std::function<void(Tuning&)> adjust;
+  return adjust;
+}
+
 }  // namespace
 
 std::uint64_t Budget::row_limit() const { return std::min(memory / 8, table::kLongestRow); }
@@ -32,6 +37,7 @@ std::uint64_t Budget::spool_share() const { return memory / (memory < 256 * kMiB
 
 Tuning tune(const Budget& budget, const Workload& workload) {
   Tuning tuning;
+  tuning.table_bytes = workload.bytes;
   tuning.memory = budget.memory - kFixedBytes - budget.spooled;
   tuning.row_limit = budget.row_limit();
   tuning.temp_dir = budget.temp_dir;
@@ -60,7 +66,10 @@ Tuning tune(const Budget& budget, const Workload& workload) {
   tuning.sample_bytes = std::min(tuning.memory / 16, 8 * kMiB);
   tuning.batch_rows =
       static_cast<std::uint32_t>(std::clamp<std::size_t>(16384 / workload.keys, 4, 512));
+  if (adjustment()) adjustment()(tuning);
   return tuning;
 }
+
+void adjust_every_tuning(std::function<void(Tuning&)> adjust) { adjustment() = std::move(adjust); }
 
 }  // namespace rowsort::engine

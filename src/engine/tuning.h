@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 
 #include "base/bytes.h"
@@ -24,6 +25,7 @@ struct Budget {
 
 // How a budget is spent. None of this changes the output, so tests set tiny values.
 struct Tuning {
+  std::uint64_t table_bytes = 0;
   unsigned threads = 1;
   std::uint64_t memory = 0;  // for all that follows
   std::uint64_t row_limit = 0;
@@ -46,5 +48,9 @@ struct Workload {
 };
 
 Tuning tune(const Budget& budget, const Workload& workload);
+
+// For tests: tune() passes its result through `adjust`, unless that is empty. No sort may be
+// running.
+void adjust_every_tuning(std::function<void(Tuning&)> adjust);
 
 }  // namespace rowsort::engine

@@ -58,9 +58,10 @@ std::string ragged_warning(const Plan& plan, const Sightings& ragged, const keys
 
 std::string repeated_header_warning(const Sightings& repeats, const keys::Locate& locate) {
   return fmt::format(
-      "{}: this row repeats the header ({} in all), and is sorted as data. If files were joined, "
+      "{}: this row repeats the header{}, and is sorted as data. If files were joined, "
       "give them to rowsort one by one; if it is data, use --header-rows 1 or -H.",
-      locate(repeats.first_place), counted(repeats.count, "time"));
+      locate(repeats.first_place),
+      repeats.count == 1 ? "" : fmt::format(" ({} do)", counted(repeats.count, "row")));
 }
 
 }  // namespace

@@ -47,6 +47,7 @@ class Tail {
 
   [[nodiscard]] RowCursor open() const {
     RowCursor cursor(search_.dialect, extent_, search_.row_limit);
+    cursor.leave_faults_unplaced();
     if (in_quotes_) {
       cursor.start_in_quotes();
       cursor.next();

@@ -215,7 +215,8 @@ void JsonFields::pick(std::string_view row, std::span<std::string_view> cells, c
     state_->pick(row, cells, scratch);
   } catch (const Fault& fault) {
     const auto index = static_cast<std::uint32_t>(row.data() - window.text().data());
-    throw BadRow(fault.kind, fmt::format("{}: this row {}: {}. JSON Lines has one object a line.",
+    throw BadRow(fault.kind, fmt::format("{}: this row {}: {}. JSON Lines has one object a line; "
+                                         "for a table of another kind, use --format table.",
                                          locate(window.input(), window.offset(index)), fault.what,
                                          in_quotes(row)));
   }

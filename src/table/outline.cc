@@ -14,13 +14,18 @@ Outline outline_rows(const Dialect& dialect, const Extent& extent, std::uint64_t
   constexpr std::uint64_t kEnoughBytes = 8 * kMiB;
   constexpr std::size_t kLeastRows = 20;
   Outline outline{dialect, {}, 0, nullptr};
+  bool in_comments = true;  // if every row starts with #, they are data
   try {
     RowCursor row(dialect, extent, row_limit);
     while (outline.rows.size() < most_rows &&
            (outline.bytes < kEnoughBytes || outline.rows.size() < kLeastRows) && row.next()) {
       const std::string_view text = trim(row.text());
-      outline.rows.push_back({static_cast<std::uint32_t>(row.width()),
-                              !text.empty() && text[0] != '#', row.cell(row.width() - 1).empty()});
+      if (in_comments && !text.empty() && text[0] != '#') {
+        in_comments = false;
+        for (Outline::Row& comment : outline.rows) comment.is_plain = false;
+      }
+      outline.rows.push_back({static_cast<std::uint32_t>(row.width()), !text.empty(),
+                              row.cell(row.width() - 1).empty()});
       outline.bytes = row.end() - extent.begin;
     }
   } catch (const BadRow&) {

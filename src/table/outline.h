@@ -14,7 +14,7 @@ namespace rowsort::table {
 struct Outline {
   struct Row {
     std::uint32_t width = 0;
-    bool is_plain = false;  // neither blank nor a # line
+    bool is_plain = false;  // not blank, nor one of the # lines at the top
     bool ends_empty = false;
   };
 

@@ -32,6 +32,7 @@ bool RowCursor::next() {
     scan_from(0);
     if (batch_.size() > 0) return true;
     if (window_.reaches_end() || window_size_ >= row_limit_) {
+      if (!places_faults_) throw BadRow(Error::Kind::kInput, "a row does not end");
       window_.refuse_row(dialect_, 0, row_limit_);
     }
   }

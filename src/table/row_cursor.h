@@ -18,6 +18,8 @@ class RowCursor {
 
   // Before the first next(): reads the extent as if its first byte opened a quoted cell.
   void start_in_quotes() { starts_in_quotes_ = true; }
+  // For a caller who will not show a fault: spares the reading that finds its line.
+  void leave_faults_unplaced() { places_faults_ = false; }
 
   // Moves to the next row, or returns false at the end. Throws as Window does.
   bool next();
@@ -45,6 +47,7 @@ class RowCursor {
   std::uint64_t row_limit_;
   std::uint64_t window_size_ = 4 * kKiB;
   bool starts_in_quotes_ = false;
+  bool places_faults_ = true;
   bool started_ = false;
   Window window_;
   RowBatch batch_;
