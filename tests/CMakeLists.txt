@@ -13,3 +13,18 @@ foreach(layer base io table keys engine api)
   add_test(NAME ${layer} COMMAND ${layer}_test)
   set_tests_properties(${layer} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endforeach()
+
+add_executable(rowsort_spilling support/always_spill.cc)
+target_link_libraries(rowsort_spilling PRIVATE rowsort_command)
+set_target_properties(rowsort_spilling PROPERTIES
+  OUTPUT_NAME rowsort RUNTIME_OUTPUT_DIRECTORY spilling)
+
+# With Clang and -DROWSORT_SANITIZE=address,undefined,fuzzer-no-link.
+if(ROWSORT_SANITIZE MATCHES fuzzer)
+  foreach(name cells detection key_grammar scanner)
+    add_executable(fuzz_${name} fuzz/${name}.cc)
+    target_include_directories(fuzz_${name} PRIVATE .)
+    target_link_libraries(fuzz_${name} PRIVATE rowsort_api)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()

@@ -10,3 +10,11 @@ ROOT = Path(__file__).resolve().parent.parent
 def rowsort():
     """The command under test."""
     return Path(os.environ.get("ROWSORT", ROOT / "build/release/src/rowsort")).resolve()
+
+
+@pytest.fixture(scope="session", params=["as released", "spilling"])
+def any_rowsort(request, rowsort):
+    """The command, and then a build of it that spills even the smallest table."""
+    if request.param == "spilling":
+        return rowsort.parent.parent / "tests/spilling/rowsort"
+    return rowsort

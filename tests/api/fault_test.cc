@@ -1,0 +1,121 @@
+// Fails the Nth read, write or allocation of a spilling sort, for every N.
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "api/scenario.h"
+#include "io/system.h"
+
+namespace rowsort::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+enum class Call { kRead, kWrite, kAllocate };
+
+class FailingSystem : public io::System {
+ public:
+  FailingSystem(Call call, int nth) : call_(call), left_(nth) { io::replace_system(this); }
+  FailingSystem(const FailingSystem&) = delete;
+  FailingSystem& operator=(const FailingSystem&) = delete;
+  ~FailingSystem() override { io::replace_system(nullptr); }
+
+  [[nodiscard]] bool has_failed() const { return left_ < 0; }
+  [[nodiscard]] bool has_spilled() const { return has_spilled_; }
+
+  ssize_t read(int file, void* data, std::size_t size) override {
+    return fails(Call::kRead) ? -1 : System::read(file, data, size);
+  }
+  ssize_t pread(int file, void* data, std::size_t size, off_t at) override {
+    return fails(Call::kRead) ? -1 : System::pread(file, data, size, at);
+  }
+  ssize_t write(int file, const void* data, std::size_t size) override {
+    return fails(Call::kWrite) ? -1 : System::write(file, data, size);
+  }
+  ssize_t pwrite(int file, const void* data, std::size_t size, off_t at) override {
+    has_spilled_ = true;
+    return fails(Call::kWrite) ? -1 : System::pwrite(file, data, size, at);
+  }
+  bool may_allocate(std::size_t /*bytes*/) override { return !fails(Call::kAllocate); }
+
+ private:
+  bool fails(Call call) {
+    if (call != call_ || left_-- != 0) return false;
+    errno = call == Call::kWrite ? ENOSPC : EIO;
+    return true;
+  }
+
+  Call call_;
+  std::atomic<int> left_;
+  std::atomic<bool> has_spilled_ = false;
+};
+
+class Faults : public ::testing::TestWithParam<Call> {
+ protected:
+  void SetUp() override {
+    fs::create_directory(folder_);
+    std::vector<std::string> rows;
+    rows.reserve(80);
+    for (int i = 0; i < 80; ++i) {
+      rows.push_back(std::to_string(1000 + i * 7 % 80) + "," + std::string(35, 'x') + "\n");
+    }
+    std::ofstream input(folder_ / "in.csv");
+    input << "n,text\n";
+    for (const std::string& row : rows) input << row;
+    std::ranges::sort(rows);
+    for (const std::string& row : rows) sorted_ += row;
+  }
+  void TearDown() override { fs::remove_all(folder_); }
+
+  // Returns whether the sort succeeded.
+  [[nodiscard]] bool sort() const {
+    std::ofstream(folder_ / "out.csv") << "old";
+    const auto spill_twice = [](engine::Tuning& tuning) {
+      tuning.threads = 2;
+      tuning.chunk_bytes = 600;
+      tuning.most_buckets = 4;
+      tuning.dealer_bytes = 0;
+      tuning.memory = 3000;
+      tuning.bucket_bytes = 300;
+    };
+    try {
+      const Adjusted adjusted(spill_twice);
+      rowsort::sort({Source::file(folder_ / "in.csv")}, Target::file(folder_ / "out.csv"),
+                    {.keys = "n", .temp_dir = folder_});
+      return true;
+    } catch (const Error& error) {
+      EXPECT_TRUE(error.kind() == Error::Kind::kSystem || error.kind() == Error::Kind::kLimit);
+      return false;
+    }
+  }
+
+  [[nodiscard]] std::string output() const {
+    return (std::ostringstream() << std::ifstream(folder_ / "out.csv").rdbuf()).str();
+  }
+
+  fs::path folder_ = fs::temp_directory_path() / ("rowsort-faults-" + std::to_string(getpid()));
+  std::string sorted_ = "n,text\n";
+};
+
+TEST_P(Faults, EndInTheRightOutputOrAnErrorWithTheOldFileWhole) {
+  for (int nth = 0;; ++nth) {
+    const FailingSystem system(GetParam(), nth);
+    const bool succeeded = sort();
+    ASSERT_EQ(output(), succeeded ? sorted_ : "old") << "call " << nth;
+    ASSERT_EQ(std::distance(fs::directory_iterator(folder_), {}), 2);
+    if (system.has_failed()) continue;
+    EXPECT_TRUE(succeeded && system.has_spilled() && nth > 3);
+    break;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, Faults,
+                         ::testing::Values(Call::kRead, Call::kWrite, Call::kAllocate));
+
+}  // namespace
+}  // namespace rowsort::testing

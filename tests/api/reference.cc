@@ -1,0 +1,166 @@
+#include "api/reference.h"
+
+#include <algorithm>
+#include <compare>
+#include <map>
+#include <numeric>
+
+namespace rowsort::reference {
+namespace {
+
+std::string trimmed(const std::string& text) {
+  const std::size_t begin = text.find_first_not_of(" \t");
+  if (begin == std::string::npos) return "";
+  return text.substr(begin, text.find_last_not_of(" \t") - begin + 1);
+}
+
+std::string read_cell(const std::string& text, std::size_t& at, char delimiter) {
+  std::string cell;
+  while (text[at] == ' ') ++at;
+  if (text[at] == '"') {
+    for (++at; text[at] != '"' || text[++at] == '"'; ++at) cell += text[at];
+  }
+  for (; text[at] != delimiter && text[at] != '\n' && text[at] != '\r'; ++at) cell += text[at];
+  return trimmed(cell);
+}
+
+enum class Type { kText, kNumber, kDate };
+
+Type type_of(const std::string& cell) {
+  if (cell.empty() || cell.find_first_not_of("-.0123456789") != std::string::npos) {
+    return Type::kText;
+  }
+  return cell.size() == 10 && cell[4] == '-' ? Type::kDate : Type::kNumber;
+}
+
+bool is_absent(const std::string& cell) { return cell.empty() || cell == "N/A"; }
+
+std::string cell_of(const Row& row, std::size_t column) {
+  return column < row.cells.size() ? row.cells[column] : "";
+}
+
+Type infer(const std::vector<Row>& rows, std::size_t column) {
+  std::map<Type, std::size_t> counts;
+  std::size_t present = 0;
+  for (const Row& row : rows) {
+    if (is_absent(cell_of(row, column))) continue;
+    ++present;
+    ++counts[type_of(cell_of(row, column))];
+  }
+  for (const auto& [type, count] : counts) {
+    if (2 * count > present) return type;
+  }
+  return Type::kText;
+}
+
+// One key of one row.
+struct Cell {
+  int group = 0;  // missing first, value, misfit or missing last
+  double number = 0;
+  std::string text;
+  std::string spelling;
+};
+
+Cell read_key(const std::string& cell, Type type, const Key& key) {
+  if (type == Type::kText ? cell.empty() : is_absent(cell))
+    return {key.nulls_first ? -1 : 2, 0, "", ""};
+  if (type == Type::kText) return {0, 0, cell, ""};
+  if (type_of(cell) != type) return {1, 0, cell, ""};
+  return type == Type::kNumber ? Cell{0, std::stod(cell), "", cell} : Cell{0, 0, cell, cell};
+}
+
+class Order {
+ public:
+  Order(const std::vector<Row>& rows, const Task& task) : task_(task), cells_(rows.size()) {
+    for (const Key& key : task.keys) {
+      const Type type = infer(rows, key.column);
+      for (std::size_t row = 0; row < rows.size(); ++row) {
+        cells_[row].push_back(read_key(cell_of(rows[row], key.column), type, key));
+      }
+    }
+  }
+
+  [[nodiscard]] std::partial_ordering by_keys(std::size_t a, std::size_t b,
+                                              std::size_t keys) const {
+    for (std::size_t key = 0; key < keys; ++key) {
+      const Cell& x = cells_[a][key];
+      const Cell& y = cells_[b][key];
+      if (x.group != y.group) return x.group <=> y.group;
+      const auto order = std::tie(x.number, x.text) <=> std::tie(y.number, y.text);
+      if (std::is_neq(order)) return task_.keys[key].descending ? 0 <=> order : order;
+    }
+    return std::partial_ordering::equivalent;
+  }
+
+  bool operator()(std::size_t a, std::size_t b) const {
+    const auto order = by_keys(a, b, task_.keys.size());
+    for (std::size_t key = 0; task_.unique && std::is_eq(order) && key < task_.keys.size(); ++key) {
+      const std::string& x = cells_[a][key].spelling;
+      const std::string& y = cells_[b][key].spelling;
+      if (x != y) return (x < y) != task_.keys[key].descending;
+    }
+    return std::is_lt(order);
+  }
+
+ private:
+  const Task& task_;
+  std::vector<std::vector<Cell>> cells_;
+};
+
+// rows.size() for a root.
+std::size_t parent_of(const std::vector<Row>& rows, std::size_t row, Tree tree) {
+  const auto indent = [&](std::size_t i) { return rows[i].text.find_first_not_of(' '); };
+  for (std::size_t above = row; tree == Tree::kIndent && above-- > 0;) {
+    if (indent(above) < indent(row)) return above;
+  }
+  const std::string parent = cell_of(rows[row], 1);
+  for (std::size_t other = 0; tree == Tree::kParent && other < rows.size(); ++other) {
+    if (!parent.empty() && rows[other].cells[0] == parent) return other;
+  }
+  return rows.size();
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): test trees are shallow
+void descend(const std::vector<std::vector<std::size_t>>& children, std::size_t row,
+             std::vector<std::size_t>& out) {
+  out.push_back(row);
+  for (const std::size_t child : children[row]) descend(children, child, out);
+}
+
+}  // namespace
+
+std::vector<Row> parse(const std::string& text, char delimiter) {
+  std::vector<Row> rows;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t begin = at;
+    Row row;
+    do {
+      row.cells.push_back(read_cell(text, at, delimiter));
+    } while (text[at++] == delimiter);
+    if (text[at - 1] == '\r' && text[at] == '\n') ++at;
+    row.text = text.substr(begin, at - begin);
+    rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+std::vector<std::size_t> sort(const std::vector<Row>& rows, const Task& task) {
+  const Order order(rows, task);
+  std::vector<std::size_t> sorted(rows.size());
+  std::iota(sorted.begin(), sorted.end(), 0);
+  std::ranges::stable_sort(sorted, std::cref(order));
+  std::vector<std::vector<std::size_t>> children(rows.size() + 1);
+  for (const std::size_t row : sorted) children[parent_of(rows, row, task.tree)].push_back(row);
+
+  std::vector<std::size_t> out;
+  const std::vector<std::size_t>& roots = children.back();
+  std::uint64_t in_group = 0;
+  for (std::size_t i = 0; i < roots.size(); ++i) {
+    if (i > 0 && task.unique && !order(roots[i - 1], roots[i])) continue;
+    if (i > 0 && std::is_neq(order.by_keys(roots[i - 1], roots[i], task.per))) in_group = 0;
+    if (in_group++ < task.limit.value_or(UINT64_MAX)) descend(children, roots[i], out);
+  }
+  return out;
+}
+
+}  // namespace rowsort::reference

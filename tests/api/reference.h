@@ -1,0 +1,39 @@
+// The plain twin of the whole engine: a simple parser and std::stable_sort. It knows only short
+// decimals, ISO dates and ASCII text, and shares no code with the library.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace rowsort::reference {
+
+struct Row {
+  std::string text;  // with its line end
+  std::vector<std::string> cells;
+};
+
+// The text must end with a line end.
+std::vector<Row> parse(const std::string& text, char delimiter);
+
+struct Key {
+  std::size_t column = 0;
+  bool descending = false;
+  bool nulls_first = false;
+};
+
+enum class Tree { kNone, kIndent, kParent };
+
+struct Task {
+  std::vector<Key> keys;
+  Tree tree = Tree::kNone;  // by parent: ids are in column 0, and parents in column 1
+  bool unique = false;
+  std::optional<std::uint64_t> limit;
+  std::size_t per = 0;
+};
+
+// The indexes of the rows to write, in order.
+std::vector<std::size_t> sort(const std::vector<Row>& rows, const Task& task);
+
+}  // namespace rowsort::reference

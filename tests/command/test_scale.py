@@ -1,0 +1,123 @@
+"""Large and awkward inputs: the same bytes at any budget, within it, and refusals at the limits."""
+
+import random
+
+import pytest
+from processes import error_of, output_of, shell
+
+MIB = 2**20
+LEAST_BUDGET = 32 * MIB
+
+
+def run_within_budget(rowsort, folder, arguments, feed=""):
+    """Runs with the least budget and few descriptors, and checks the peak memory."""
+    run = shell(
+        rowsort,
+        folder,
+        f"ulimit -n 32; {feed} /usr/bin/time -q -f %M -o peak rowsort -S 32M -T . {arguments}",
+    )
+    assert int((folder / "peak").read_text()) * 1024 <= LEAST_BUDGET * 1.1
+    return run
+
+
+def keyed_rows(shape):
+    """About 60 MB of rows, each with the value that it sorts by."""
+    rng = random.Random(shape)
+    count = 500_000
+    keys = {
+        "random": lambda i: b"k%x" % rng.getrandbits(40),
+        "equal": lambda i: b"same",
+        "skewed": lambda i: b"k%x" % int(rng.paretovariate(0.7)),
+        "reversed": lambda i: b"k%09d" % (count - i),
+        "long prefix": lambda i: b"p" * 100 + b"%x" % rng.getrandbits(20),
+    }
+    if shape == "giant":
+        return [(key := b"p" * (3 * MIB) + b"%d" % (i % 7), key + b",%d\n" % i) for i in range(20)]
+    if shape == "tiny":
+        return [(key := b"k%d" % (i % 97), key + b",\n") for i in range(97)] * 50_000
+    return [(key := keys[shape](i), (key + b",%d" % i).ljust(119) + b"\n") for i in range(count)]
+
+
+@pytest.mark.memory
+@pytest.mark.parametrize(
+    "shape", ["random", "equal", "skewed", "reversed", "long prefix", "giant", "tiny"]
+)
+def test_spilling_keeps_to_the_budget(rowsort, tmp_path, shape):
+    rows = keyed_rows(shape)
+    (tmp_path / "in").write_bytes(b"key,n\n" + b"".join(row for _, row in rows))
+    rows.sort(key=lambda row: row[0])
+    expected = b"key,n\n" + b"".join(row for _, row in rows)
+    for arguments, feed in [("-j 64 -k key in", ""), ("-j 2 -k key", "cat in |")]:
+        is_right = output_of(run_within_budget(rowsort, tmp_path, arguments, feed)) == expected
+        assert is_right
+
+
+@pytest.mark.memory
+@pytest.mark.parametrize(
+    ("body", "options", "words"),
+    [
+        (lambda: b"x" * (100 * MIB), "", "in:3: this row is longer than 4 MiB"),
+        (lambda: b'"' + b"x,1\n" * (25 * MIB), "", "in:3: the quote that opens here"),
+        (lambda: b"," * (2 * MIB), "", "in:3: this row has more than 1,000,000 columns"),
+        (lambda: b" x,1\n" * (20 * MIB), "--tree indent", "in:2: this row and those indented"),
+        (
+            lambda: b"".join(b"%d,\n" % i for i in range(2_000_000)),
+            "--tree a,b",
+            "Give a larger --memory",
+        ),
+    ],
+    ids=["row", "quote", "columns", "thread", "tree"],
+)
+def test_a_limit_is_refused_within_the_budget(rowsort, tmp_path, body, options, words):
+    (tmp_path / "in").write_bytes(b"a,b\nx,1\n" + body())
+    assert words in error_of(run_within_budget(rowsort, tmp_path, f"-k a {options} in"))
+
+
+def sort_file(rowsort, folder, table, arguments):
+    (folder / "in").write_text(table)
+    return output_of(shell(rowsort, folder, f"rowsort {arguments} in")).decode()
+
+
+def test_a_chain_of_parents_a_million_deep(rowsort, tmp_path):
+    rows = ["0,\n"] + [f"{i},{i - 1}\n" for i in range(1, 1_000_000)]
+    output = sort_file(rowsort, tmp_path, "id,up\n" + "".join(rows[::-1]), "--tree id,up")
+    assert output.splitlines(keepends=True)[1:] == rows
+
+
+def test_indentation_thousands_deep(rowsort, tmp_path):
+    table = "".join(f"{' ' * depth}{name}\n" for depth in range(4000) for name in "ba")
+    output = sort_file(rowsort, tmp_path, table, "-H --tree indent").splitlines()
+    assert output == [" " * depth + "a" for depth in range(4000)] + [
+        " " * depth + "b" for depth in reversed(range(4000))
+    ]
+
+
+def test_a_million_columns_and_ten_thousand_keys(rowsort, tmp_path):
+    wide = ["," * 999_999 + last + "\n" for last in ["z", "2", "10"]]
+    assert sort_file(rowsort, tmp_path, "".join(wide), "-k 1000000- --header-rows 1") == "".join(
+        [wide[0], wide[2], wide[1]]
+    )
+    many = ["1," * 9_999 + last + "\n" for last in ["10", "9"]]
+    assert sort_file(rowsort, tmp_path, "".join(many), "-H") == many[1] + many[0]
+
+
+@pytest.mark.parametrize("budget", ["", "-S 32M"])
+def test_jobs_of_a_million_rows(rowsort, tmp_path, budget):
+    count = 1_000_000
+    values = [i * 7919 % count for i in range(count)]
+
+    def lines(job):
+        return sort_file(rowsort, tmp_path, job, f"--job {budget}").splitlines()
+
+    table = "".join(f"n{v},{v}\n" for v in values)
+    assert lines(f"{count + 1}\nName,Score\n{table}Score-\n")[1:] == [
+        f"n{v},{v}" for v in reversed(range(count))
+    ]
+    cars = "".join(f"c  {v}.5 2\n" for v in values)
+    assert lines(f"{count}\n{cars}engine_size fuel_efficiency asc\n") == [
+        f"c {v}.5 2" for v in range(count)
+    ]
+    thread = "u|09:00|{}|none\n    r|09:00|{}|none\n    r|09:00|{}|none\n"
+    threads = "".join(thread.format(v, 1, 2) for v in values if v < count // 3)
+    expected = "".join(thread.format(v, 2, 1) for v in reversed(range(count // 3)))
+    assert lines(f"{count // 3 * 3}\n{threads}") == expected.splitlines()

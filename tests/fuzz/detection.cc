@@ -1,0 +1,47 @@
+// Whatever the bytes, a sort ends in an Error or in output that has lost none of them.
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+
+#include "rowsort/rowsort.h"
+
+namespace {
+
+rowsort::Options options_from(std::uint8_t keys, std::uint8_t flags) {
+  constexpr std::array kKeys = {"", "a", "b-,a", "2", "a.b:bytes"};
+  constexpr std::array kTrees = {"", "", "indent", "a,b"};
+  rowsort::Options options{.keys = kKeys[keys % kKeys.size()], .tree = kTrees[flags % 4]};
+  if ((flags & 4) != 0) options.header_rows = keys / 64;
+  if ((flags & 8) != 0) options.footer_rows = 1;
+  if ((flags & 16) != 0) options.escape = "\\";
+  if (flags >= 240) options = {.job = "auto"};
+  return options;
+}
+
+// A last row may gain a line end, so those are left out.
+std::array<std::size_t, 256> count_bytes(std::string_view text) {
+  std::array<std::size_t, 256> counts{};
+  for (const char c : text) ++counts[static_cast<unsigned char>(c)];
+  counts['\n'] = counts['\r'] = 0;
+  return counts;
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  if (size < 2) return 0;
+  const rowsort::Options options = options_from(data[0], data[1]);
+  // A leading byte order mark rules out compression and UTF-16, which change the bytes.
+  const std::string table = "\xEF\xBB\xBF" + std::string(data + 2, data + size);
+  std::string output;
+  try {
+    rowsort::sort({rowsort::Source::buffer(table)}, rowsort::Target::buffer(output), options);
+    rowsort::check({rowsort::Source::buffer(table)}, options);
+  } catch (const rowsort::Error&) {
+    if (!output.empty()) std::abort();
+    return 0;
+  }
+  if (options.job.empty() && count_bytes(output) != count_bytes(table)) std::abort();
+  return 0;
+}

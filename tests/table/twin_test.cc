@@ -1,0 +1,27 @@
+#include <gtest/gtest.h>
+
+#include "support/random.h"
+#include "support/scanned.h"
+#include "support/targets.h"
+
+namespace rowsort::table {
+namespace {
+
+TEST(Scanner, EqualsItsPlainTwin) {
+  testing::on_each_target([] {
+    for (int seed = 0; seed < 1500; ++seed) {
+      testing::Random random(seed);
+      const Dialect dialect{.delimiter = random.pick({',', '\t', Dialect::kBlanks, '\n'}),
+                            .quote = random.pick({'"', '"', '"', '\0'})};
+      const std::string filler(random.pick({0, 2, 20, 150}), random.pick({'x', 'x', ' '}));
+      const std::string text = random.text(filler + "x,,\t \"\"\n\r", random.below(700));
+      const auto batch_rows = static_cast<std::uint32_t>(random.between(1, 40));
+      ASSERT_EQ(testing::scan_all(scan, dialect, text, batch_rows),
+                testing::scan_all(scan_plainly, dialect, text, batch_rows))
+          << "seed " << seed;
+    }
+  });
+}
+
+}  // namespace
+}  // namespace rowsort::table
