@@ -1,0 +1,110 @@
+# Each target installs the packages that it needs and lacks. See README.md.
+
+PREFIX ?= /usr/local
+SECONDS ?= 60
+# Arguments for the benchmark, such as --section main --runs 5.
+ARGS ?=
+
+RELEASE := build/release
+VENV := $(CURDIR)/build/venv
+BENCH_VENV := $(CURDIR)/build/bench-venv
+FUZZERS := cells detection key_grammar scanner
+
+# One translation unit for each layer compiles in half the time, and inlines across files.
+CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DROWSORT_WERROR=$(if $(CI),ON,OFF) \
+	-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \
+	-DCMAKE_CXX_COMPILER_LAUNCHER=$$(command -v ccache)
+SANITIZED = $(CONFIGURE) -DCMAKE_CXX_COMPILER=clang++-16 -DCMAKE_BUILD_TYPE=None \
+	-DCMAKE_CXX_FLAGS='-O1 -gline-tables-only' -DROWSORT_TESTS=ON
+PYTEST = PATH=$(VENV)/bin:$$PATH pytest -q
+
+.PHONY: build demo install package test everything sanitize asan tsan fuzz lint test-arm64 \
+	bench bench-spark clean
+
+build:
+	@scripts/setup build
+	@$(CONFIGURE) -B $(RELEASE)
+	cmake --build $(RELEASE) --target rowsort_cli
+
+demo: build
+	$(RELEASE)/src/rowsort -k 'Score-, Name+' examples/results.csv
+
+install: build
+	cmake --build $(RELEASE) --target rowsort
+	cmake --install $(RELEASE) --prefix '$(PREFIX)'
+
+$(VENV)/ready: requirements-dev.txt
+$(BENCH_VENV)/ready: bench/requirements.txt
+$(VENV)/ready $(BENCH_VENV)/ready:
+	@scripts/setup python
+	python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --no-compile -r $<
+	touch $@
+
+# The command, the libraries, the Python package and the tests.
+everything: $(VENV)/ready
+	@scripts/setup build python test package
+	@$(CONFIGURE) -B $(RELEASE) -DROWSORT_TESTS=ON -DROWSORT_PYTHON=ON \
+		-DPython_EXECUTABLE=$(VENV)/bin/python
+	cmake --build $(RELEASE)
+
+package: everything
+	PATH=$(VENV)/bin:$$PATH scripts/package $(RELEASE)
+
+test: everything
+	@scripts/setup spark
+	ctest --test-dir $(RELEASE) --output-on-failure -j 2
+	ROWSORT_BUILD=$(CURDIR)/$(RELEASE) PYTHONPATH=$(CURDIR)/$(RELEASE)/python \
+		$(PYTEST) -n 2 --dist loadfile tests
+
+sanitize: asan tsan
+
+build/asan/build.ninja:
+	@scripts/setup build test checks
+	@$(SANITIZED) -B build/asan -DROWSORT_SANITIZE=address,undefined,fuzzer-no-link
+
+build/tsan/build.ninja:
+	@scripts/setup build test checks
+	@$(SANITIZED) -B build/tsan -DROWSORT_SANITIZE=thread
+
+asan: build/asan/build.ninja $(VENV)/ready
+	cmake --build build/asan
+	ctest --test-dir build/asan --output-on-failure -j 2
+	ROWSORT=build/asan/src/rowsort $(PYTEST) -n 2 \
+		$(addprefix tests/command/test_,cases.py transcripts.py resaved.py options.py)
+
+tsan: build/tsan/build.ninja
+	cmake --build build/tsan --target io_test api_test
+	ROWSORT_SEEDS=30 ctest --test-dir build/tsan --output-on-failure -j 2 -R '^(io|api)$$'
+
+fuzz: build/asan/build.ninja
+	cmake --build build/asan --target $(addprefix fuzz_,$(FUZZERS))
+	for name in $(FUZZERS); do \
+		mkdir -p build/corpus/$$name && \
+		build/asan/tests/fuzz_$$name -max_total_time=$(SECONDS) -max_len=2048 -seed=1 -verbosity=0 \
+			-artifact_prefix=build/corpus/ build/corpus/$$name tests/cases || exit 1; \
+	done
+
+lint: everything
+	@scripts/setup checks
+	git ls-files -z '*.cc' '*.h' | xargs -0 clang-format-16 --dry-run --Werror
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy
+	scripts/tidy $(RELEASE)
+
+test-arm64:
+	@scripts/setup build test arm64
+	scripts/test-arm64 build/arm64
+
+bench: build $(BENCH_VENV)/ready
+	@scripts/setup bench
+	$(BENCH_VENV)/bin/python -m bench --rowsort $(RELEASE)/src/rowsort $(ARGS)
+
+bench-spark: everything
+	@scripts/setup spark bench
+	PYTHONPATH=$(CURDIR)/$(RELEASE)/python \
+		$(VENV)/bin/python -m bench.spark --rowsort $(RELEASE)/src/rowsort $(ARGS)
+
+clean:
+	rm -rf build dist
