@@ -1,8 +1,10 @@
 """rowsort-spark, as a process."""
 
 import os
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pyspark
@@ -33,6 +35,17 @@ def test_it_starts_a_quiet_local_spark(run, rowsort):
     expected = by_command(rowsort, ["in.csv"], {"keys": "k-"})
     assert run("-k", "k-", "in.csv", "-s", "-o", "out/") == (0, expected.messages)
     assert joined("out") == expected.output
+
+
+def test_a_signal_ends_it_silently_and_leaves_no_folder(tmp_path):
+    (tmp_path / "in.csv").write_bytes(TABLE)
+    words = [sys.executable, cli.__file__, tmp_path / "in.csv", "-o", tmp_path / "out"]
+    with subprocess.Popen(words, stderr=subprocess.PIPE) as process:
+        while process.poll() is None and not (tmp_path / "out/_attempts").exists():
+            time.sleep(0.01)
+        process.terminate()
+        assert (process.stderr.read(), process.wait()) == (b"", 128 + signal.SIGTERM)
+    assert os.listdir(tmp_path) == ["in.csv"]
 
 
 def test_it_runs_under_spark_submit(run, rowsort):

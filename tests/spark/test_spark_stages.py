@@ -97,13 +97,20 @@ def test_a_heavy_key_is_spread(compare, is_clustered):
     assert max(part.stat().st_size for part in parts_of("out-0")) < 2 * TINY.partition_bytes
 
 
-@pytest.mark.parametrize("keys", ["k", "same"])
-def test_a_split_and_a_partition_may_exceed_memory(compare, keys):
+def test_more_partitions_than_one_machine_has_buckets(compare):
+    table = lines(["k", *(str(i * 7919 % 100_003) for i in range(30_000))])
+    compare(InProcessCluster(), table, sizes=Sizes(partition_bytes=70), keys="k")
+    assert len(parts_of("out-0")) > 2048
+
+
+@pytest.mark.parametrize(("keys", "threads"), [("k", 1), ("k", 3), ("same", 3)])
+def test_a_split_and_a_partition_may_exceed_memory(compare, keys, threads):
     rows = (f"{i * 7919 % 50_021},x,{i:0400}" for i in range(100_000))
     whole = Sizes(task_bytes=1 << 40, partition_bytes=1 << 40)
     cluster = InProcessCluster()
     cluster.cores = lambda: 1
-    compare(cluster, lines(["k,same,pad", *rows]), sizes=whole, keys=keys, memory="32M")
+    table = lines(["k,same,pad", *rows])
+    compare(cluster, table, sizes=whole, keys=keys, memory="32M", threads=threads, temp_dir=".")
     assert max(part.stat().st_size for part in parts_of("out-0")) > 32 << 20
 
 

@@ -27,6 +27,8 @@ class Job:
         self, inputs: Path | Iterable[Path], output: Path | None, options: Keywords
     ) -> None:
         self.options = _supported(options)
+        if isinstance(temp_dir := options.get("temp_dir"), (str, bytes, os.PathLike)) and temp_dir:
+            self.options["temp_dir"] = _absolute(encode_path(temp_dir))
         if isinstance(inputs, (str, bytes, os.PathLike)) or hasattr(inputs, "read"):
             names = [_shared_path(inputs)]
         else:

@@ -51,11 +51,15 @@ def session(master: str | None) -> Iterator[SparkSession]:
             raise Error(
                 f"Spark did not start; check --master and the version of Java: {reason}"
             ) from failure
+    spark.sparkContext.setLogLevel("ERROR")
+    # A signal may cut a call to the JVM short, after which no other can be made. There is no stop()
+    # then: the JVM ends with this process.
     try:
-        spark.sparkContext.setLogLevel("ERROR")
         yield spark
-    finally:
+    except Exception:
         spark.stop()
+        raise
+    spark.stop()
 
 
 def _check_java() -> None:

@@ -58,12 +58,19 @@ def _parser() -> _Parser:
     return parser
 
 
+def _exit_on_signals() -> None:
+    """Exiting unwinds, which removes an unfinished folder."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda caught, _frame: sys.exit(128 + caught))
+
+
 def _obey(arguments: Sequence[str] | None) -> None:
     options = vars(_parser().parse_intermixed_args(arguments))
     files, output, master = options.pop("files"), options.pop("output"), options.pop("master")
     del options["stable"], options["merge"]  # as in rowsort, they change nothing
     job = _job.Job(files, output, options)
     with _session.session(master) as spark:
+        _exit_on_signals()  # again, since PySpark has taken SIGINT
         report = _driver.run(job, _cluster.SparkCluster(spark))
     if not options["quiet"]:
         for warning in report.warnings:
@@ -71,15 +78,12 @@ def _obey(arguments: Sequence[str] | None) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # Unwinding removes the unfinished folder and stops Spark.
-    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    _exit_on_signals()
     try:
         _obey(arguments)
     except Error as error:
         print(f"rowsort: error: {error}", file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
     return 0
 
 
