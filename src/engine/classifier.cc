@@ -13,95 +13,123 @@
 #include <hwy/foreach_target.h>  // IWYU pragma: keep
 #include <hwy/highway.h>
 
-#include "base/masks-inl.h"
-
 HWY_BEFORE_NAMESPACE();
 namespace rowsort::engine::HWY_NAMESPACE {
 namespace {
 
-using rowsort::HWY_NAMESPACE::bytes_precede;
-using Windows = Classifier::Windows;
-constexpr std::size_t kLanes = Classifier::kLanes;
+namespace hn = hwy::HWY_NAMESPACE;
+using Tree = Classifier::Tree;
+// Signed, because AVX2 compares nothing else.
+using Word = std::int64_t;
+using Tag = hn::CappedTag<Word, 8>;
+constexpr std::size_t kLanes = hn::MaxLanes(Tag());
+constexpr std::size_t kChildren = kLanes + 1;
+constexpr std::size_t kMostWords = 8;
 
-// A key's window, in the form that is quickest to compare.
-template <std::size_t Width>
-struct Probe {
-  const char* window;
+HWY_INLINE Word word_at(const char* bytes) {
+  return static_cast<Word>(load_ordered(bytes) ^ (std::uint64_t{1} << 63));
+}
 
-  static HWY_INLINE Probe of(const char* window) { return {window}; }
-  [[nodiscard]] HWY_INLINE bool precedes(const char* splitter) const {
-    return bytes_precede<Width>(window, splitter);
+// How many of a node's splitters are not above the window.
+template <std::size_t Words>
+HWY_INLINE std::size_t count_reached(const Word* node, const std::array<Word, Words>& window) {
+  auto above =
+      hn::Lt(hn::Set(Tag(), window[Words - 1]), hn::Load(Tag(), node + (Words - 1) * kLanes));
+  for (std::size_t word = Words - 1; word-- > 0;) {
+    const auto key = hn::Set(Tag(), window[word]);
+    const auto splitters = hn::Load(Tag(), node + word * kLanes);
+    above = hn::Or(hn::Lt(key, splitters), hn::And(hn::Eq(key, splitters), above));
   }
-};
-
-template <>
-struct Probe<8> {
-  std::uint64_t word;
-
-  static HWY_INLINE Probe of(const char* window) { return {load_ordered(window)}; }
-  // The table holds these as integers.
-  [[nodiscard]] HWY_INLINE bool precedes(const char* splitter) const {
-    return word < load<std::uint64_t>(splitter);
-  }
-};
+  return kLanes - hn::CountTrue(Tag(), above);
+}
 
 // The search may be wrong for a key without the prefix, or one that ties with a splitter that is
 // cut.
-template <std::size_t Width>
-HWY_INLINE bool is_settled(const Windows& windows, std::string_view key, BucketId id) {
-  const std::size_t skipped = windows.prefix.size();
-  if (common_prefix(key.data(), windows.prefix.data(), skipped) < skipped) return false;
-  if (Width < 64 || !windows.cuts_splitters || id == 0) return true;
-  return bytes_precede<Width>(windows.table + (id - 1) * Width, key.data() + skipped);
+HWY_INLINE bool is_settled(const Tree& tree, const char* key, BucketId id) {
+  const std::size_t skipped = tree.prefix.size();
+  if (common_prefix(key, tree.prefix.data(), skipped) < skipped) return false;
+  if (!tree.cuts_splitters || id == 0) return true;
+  const std::string_view below = (*tree.splitters)[id - 1].substr(skipped);
+  constexpr std::size_t kWindow = kMostWords * sizeof(Word);
+  return below.size() <= kWindow || common_prefix(key + skipped, below.data(), kWindow) < kWindow;
 }
 
-template <std::size_t Width>
-void search(const Windows windows, const KeyedRows rows, BucketId* ids) {
-  const std::size_t buckets = windows.splitters->buckets();
-  const auto skipped = static_cast<std::uint32_t>(windows.prefix.size());
-  for (std::size_t first = 0; first < rows.size; first += kLanes) {
-    std::array<Probe<Width>, kLanes> probes;
-    std::array<const char*, kLanes> next;  // the first splitter that may be above the key
-#pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      const std::size_t row = std::min(first + lane, rows.size - 1);
-      probes[lane] = Probe<Width>::of(rows.keys +
-                                      std::min(rows.key_begins[row] + skipped, rows.key_ends[row]));
-      next[lane] = windows.table;
-    }
-    for (std::size_t open = buckets; open > 1; open -= open / 2) {
-      const std::size_t step = open / 2 * Width;
-#pragma GCC unroll 8
-      for (std::size_t lane = 0; lane < kLanes; ++lane) {
-        next[lane] += step & (std::size_t{probes[lane].precedes(next[lane] + step - Width)} - 1);
+// A group of rows goes down the tree a level at a time, so that their loads overlap.
+template <std::size_t Words>
+void search(const Tree& tree, const KeyedRows& keyed, BucketId* ids) {
+  constexpr std::size_t kGroup = 64;
+  const KeyedRows rows = keyed;
+  const auto last_bucket = static_cast<std::uint32_t>(tree.splitters->buckets() - 1);
+  const auto skipped = static_cast<std::uint32_t>(tree.prefix.size());
+  std::array<std::array<Word, Words>, kGroup> windows;
+  std::array<std::uint32_t, kGroup> nodes;
+  for (std::size_t first = 0; first < rows.size; first += kGroup) {
+    const std::size_t count = std::min(kGroup, rows.size - first);
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::uint32_t at =
+          std::min(rows.key_begins[first + i] + skipped, rows.key_ends[first + i]);
+      for (std::size_t word = 0; word < Words; ++word) {
+        windows[i][word] = word_at(rows.keys + at + word * sizeof(Word));
       }
     }
-#pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      ids[first + lane] =
-          static_cast<BucketId>(static_cast<std::size_t>(next[lane] - windows.table) / Width);
+    nodes.fill(0);
+    for (const Word* level : tree.levels) {
+      for (std::size_t i = 0; i < count; ++i) {
+        nodes[i] = static_cast<std::uint32_t>(
+            nodes[i] * kChildren + count_reached(level + nodes[i] * Words * kLanes, windows[i]));
+      }
     }
-    if (skipped == 0 && !windows.cuts_splitters) continue;
-    for (std::size_t row = first; row < std::min(first + kLanes, rows.size); ++row) {
-      if (HWY_LIKELY(is_settled<Width>(windows, rows.key(row), ids[row]))) continue;
-      ids[row] = windows.splitters->bucket_of(rows.key(row));
+    for (std::size_t i = 0; i < count; ++i) {
+      ids[first + i] = static_cast<BucketId>(std::min(nodes[i], last_bucket));
+    }
+    if (skipped == 0 && !tree.cuts_splitters) continue;
+    for (std::size_t row = first; row < first + count; ++row) {
+      if (HWY_LIKELY(is_settled(tree, rows.keys + rows.key_begins[row], ids[row]))) continue;
+      ids[row] = tree.splitters->bucket_of(rows.key(row));
+    }
+  }
+}
+
+void fill_level(const Tree& tree, std::size_t node_count, std::size_t stride, Word* level) {
+  for (std::size_t slot = 0; slot < node_count * kLanes; ++slot) {
+    const std::size_t node = slot / kLanes;
+    const std::size_t bucket = (slot + node + 1) * stride;  // the first that is above this slot
+    std::array<char, kMostWords * sizeof(Word)> window{};
+    if (bucket < tree.splitters->buckets()) {
+      (*tree.splitters)[bucket - 1].copy(window.data(), window.size(), tree.prefix.size());
+    } else {
+      window.fill('\xFF');
+    }
+    for (std::size_t word = 0; word < tree.words; ++word) {
+      level[(node * tree.words + word) * kLanes + slot % kLanes] =
+          word_at(&window[word * sizeof(Word)]);
     }
   }
 }
 
 }  // namespace
 
-void classify_kernel(const Windows& windows, const KeyedRows& rows, BucketId* ids) {
-  switch (windows.width) {
-    case 8:
-      return search<8>(windows, rows, ids);
-    case 16:
-      return search<16>(windows, rows, ids);
-    case 32:
-      return search<32>(windows, rows, ids);
-    default:
-      return search<64>(windows, rows, ids);
+// Takes a tree whose `words` is as many as its splitters need.
+void build_kernel(Tree& tree, io::Buffer<Word>& nodes) {
+  tree.cuts_splitters = tree.words > kMostWords;
+  tree.words = std::clamp<std::size_t>(tree.words > 4 ? (tree.words + 1) / 2 * 2 : tree.words, 1,
+                                       kMostWords);
+  std::size_t leaves = 1;
+  while (leaves < tree.splitters->buckets()) leaves *= kChildren;
+  nodes.resize(leaves * tree.words + kLanes);
+  Word* level = nodes.data();
+  while (std::bit_cast<std::uintptr_t>(level) % (kLanes * sizeof(Word)) != 0) ++level;
+  for (std::size_t node_count = 1; node_count < leaves; node_count *= kChildren) {
+    fill_level(tree, node_count, leaves / node_count / kChildren, level);
+    tree.levels.push_back(level);
+    level += node_count * tree.words * kLanes;
   }
+}
+
+void classify_kernel(const Tree& tree, const KeyedRows& rows, BucketId* ids) {
+  constexpr std::array kByWords = {search<1>, search<2>, search<3>, search<4>,
+                                   search<6>, search<6>, search<8>, search<8>};
+  kByWords[tree.words - 1](tree, rows, ids);
 }
 
 }  // namespace rowsort::engine::HWY_NAMESPACE
@@ -110,36 +138,28 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace rowsort::engine {
 
-Classifier::Classifier(const Splitters& splitters) : windows_{&splitters, {}} {
-  constexpr std::size_t kWidest = 64;
+Classifier::Classifier(const Splitters& splitters) : tree_{&splitters} {
+  constexpr std::size_t kWord = sizeof(std::int64_t);
   const std::size_t count = splitters.buckets() - 1;
   std::size_t longest = 0;
   for (std::size_t i = 0; i < count; ++i) longest = std::max(longest, splitters[i].size());
-  if (longest > sizeof(std::uint64_t)) {
+  const auto words_past = [&](std::size_t skipped) {
+    return (longest - skipped + kWord - 1) / kWord;
+  };
+  if (count > 0) {
     const std::string_view first = splitters[0];
     const std::string_view last = splitters[count - 1];
-    windows_.prefix = first.substr(
-        0, common_prefix(first.data(), last.data(), std::min(first.size(), last.size())));
+    const std::size_t shared =
+        common_prefix(first.data(), last.data(), std::min(first.size(), last.size()));
+    // Skipping has a price, since each key must be checked for the prefix.
+    if (words_past(shared) + 1 < words_past(0)) tree_.prefix = first.substr(0, shared);
   }
-  const std::size_t needed = longest - windows_.prefix.size();
-  const std::size_t width = std::clamp(std::bit_ceil(needed), sizeof(std::uint64_t), kWidest);
-  windows_.width = width;
-  windows_.cuts_splitters = needed > width;
-
-  // Aligned, so that no window straddles two cache lines.
-  storage_.assign(count * width + kWidest, 0);
-  char* const table =
-      storage_.data() + (0 - std::bit_cast<std::uintptr_t>(storage_.data())) % kWidest;
-  windows_.table = table;
-  for (std::size_t i = 0; i < count; ++i) {
-    char* const window = table + i * width;
-    splitters[i].copy(window, width, windows_.prefix.size());
-    if (width == sizeof(std::uint64_t)) store(window, load_ordered(window));
-  }
+  tree_.words = words_past(tree_.prefix.size());
+  ROWSORT_DISPATCH(build_kernel)(tree_, nodes_);
 }
 
 void Classifier::classify(const KeyedRows& rows, BucketId* ids) const {
-  ROWSORT_DISPATCH(classify_kernel)(windows_, rows, ids);
+  ROWSORT_DISPATCH(classify_kernel)(tree_, rows, ids);
 }
 
 }  // namespace rowsort::engine

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "engine/records.h"
 #include "engine/splitters.h"
@@ -9,31 +11,29 @@
 
 namespace rowsort::engine {
 
-// Finds rows' buckets, by a binary search of the splitters with no branch that depends on the keys.
-// Threads may share one.
+// Finds rows' buckets, with no branch that depends on the keys. The splitters form a search tree
+// whose nodes each hold as many as a vector has lanes. Threads may share one.
 class Classifier {
  public:
-  // Rows whose searches are interleaved, so that one's loads overlap another's.
-  static constexpr std::size_t kLanes = 8;
-
   // `splitters` must outlive it.
   explicit Classifier(const Splitters& splitters);
 
-  // Sets ids[i] to the bucket of row i. `ids` needs room for a multiple of kLanes.
+  // Sets ids[i] to the bucket of row i.
   void classify(const KeyedRows& rows, BucketId* ids) const;
 
-  // The search skips the prefix that all splitters share, and compares a window of the next bytes.
-  struct Windows {
+  // The search skips the prefix that all splitters share, and compares a window of the next words.
+  struct Tree {
     const Splitters* splitters = nullptr;
-    std::string_view prefix;
-    std::size_t width = 0;
+    std::string_view prefix{};
+    std::size_t words = 0;
     bool cuts_splitters = false;  // some go on past their window
-    const char* table = nullptr;  // each splitter's window, filled up with zeros
+    // The nodes of each level, from the root. A node has a vector for each word of the window.
+    std::vector<const std::int64_t*> levels{};
   };
 
  private:
-  io::Bytes storage_;
-  Windows windows_;
+  io::Buffer<std::int64_t> nodes_;
+  Tree tree_;
 };
 
 }  // namespace rowsort::engine

@@ -38,7 +38,7 @@ void Dealer::drop_over_quota(std::size_t rows) {
 
 void Dealer::prepare(const KeyedRows& keyed) {
   const KeyedRows rows = keyed;  // a copy, which the stores below cannot alias
-  ids_.resize(rows.size + Classifier::kLanes);
+  ids_.resize(rows.size);
   rules_.classifier.classify(rows, ids_.data());
   if (!rules_.quotas.empty()) drop_over_quota(rows.size);
 

@@ -107,9 +107,9 @@ void emit_within(std::uint64_t memory, BucketStore& store, PieceWriter& writer,
   for (std::size_t bucket = 0; !writer.is_full(); ++bucket) {
     bucket = emit_from(bucket, store, free_memory(), writer, workshop);
     if (bucket == store.buckets() || writer.is_full()) return;
-    if (free_memory() < 2 * (store.size(bucket).bytes + workshop.tuning.dealer_bytes)) {
-      store.spill_all();
-    }
+    // The next level needs room to deal and to sort, or its buckets would be ever smaller.
+    const std::uint64_t room = std::min(workshop.tuning.memory / 2, 64 * kMiB);
+    if (free_memory() < room + 2 * store.size(bucket).bytes) store.spill_all();
     emit_within(free_memory(), *redeal(store, bucket, free_memory(), workshop), writer, workshop);
   }
 }

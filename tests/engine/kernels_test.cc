@@ -69,7 +69,7 @@ TEST(KeySorter, EqualsAStableSort) {
 }
 
 void expect_true_buckets(const Splitters& splitters, const KeyedRows& rows) {
-  std::vector<BucketId> ids(rows.size + Classifier::kLanes);
+  std::vector<BucketId> ids(rows.size);
   Classifier(splitters).classify(rows, ids.data());
   std::vector<std::string_view> firsts(splitters.buckets());
   for (std::size_t i = 0; i < rows.size; ++i) {

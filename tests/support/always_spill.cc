@@ -11,7 +11,7 @@ void shrink(engine::Tuning& tuning) {
   tuning.chunk_bytes = unit;
   tuning.overhang_bytes = 8;
   tuning.bucket_bytes = 8 * unit;
-  tuning.most_buckets = 3;
+  tuning.most_buckets = 3 + tuning.table_bytes / 20'000;
   tuning.sample_bytes = 4 * unit;
   tuning.dealer_bytes = 0;
   tuning.memory = 4 * unit;
