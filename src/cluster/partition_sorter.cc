@@ -33,7 +33,7 @@ std::unique_ptr<engine::BucketStore> PartitionSorter::replay(engine::SpillFile& 
   engine::Crew crew;
   for (const Parked& blob : blobs_) {
     const auto reserved = store->reserve({{blob.rows}, {blob.bytes}, blob.largest_record}, crew);
-    spool_->read_at(blob.offset, {reserved.run.slice_begin(0), blob.bytes});
+    spool_->read_at(blob.offset, {reserved.run.slice(0).data(), blob.bytes});
     store->publish(reserved, crew);
     task_.monitor.poll();
   }

@@ -5,7 +5,7 @@
 namespace rowsort::engine {
 namespace {
 
-Record* list_records(std::string_view bytes, Record* records) {
+Record* list_records(std::span<const char> bytes, Record* records) {
   const char* const end = bytes.data() + bytes.size();
   for (const char* next = bytes.data(); next < end; next = records++->end()) {
     *records = stored::read(next);
@@ -14,9 +14,13 @@ Record* list_records(std::string_view bytes, Record* records) {
 }
 
 // Slices are too short, and too far apart, for the CPU to see them coming.
-void prefetch(std::string_view slice) {
+void prefetch(std::span<const char> slice) {
   const std::size_t size = std::min<std::size_t>(slice.size(), 4 * kKiB);
-  for (std::size_t at = 0; at < size + 63; at += 64) __builtin_prefetch(slice.data() + at, 0, 2);
+  for (std::size_t at = 0; at < size + 63; at += 64) __builtin_prefetch(slice.data() + at);
+}
+
+RunArena half_arena(std::uint64_t capacity, std::uint64_t expected) {
+  return {capacity / 2, expected, RunArena::regions_for(capacity, expected)};
 }
 
 }  // namespace
@@ -26,7 +30,7 @@ BucketStore::BucketStore(std::vector<BucketBounds> bounds, std::uint64_t capacit
     : bounds_(std::move(bounds)),
       sizes_(bounds_.size()),
       capacity_(capacity),
-      halves_{Half{{capacity / 2, expected}}, Half{{capacity / 2, expected}}},
+      halves_{Half{half_arena(capacity, expected)}, Half{half_arena(capacity, expected)}},
       overflows_(expected > 2 * capacity),
       spill_(spill) {}
 
@@ -46,7 +50,7 @@ BucketStore::Reservation BucketStore::reserve(const RunSizes& sizes, Crew& crew)
     sizes_[bucket].bytes += sizes.bytes[bucket];
   }
   largest_record_ = std::max(largest_record_, sizes.largest_record);
-  filling_->runs.emplace_back(filling_->arena.allocate(size), sizes.bytes);
+  filling_->runs.emplace_back(filling_->arena, sizes.bytes);
   ++filling_->writers;
   return {filling_->runs.back(), filling_};
 }
@@ -78,7 +82,7 @@ void BucketStore::empty_older(Crew& crew) {
 }
 
 void BucketStore::spill(Half& half) {
-  if (!half.runs.empty()) spilled_.emplace_back(spill_, half.runs, buckets());
+  if (!half.runs.empty()) spilled_.emplace_back(spill_, half.runs, first_kept_, buckets());
   half.runs.clear();
   half.arena.clear();
 }
@@ -123,6 +127,7 @@ void BucketStore::load(std::size_t bucket, io::Bytes& scratch, io::Buffer<Record
   constexpr std::size_t kAhead = 2;
   Record* next = records.data();
   for (std::size_t run = 0; run < runs_.size(); ++run) {
+    if (run + 4 * kAhead < runs_.size()) runs_[run + 4 * kAhead].prefetch_entry(bucket);
     if (run + kAhead < runs_.size()) prefetch(runs_[run + kAhead].slice(bucket));
     next = list_records(runs_[run].slice(bucket), next);
   }
@@ -132,9 +137,9 @@ void BucketStore::read(Cursor& cursor, std::span<char> into) const {
   while (!into.empty()) {
     std::uint64_t left = 0;
     if (spilled_.empty()) {
-      const std::string_view rest = runs_[cursor.run].slice(cursor.bucket).substr(cursor.offset);
+      const auto rest = runs_[cursor.run].slice(cursor.bucket).subspan(cursor.offset);
       left = rest.size();
-      rest.copy(into.data(), into.size());
+      std::copy_n(rest.data(), std::min(left, into.size()), into.data());
     } else {
       const auto slice = spilled_[cursor.run].slice(spill_, cursor.bucket);
       left = slice.end - slice.begin - cursor.offset;
@@ -151,6 +156,12 @@ void BucketStore::read(Cursor& cursor, std::span<char> into) const {
 }
 
 void BucketStore::discard_before(std::size_t bucket) {
+  const std::size_t regions = filling_->arena.regions();
+  for (; first_bucket_of(freed_regions_ + 1, buckets(), regions) <= bucket; ++freed_regions_) {
+    for (Half& half : halves_) half.arena.release(freed_regions_);
+  }
+  first_kept_ = bucket;
+
   // Each hole costs the file system some bookkeeping, so they are few and large.
   constexpr std::size_t kSteps = 8;
   if (bucket <= discarded_ + buckets() / kSteps) return;

@@ -72,7 +72,7 @@ class BucketStore {
   // Fills `into` with the bucket's next bytes, of which there must be enough.
   void read(Cursor& cursor, std::span<char> into) const;
 
-  // Frees the disk space of the buckets before this one, now and then. One thread at a time.
+  // The buckets before this one will not be read again. One thread at a time.
   void discard_before(std::size_t bucket);
 
  private:
@@ -99,7 +99,9 @@ class BucketStore {
   std::vector<MemoryRun> runs_;  // all of them, after finish()
   SpillFile& spill_;
   std::vector<SpilledRun> spilled_;
-  std::size_t discarded_ = 0;
+  std::size_t first_kept_ = 0;
+  std::size_t freed_regions_ = 0;
+  std::size_t discarded_ = 0;  // buckets whose disk space is freed
 };
 
 }  // namespace rowsort::engine

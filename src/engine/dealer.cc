@@ -6,6 +6,7 @@ namespace rowsort::engine {
 namespace {
 
 constexpr BucketId kDropped = UINT16_MAX;
+constexpr std::size_t kAhead = 8;  // rows
 
 }  // namespace
 
@@ -38,7 +39,8 @@ void Dealer::drop_over_quota(std::size_t rows) {
 
 void Dealer::prepare(const KeyedRows& keyed) {
   const KeyedRows rows = keyed;  // a copy, which the stores below cannot alias
-  ids_.resize(rows.size);
+  ids_.resize(rows.size + kAhead);
+  std::fill_n(&ids_[rows.size], kAhead, kDropped);
   rules_.classifier.classify(rows, ids_.data());
   if (!rules_.quotas.empty()) drop_over_quota(rows.size);
 
@@ -77,15 +79,23 @@ void Dealer::finish(const KeyedRows& keyed) {
   cursors_.resize(rules_.stripped.size());
   char** const cursors = cursors_.data();
   for (std::size_t bucket = 0; bucket < cursors_.size(); ++bucket) {
-    cursors[bucket] = reservation.run.slice_begin(bucket);
+    cursors[bucket] = reservation.run.slice(bucket).data();
   }
 
   const KeyedRows rows = keyed;
+  const std::size_t buckets = cursors_.size();
+  const std::size_t reach =
+      64 +
+      std::min<std::size_t>((rows.row_ends[rows.size - 1] - rows.row_begins[0]) / rows.size, 256);
   const BucketId* const ids = ids_.data();
   const std::uint32_t* const stripped = rules_.stripped.data();
   for (std::size_t i = 0; i < rows.size; ++i) {
     const BucketId id = ids[i];
     if (id == kDropped) continue;
+    // Slices lie far apart, and each store to a line that is not in the cache holds up the rest.
+    if (const BucketId soon = ids[i + kAhead]; soon < buckets) {
+      for (std::size_t at = 0; at <= reach; at += 64) __builtin_prefetch(cursors[soon] + at, 1);
+    }
     const std::uint32_t key = rows.key_begins[i] + stripped[id];
     cursors[id] = stored::write(cursors[id], rows.keys + key, rows.key_ends[i] - key,
                                 rows.text + rows.row_begins[i], rows.row_size(i));

@@ -1,5 +1,5 @@
-// A run is some consecutive rows, dealt: a table of offsets, then a slice of records for each
-// bucket. A bucket is its slice of every run, in order, which keeps its rows in input order.
+// A run is some consecutive rows, dealt: a slice of records for each bucket, and a table of
+// them. A bucket is its slice of every run, in order, which keeps its rows in input order.
 #pragma once
 
 #include <cstdint>
@@ -8,10 +8,16 @@
 #include <vector>
 
 #include "engine/records.h"
+#include "engine/run_arena.h"
 #include "engine/spill_file.h"
 #include "io/buffer.h"
 
 namespace rowsort::engine {
+
+// The regions of a RunArena divide the buckets evenly.
+inline std::size_t first_bucket_of(std::size_t region, std::size_t buckets, std::size_t regions) {
+  return region * buckets / regions;
+}
 
 // One chunk's run.
 class MemoryRun {
@@ -19,21 +25,20 @@ class MemoryRun {
   // The size of a run whose slices have these sizes.
   static std::uint64_t size_for(std::span<const std::uint32_t> slice_sizes);
 
-  // Writes the table at `memory`. The caller then fills the slices, with stored::write().
-  MemoryRun(char* memory, std::span<const std::uint32_t> slice_sizes);
+  // Makes room for the slices. The caller then fills them, with stored::write().
+  MemoryRun(RunArena& arena, std::span<const std::uint32_t> slice_sizes);
 
-  [[nodiscard]] char* slice_begin(std::size_t bucket) const { return memory_ + offset(bucket); }
-  [[nodiscard]] std::string_view slice(std::size_t bucket) const {
-    const std::uint32_t span = offset(bucket + 1) - offset(bucket);
-    return {slice_begin(bucket), span == 0 ? 0 : span - stored::kSlack};
+  [[nodiscard]] std::span<char> slice(std::size_t bucket) const {
+    return {load<char*>(entry(bucket)), load<std::uint32_t>(entry(bucket) + sizeof(char*))};
   }
+  void prefetch_entry(std::size_t bucket) const { __builtin_prefetch(entry(bucket)); }
 
  private:
-  [[nodiscard]] std::uint32_t offset(std::size_t bucket) const {
-    return load<std::uint32_t>(memory_ + 4 * bucket);
-  }
+  static constexpr std::size_t kEntrySize = sizeof(char*) + sizeof(std::uint32_t);
 
-  char* memory_;
+  [[nodiscard]] char* entry(std::size_t bucket) const { return table_ + kEntrySize * bucket; }
+
+  char* table_ = nullptr;
 };
 
 // Many runs joined into one in the spill file, so that its slices are worth a read each. Its table
@@ -45,7 +50,9 @@ class SpilledRun {
     std::uint64_t end;
   };
 
-  SpilledRun(SpillFile& spill, std::span<const MemoryRun> runs, std::size_t buckets);
+  // The buckets before `first` are left empty.
+  SpilledRun(SpillFile& spill, std::span<const MemoryRun> runs, std::size_t first,
+             std::size_t buckets);
 
   [[nodiscard]] std::uint64_t begin() const { return table_; }
   // Where a bucket's slice lies in the file.
@@ -53,30 +60,6 @@ class SpilledRun {
 
  private:
   std::uint64_t table_;
-};
-
-// Memory for runs, which is freed all at once.
-class RunArena {
- public:
-  // `expected` is a guess at the total, so that a small sort makes small allocations.
-  RunArena(std::uint64_t capacity, std::uint64_t expected);
-
-  // An empty arena has room for anything.
-  [[nodiscard]] bool has_room(std::uint64_t size) const;
-  // Padded.
-  char* allocate(std::uint64_t size);
-  // Keeps the memory for the next runs.
-  void clear();
-  void release();
-
-  [[nodiscard]] std::uint64_t resident_bytes() const;
-
- private:
-  std::uint64_t capacity_;
-  std::uint64_t slab_size_;
-  std::vector<io::Bytes> slabs_;
-  std::size_t current_ = 0;
-  std::uint64_t passed_ = 0;  // the capacity of the slabs before the current one
 };
 
 }  // namespace rowsort::engine

@@ -19,7 +19,6 @@ namespace {
 
 using rowsort::HWY_NAMESPACE::bytes_equal;
 using rowsort::HWY_NAMESPACE::kBlock;
-namespace hn = hwy::HWY_NAMESPACE;
 using Bits = std::uint64_t;
 
 // Bit i becomes the parity of bits 0 to i.
@@ -107,21 +106,23 @@ class WordGaps {
 
 // Both writers store more entries than there are bits, which is cheaper than a mispredicted exit.
 HWY_INLINE std::uint32_t* write_marks(std::uint32_t* out, std::uint32_t at, Bits bits) {
-#if HWY_MAX_BYTES == 64
-  const hn::ScalableTag<std::uint32_t> tag;
-  for (std::uint32_t lane = 0; lane < kBlock; lane += 16, bits >>= 16) {
-    const auto mask = hn::LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&bits));
-    hn::StoreU(hn::Compress(hn::Add(hn::Iota(tag, lane), hn::Set(tag, at)), mask), tag, out);
-    out += std::popcount(bits & 0xFFFF);
-  }
-  return out;
-#else
   std::uint32_t* const end = out + std::popcount(bits);
+#if HWY_MAX_BYTES == 64
+  if (end > out + 8) {
+    namespace hn = hwy::HWY_NAMESPACE;
+    const hn::ScalableTag<std::uint32_t> tag;
+    for (std::uint32_t lane = 0; lane < kBlock; lane += 16, bits >>= 16) {
+      const auto mask = hn::LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&bits));
+      hn::StoreU(hn::Compress(hn::Add(hn::Iota(tag, lane), hn::Set(tag, at)), mask), tag, out);
+      out += std::popcount(bits & 0xFFFF);
+    }
+    return end;
+  }
+#endif
   do {
     for (int i = 0; i < 8; ++i, bits &= bits - 1) *out++ = at + std::countr_zero(bits);
   } while (out < end);
   return end;
-#endif
 }
 
 // `marks_before` counts the marks of earlier blocks.
@@ -155,6 +156,7 @@ class BlockScanner {
   HWY_INLINE Found scan(std::uint32_t at) {
     const char* block = text_.data() + at;
     const std::size_t left = text_.size() - at;
+    __builtin_prefetch(block + std::min<std::size_t>(left, kKiB));
     const Bits valid = HWY_LIKELY(left >= kBlock) ? ~Bits{0} : (Bits{1} << left) - 1;
     const char next = HWY_LIKELY(left > kBlock) ? block[kBlock] : ' ';
 

@@ -39,7 +39,8 @@ void append_infinity(io::Bytes& out, bool negative);
 
 // The same bytes with no branch, from eight base-100 digits, of which the first is in the lowest
 // byte and `whole_pairs` come before the point. May overwrite nine bytes.
-inline char* put_decimal(char* to, bool negative, std::uint64_t pairs, unsigned whole_pairs) {
+[[gnu::always_inline]] inline char* put_decimal(char* to, bool negative, std::uint64_t pairs,
+                                                unsigned whole_pairs) {
   const std::uint64_t nonzero = pairs == 0 ? 0 : ~0ULL;
   const std::uint64_t flip = (negative ? ~0ULL : 0) & nonzero;
   const auto leading = static_cast<unsigned>(std::countr_zero(pairs | 1ULL << 63)) / 8;
