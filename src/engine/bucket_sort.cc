@@ -20,12 +20,12 @@ std::size_t buckets_for_limit(const Forecast& forecast, const Splitters& splitte
   if (!selection.limit || selection.per_group || forecast.scale < 1) return splitters.buckets();
   // Sampled rows are real, so as many as the limit are surely enough. Twice their share of it
   // nearly always are, unless rows that repeat do not count.
-  constexpr std::uint64_t kMargin = 32;
-  const auto share =
-      static_cast<std::uint64_t>(static_cast<double>(*selection.limit / 2) / forecast.scale);
+  constexpr double kMargin = 32;
+  const double twice_share = 2 * static_cast<double>(*selection.limit) / forecast.scale + kMargin;
   const std::uint64_t rank =
-      selection.unique ? *selection.limit
-                       : std::min(*selection.limit, 4 * std::min(share, UINT64_MAX / 8) + kMargin);
+      selection.unique || twice_share >= static_cast<double>(*selection.limit)
+          ? *selection.limit
+          : static_cast<std::uint64_t>(twice_share);
   const auto key = forecast.keys.key_at(rank, selection.unique);
   return key ? splitters.bucket_of(*key) + 1 : splitters.buckets();
 }

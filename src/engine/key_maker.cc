@@ -1,5 +1,7 @@
 #include "engine/key_maker.h"
 
+#include "base/fail.h"
+#include "base/text.h"
 #include "keys/inference.h"
 
 namespace rowsort::engine {
@@ -88,6 +90,12 @@ void KeyMaker::join(std::size_t rows, io::Bytes& keys, io::Buffer<std::uint32_t>
   for (const keys::KeyBytes& part : parts_) {
     parts.push_back({part.bytes.data(), part.bounds.data()});
     size += part.bounds[rows];
+  }
+  // Offsets into keys, and into the runs that hold them, have 32 bits.
+  constexpr std::uint64_t kMostKeyBytes = 3072 * kMiB;
+  if (keys.size() + size > kMostKeyBytes) {
+    fail(kLimit, "the keys of one row take more than {}, which is the limit. Use fewer keys.",
+         byte_size(kMostKeyBytes));
   }
   char* to = keys.room(size);
   std::uint32_t* const ends = key_ends.room(rows);

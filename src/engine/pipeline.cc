@@ -14,6 +14,8 @@
 namespace rowsort::engine {
 namespace {
 
+constexpr std::size_t kBucketsInFirstSample = 64;
+
 // One table that has rows, under one dialect.
 class Pipeline {
  public:
@@ -27,7 +29,10 @@ class Pipeline {
 
   Report sort(io::Output& output) {
     if (plan_.has_parent_column()) return sort_by_parent(output);
-    guess(buckets());
+    guess();
+    if (buckets() > kBucketsInFirstSample) {
+      sample_ = sample_rows(plan_, layout_.stretches, buckets(), tuning_);
+    }
     std::optional<BucketSort> sorter;
     Findings findings;
     settle([&] {
@@ -47,7 +52,7 @@ class Pipeline {
       report_.disorder = read_tree().disorder(plan_, layout_, tuning_.row_limit);
       return report_;
     }
-    guess(1);
+    guess();
     OrderCheck order(plan_.selection.unique);
     settle([&] {
       order = OrderCheck(plan_.selection.unique);
@@ -64,7 +69,7 @@ class Pipeline {
     if (plan_.has_parent_column()) {
       read_tree();
     } else {
-      guess(1);
+      guess();
       settle([&] { return read_keys(nullptr); });
     }
     return report_;
@@ -75,8 +80,9 @@ class Pipeline {
     return likely_buckets(plan_, layout_.data_bytes(), tuning_);
   }
 
-  void guess(std::size_t buckets) {
-    sample_ = sample_rows(plan_, layout_.stretches, buckets, tuning_);
+  // Surveying is slow and serial, and about a thousand rows are enough to guess the types.
+  void guess() {
+    sample_ = sample_rows(plan_, layout_.stretches, kBucketsInFirstSample, tuning_);
     guess_readings(sample_, tuning_, plan_);
   }
 
@@ -110,7 +116,7 @@ class Pipeline {
   }
 
   ParentTree read_tree() {
-    guess(1);
+    guess();
     const std::uint64_t memory = tuning_.tree_bytes;
     Nodes nodes(memory);
     settle([&] {

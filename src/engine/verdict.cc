@@ -19,6 +19,9 @@ std::optional<std::string> sign_of_data(const Plan& plan, const table::Head& hea
     }
   }
   if (head.header_is_narrow) return "it has fewer cells than the rows below it";
+  if (header.has_content_above && plan.dialect.delimiter == table::Dialect::kBlanks) {
+    return "if the word above it names the only column, the table needs --delimiter none";
+  }
   if (head.columns == 1) return "a table of one column often has none";
   return std::nullopt;
 }

@@ -91,6 +91,7 @@ class TableJob {
   std::vector<Key> read_keys(std::string_view text, std::uint64_t line) {
     std::vector<Key> keys;
     split(text, ',', cells_);
+    keys.reserve(cells_.size());
     for (const std::string_view key : cells_) keys.push_back(read_key(trim(key), line));
     return keys;
   }

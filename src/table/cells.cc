@@ -17,6 +17,7 @@ void CellCutter::start(const Window& window, const RowBatch& batch) {
   if (!dialect_.json_lines) return;
   if (!json_) {
     std::vector<std::string> paths;
+    paths.reserve(wanted_.size());
     for (const Wanted& wanted : wanted_) paths.push_back(wanted.path);
     json_ = std::make_unique<JsonFields>(paths);
   }
@@ -32,7 +33,7 @@ std::span<const std::string_view> CellCutter::cut(std::size_t index) {
   if (dialect_.json_lines) {
     for (std::size_t row = 0; row < cells_.size(); ++row) {
       std::string_view cell = json_cells_[row * wanted_.size() + index];
-      if (cell.data() == nullptr) cell = {batch_->text, 0};
+      if (cell.data() == nullptr) cell = absent();
       cells_[row] = wanted.untrimmed ? cell : trim(cell);
     }
     return cells_;
@@ -76,13 +77,13 @@ void CellCutter::cut_plain(const Wanted& wanted) {
   for (std::size_t row = 0, rows = cells_.size(); row < rows; ++row) {
     const std::size_t mark = row_marks[row] + column;
     if (mark >= row_marks[row + 1]) [[unlikely]] {
-      cells[row] = {text, 0};
+      cells[row] = absent();
       continue;
     }
     const std::uint32_t begin = marks[mark] + 1;
     std::uint32_t end = marks[mark + 1];
     if (begin == end) [[unlikely]] {
-      cells[row] = {text, 0};
+      cells[row] = absent();
       continue;
     }
     end -= text[end - 1] == '\r' ? 1 : 0;
@@ -102,7 +103,7 @@ void CellCutter::cut_general(const Wanted& wanted) {
     cells_[row] =
         mark < last_mark
             ? clean(batch_->between(mark, wanted.takes_rest ? last_mark : mark + 1), wanted)
-            : std::string_view(batch_->text, 0);
+            : absent();
   }
 }
 

@@ -42,6 +42,8 @@ class CellCutter {
   void shrink();
 
  private:
+  // Empty, but padded as every cell is.
+  [[nodiscard]] std::string_view absent() const { return {batch_->text, batch_->text}; }
   void cut_plain(const Wanted& wanted);
   void cut_general(const Wanted& wanted);
   std::string_view clean(std::string_view cell, const Wanted& wanted);

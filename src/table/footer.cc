@@ -139,7 +139,7 @@ std::optional<std::uint64_t> line_start_within(const Extent& rows, std::uint64_t
 }  // namespace
 
 Footer find_footer(const Extent& rows, const FooterSearch& search) {
-  const Footer none{rows.end, 0};
+  Footer none{rows.end, 0};
   if (search.rows == 0) return none;
   for (std::uint64_t reach = 2 * kKiB; reach < rows.size(); reach *= 4) {
     const auto start = line_start_within(rows, reach, search.dialect.escape);

@@ -86,8 +86,9 @@ class Order {
       const Cell& x = cells_[a][key];
       const Cell& y = cells_[b][key];
       if (x.group != y.group) return x.group <=> y.group;
-      const auto order = std::tie(x.number, x.text) <=> std::tie(y.number, y.text);
-      if (std::is_neq(order)) return task_.keys[key].descending ? 0 <=> order : order;
+      const auto [low, high] = task_.keys[key].descending ? std::pair(&y, &x) : std::pair(&x, &y);
+      const auto order = std::tie(low->number, low->text) <=> std::tie(high->number, high->text);
+      if (std::is_neq(order)) return order;
     }
     return std::partial_ordering::equivalent;
   }
