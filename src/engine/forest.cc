@@ -73,8 +73,19 @@ class Families {
     for (std::size_t i = 1; i < bounds_.size(); ++i) bounds_[i] += bounds_[i - 1];
     children_.resize(rows);
     for (std::uint32_t row = 0; row < rows; ++row) children_[bounds_[parent_of(row) + 1]++] = row;
-    for (std::uint32_t row = 0; row <= rows; ++row) sort(nodes, of(row));
+    // Siblings may lie anywhere in the input, so their keys are fetched ahead.
+    constexpr std::uint32_t kAhead = 32;
+    std::uint32_t fetched = 0;
+    for (std::uint32_t row = 0; row <= rows; ++row) {
+      for (; fetched < std::min(bounds_[row] + kAhead, rows); ++fetched) {
+        nodes.prefetch_bounds(children_[std::min(fetched + kAhead, rows - 1)]);
+        nodes.prefetch_key(children_[fetched]);
+      }
+      sort(nodes, of(row));
+    }
   }
+
+  void prefetch(std::uint32_t row) const { __builtin_prefetch(&bounds_[row]); }
 
   std::span<std::uint32_t> of(std::uint32_t row) {
     return {children_.data() + bounds_[row], bounds_[row + 1] - bounds_[row]};
@@ -189,6 +200,7 @@ Ranking rank_rows(const Nodes& nodes, std::span<const std::uint32_t> parents, st
       pending.resize(pending.size() - 1);
       ranking.ranks[row] = next_rank++;
       const auto children = families.of(row);
+      for (const std::uint32_t child : children) families.prefetch(child);
       pending.end_at(std::ranges::reverse_copy(children, pending.room(children.size())).out);
     }
     if (roots == 0) continue;

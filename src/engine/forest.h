@@ -29,6 +29,12 @@ class Nodes {
   [[nodiscard]] std::string_view parent(std::uint32_t row) const;
   [[nodiscard]] std::uint64_t place(std::uint32_t row) const { return places_[row]; }
 
+  // In this order, some time apart.
+  void prefetch_bounds(std::uint32_t row) const { __builtin_prefetch(&key_bounds_[row]); }
+  void prefetch_key(std::uint32_t row) const {
+    __builtin_prefetch(&keys_[key_bounds_[row + 1] - 1]);
+  }
+
   // Frees the keys, and gives up the places.
   io::Buffer<std::uint64_t> take_places();
 

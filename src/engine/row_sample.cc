@@ -69,7 +69,7 @@ std::size_t likely_buckets(const Plan& plan, std::uint64_t table_bytes, const Tu
 
 RowSample sample_rows(const Plan& plan, std::span<const Stretch> stretches, std::size_t buckets,
                       const Tuning& tuning) {
-  constexpr std::uint64_t kRowsPerWindow = 8;
+  constexpr std::uint64_t kRowsPerWindow = 4;
   constexpr std::uint64_t kWindowsPerBucket = 2;
   RowSample sample;
   for (const Stretch& stretch : stretches) sample.table_bytes += stretch.stop - stretch.data.begin;
