@@ -38,7 +38,7 @@ $(BENCH_VENV)/ready: bench/requirements.txt
 $(VENV)/ready $(BENCH_VENV)/ready:
 	@scripts/setup python
 	python3 -m venv $(@D)
-	$(@D)/bin/pip install --quiet --disable-pip-version-check --no-compile -r $<
+	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $<
 	touch $@
 
 # The command, the libraries, the Python package and the tests.

@@ -14,7 +14,7 @@ def describe(rowsort: Path, data: Path) -> dict[str, str]:
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     file_system = _output("df", "--output=fstype", data).split()[-1]
     return {
-        "processor": _processor(),
+        "processor": processor(),
         "memory": f"{memory / 2**30:.0f} GiB",
         "system": f"{platform.system()} {platform.release().partition('-')[0]}, {file_system}",
         "rowsort": _version(rowsort),
@@ -26,7 +26,7 @@ def describe(rowsort: Path, data: Path) -> dict[str, str]:
     }
 
 
-def _processor() -> str:
+def processor() -> str:
     info = Path("/proc/cpuinfo").read_text()
     model = re.search(r"model name\s*: (.*)", info)
     vectors = [name for flag, name in _VECTOR_FLAGS.items() if flag in info.split()]

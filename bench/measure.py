@@ -1,16 +1,18 @@
 """Times one whole process."""
 
+import mmap
 import os
 import shutil
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal
 
 _ENVIRONMENT = {**os.environ, "LC_ALL": "C"}
+_PRIMED_BYTES = 1536 * 2**20
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,19 @@ def watched(command: Command, time_limit: float = 0) -> Run:
             raise Stopped
         messages.seek(0)
         raise Failed(f"exit status {status}\n{messages.read()}".strip())
+
+
+def primed(command: Command, time_limit: float = 0) -> Run:
+    """watched(), after touching and freeing more memory than a short run needs.
+
+    A virtual machine may give idle pages back to its host, and whichever program touches them next
+    pays for that. Between two runs of rowsort, that cost can be larger than the difference.
+    """
+    with mmap.mmap(-1, _PRIMED_BYTES, flags=mmap.MAP_PRIVATE) as memory:
+        with suppress(OSError):
+            memory.madvise(mmap.MADV_HUGEPAGE)
+        memory[:: mmap.PAGESIZE] = bytes(_PRIMED_BYTES // mmap.PAGESIZE)
+    return watched(command, time_limit)
 
 
 def bare(command: Command, time_limit: float = 0) -> Run:

@@ -31,8 +31,7 @@ Sort = Callable[[Path], object]  # Writes a file or a folder.
 def main() -> int:
     options = _parse_arguments()
     options.data.mkdir(parents=True, exist_ok=True)
-    setting = machine.describe(options.rowsort, options.data)
-    print(f"{setting['processor']}; Spark {pyspark.__version__}, {_MASTER}\n")
+    print(f"{machine.processor()}; Spark {pyspark.__version__}, {_MASTER}\n")
     print(f"| table | size | {_SPARK} | {_OURS} | speed-up | {_COMMAND}, no Spark |")
     print("|---|---|---|---|---|---|")
     with session(_MASTER) as spark:

@@ -1,5 +1,6 @@
 """Awkward cases beside the main workloads, where a fast path might end."""
 
+from bench import measure
 from bench.cases import CLIFFS, PEERS
 from bench.race import fastest_peer
 from bench.report import Report, duration, quotient, size, time_ratio, times
@@ -19,7 +20,9 @@ def run(runner: Runner) -> list[Report]:
             continue
         source, plain = runner.prepare(cliff.case), runner.prepare(cliff.neighbour)
         entrants = [runner.rowsort(source), runner.rowsort(plain, name="neighbour")]
-        results = runner.race(f"cliffs/{cliff.case.name}", entrants + runner.peers(source))
+        results = runner.race(
+            f"cliffs/{cliff.case.name}", entrants + runner.peers(source), timer=measure.primed
+        )
         ours, neighbour = results[ROWSORT], results["neighbour"]
         per_byte = quotient(time_ratio(ours, neighbour), source.size / plain.size)
         report.rows.append(
