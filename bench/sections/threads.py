@@ -23,7 +23,7 @@ def run(runner: Runner) -> list[Report]:
         entrants = [runner.rowsort(source, "-j", count, name=f"-j {count}") for count in "12"]
         entrants.append(_twice_at_once(entrants[0]))
         one, two, both = runner.race(
-            f"threads/{case.name}", entrants, runs=3 * runner.runs, timer=measure.primed
+            f"threads/{case.name}", entrants, timer=measure.primed
         ).values()
         report.rows.append(
             {
