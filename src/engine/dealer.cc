@@ -6,7 +6,7 @@ namespace rowsort::engine {
 namespace {
 
 constexpr BucketId kDropped = UINT16_MAX;
-constexpr std::size_t kAhead = 8;  // rows
+constexpr std::size_t kRowsAhead = 8;
 
 }  // namespace
 
@@ -39,8 +39,8 @@ void Dealer::drop_over_quota(std::size_t rows) {
 
 void Dealer::prepare(const KeyedRows& keyed) {
   const KeyedRows rows = keyed;  // a copy, which the stores below cannot alias
-  ids_.resize(rows.size + kAhead);
-  std::fill_n(&ids_[rows.size], kAhead, kDropped);
+  ids_.resize(rows.size + kRowsAhead);
+  std::fill_n(&ids_[rows.size], kRowsAhead, kDropped);
   rules_.classifier.classify(rows, ids_.data());
   if (!rules_.quotas.empty()) drop_over_quota(rows.size);
 
@@ -93,7 +93,7 @@ void Dealer::finish(const KeyedRows& keyed) {
     const BucketId id = ids[i];
     if (id == kDropped) continue;
     // Slices lie far apart, and each store to a line that is not in the cache holds up the rest.
-    if (const BucketId soon = ids[i + kAhead]; soon < buckets) {
+    if (const BucketId soon = ids[i + kRowsAhead]; soon < buckets) {
       for (std::size_t at = 0; at <= reach; at += 64) __builtin_prefetch(cursors[soon] + at, 1);
     }
     const std::uint32_t key = rows.key_begins[i] + stripped[id];
