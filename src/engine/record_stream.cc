@@ -20,6 +20,16 @@ void RecordStream::top_up(io::Bytes& bytes, std::uint64_t size) {
 }
 
 bool RecordStream::next(RecordBlock& block) {
+  if (failure_) std::rethrow_exception(failure_);
+  try {
+    return read(block);
+  } catch (...) {
+    failure_ = std::current_exception();
+    throw;
+  }
+}
+
+bool RecordStream::read(RecordBlock& block) {
   block.records.clear();
   block.bytes.clear();
   block.bytes.append(carried_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <string>
 
 #include "engine/bucket_store.h"
@@ -20,9 +21,11 @@ class RecordStream {
   RecordStream(const BucketStore& store, std::size_t bucket, std::uint64_t block_bytes);
 
   // The block is larger than asked only if it is one long record. Returns false at the end.
+  // Once it has thrown it always does, so that another thread cannot go on from half a read.
   bool next(RecordBlock& block);
 
  private:
+  bool read(RecordBlock& block);
   void top_up(io::Bytes& bytes, std::uint64_t size);
 
   const BucketStore& store_;
@@ -30,6 +33,7 @@ class RecordStream {
   std::uint64_t unread_;
   std::uint64_t block_bytes_;
   std::string carried_;  // read, but not part of the last block
+  std::exception_ptr failure_;
 };
 
 }  // namespace rowsort::engine
