@@ -6,6 +6,8 @@ function(rowsort_layer name)
     file(STRINGS ${source} is_kernel REGEX "^#define HWY_TARGET_INCLUDE")
     if(is_kernel)
       set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+      # Packing neighbouring scalar stores into a vector costs more than it saves there.
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
     endif()
   endforeach()
   add_library(rowsort_${name} STATIC ${sources})

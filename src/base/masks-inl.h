@@ -42,6 +42,18 @@ HWY_INLINE std::uint64_t bytes_equal(const char* block, char byte) {
   return bits;
 }
 
+HWY_INLINE bool has_either(const char* block, char first, char second) {
+  const auto is_either = [&](hn::Vec<ByteTag> bytes) HWY_ATTR {
+    return hn::Or(hn::Eq(bytes, hn::Set(ByteTag(), static_cast<std::uint8_t>(first))),
+                  hn::Eq(bytes, hn::Set(ByteTag(), static_cast<std::uint8_t>(second))));
+  };
+  auto found = is_either(load_bytes(block));
+  for (std::size_t i = kByteLanes; i < kBlock; i += kByteLanes) {
+    found = hn::Or(found, is_either(load_bytes(block + i)));
+  }
+  return !hn::AllFalse(ByteTag(), found);
+}
+
 }  // namespace rowsort::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

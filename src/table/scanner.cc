@@ -1,7 +1,9 @@
 // The SIMD scanner: 64 bytes become bit masks, and the masks become marks.
 #include "table/scanner.h"
 
+#include <array>
 #include <bit>
+#include <span>
 
 #include "base/simd.h"
 #include "base/text.h"
@@ -19,12 +21,39 @@ namespace {
 
 using rowsort::HWY_NAMESPACE::bytes_equal;
 using rowsort::HWY_NAMESPACE::kBlock;
+using rowsort::HWY_NAMESPACE::has_either;
 using Bits = std::uint64_t;
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Room is made, and the batch's end looked for, once for this many bytes.
+constexpr std::uint32_t kStride = 16 * kBlock;
+constexpr std::uint32_t kLookAhead = kKiB;
+
+// What one block holds.
+struct Found {
+  Bits marks;
+  Bits row_ends;
+};
+
+// With no bit set, the answer is arbitrary. std::countr_zero() would branch on that, since it is
+// compiled for the baseline.
+HWY_INLINE std::uint32_t lowest_bit(Bits bits) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
+  return static_cast<std::uint32_t>(_tzcnt_u64(bits));
+#else
+  return static_cast<std::uint32_t>(__builtin_ctzll(bits | Bits{1} << 63));
+#endif
+}
 
 // Bit i becomes the parity of bits 0 to i.
 HWY_INLINE Bits running_parity(Bits bits) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_SSE4
+  const hn::Full128<Bits> tag;
+  return hn::GetLane(hn::CLMulLower(hn::Set(tag, bits), hn::Set(tag, ~Bits{0})));
+#else
   for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
   return bits;
+#endif
 }
 
 // Follows quoted cells from block to block.
@@ -39,7 +68,7 @@ class Quotes {
   HWY_INLINE Bits cover(std::uint32_t at, Bits quotes, Bits breaks, Bits line_ends) {
     // Parity is right unless it takes a quote in mid-cell, or after blanks, for an opening one.
     Bits inside = running_parity(quotes) ^ inside_;
-    const Bits may_open = ((breaks | quotes) << 1) | closed_ | Bits{starts_cell(at)};
+    const Bits may_open = ((breaks | quotes) << 1) | closed_ | broke_;
     if (HWY_UNLIKELY((quotes & inside & ~may_open) != 0)) {
       quotes = without_strays(at, quotes);
       inside = running_parity(quotes) ^ inside_;
@@ -48,15 +77,16 @@ class Quotes {
     odd_ |= (((closing << 1) | closed_) & ~(breaks | quotes)) | (line_ends & inside);
     closed_ = closing >> 63;
     inside_ = 0 - (inside >> 63);
+    pass(breaks);
     return inside;
   }
 
+  // Instead of cover(), for the blocks before the first quote.
+  HWY_INLINE void pass(Bits breaks) { broke_ = breaks >> 63; }
+
  private:
-  [[nodiscard]] HWY_INLINE bool starts_cell(std::uint32_t at) const {
-    if (at == begin_) return true;
-    const char c = text_[at - 1];
-    // No short cuts: the byte is arbitrary, so branches on it would be mispredicted.
-    return (int{c == delimiter_} | int{c == '\n'} | int{c == '\r'}) != 0;
+  [[nodiscard]] bool starts_cell(std::uint32_t at) const {
+    return at == begin_ || text_[at - 1] == delimiter_ || is_line_end(text_[at - 1]);
   }
 
   [[nodiscard]] bool opens_cell(std::uint32_t at) const {
@@ -87,6 +117,7 @@ class Quotes {
   char delimiter_;
   Bits inside_ = 0;  // all ones if the last block ended inside quotes
   Bits closed_ = 0;  // 1 if it ended with a closing quote
+  Bits broke_ = 1;   // 1 if it ended with a break
   Bits odd_ = 0;
 };
 
@@ -104,47 +135,91 @@ class WordGaps {
   Bits at_row_start_ = 1;
 };
 
-// Both writers store more entries than there are bits, which is cheaper than a mispredicted exit.
-HWY_INLINE std::uint32_t* write_marks(std::uint32_t* out, std::uint32_t at, Bits bits) {
-  std::uint32_t* const end = out + std::popcount(bits);
-#if HWY_MAX_BYTES == 64
-  if (end > out + 8) {
-    namespace hn = hwy::HWY_NAMESPACE;
-    const hn::ScalableTag<std::uint32_t> tag;
-    for (std::uint32_t lane = 0; lane < kBlock; lane += 16, bits >>= 16) {
-      const auto mask = hn::LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&bits));
-      hn::StoreU(hn::Compress(hn::Add(hn::Iota(tag, lane), hn::Set(tag, at)), mask), tag, out);
-      out += std::popcount(bits & 0xFFFF);
+// For each byte, the places of its set bits.
+alignas(8) constexpr auto kPlaces = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> places{};
+  for (unsigned byte = 0; byte < places.size(); ++byte) {
+    for (unsigned bits = byte, i = 0; bits != 0; bits &= bits - 1) {
+      places[byte][i++] = static_cast<std::uint8_t>(std::countr_zero(bits));
     }
-    return end;
   }
-#endif
-  do {
-    for (int i = 0; i < 8; ++i, bits &= bits - 1) *out++ = at + std::countr_zero(bits);
-  } while (out < end);
-  return end;
+  return places;
+}();
+
+// Takes the same time for any number of bits.
+HWY_INLINE void write_many_marks(std::uint32_t* out, std::uint32_t at, Bits bits) {
+  const hn::CappedTag<std::uint32_t, 8> tag;
+  const hn::Rebind<std::uint8_t, decltype(tag)> byte_tag;
+  auto base = hn::Set(tag, at);
+  HWY_UNROLL(8)
+  for (int byte = 0; byte < 8; ++byte, bits >>= 8) {
+    for (std::size_t lane = 0; lane < 8; lane += hn::MaxLanes(tag)) {
+      const auto places = hn::PromoteTo(tag, hn::LoadU(byte_tag, &kPlaces[bits & 0xFF][lane]));
+      hn::StoreU(hn::Add(base, places), tag, out + lane);
+    }
+    out += std::popcount(bits & 0xFF);
+    base = hn::Add(base, hn::Set(tag, 8));
+  }
 }
 
-// `marks_before` counts the marks of earlier blocks.
-HWY_INLINE std::uint32_t* write_row_marks(std::uint32_t* out, std::uint32_t marks_before,
-                                          Bits marks, Bits row_ends) {
-  std::uint32_t* const end = out + std::popcount(row_ends);
-  do {
-    for (int i = 0; i < 4; ++i, row_ends &= row_ends - 1) {
-      *out++ = marks_before + std::popcount(marks & (row_ends ^ (row_ends - 1)));
+// Both writers store `Step` entries at a time, which is cheaper than a mispredicted exit.
+template <int Step>
+HWY_INLINE void write_marks(std::span<const Found> blocks, std::uint32_t at, RowBatch& batch) {
+  std::uint32_t* out = batch.marks.room(kStride);
+  for (const Found& block : blocks) {
+    Bits bits = block.marks;
+    std::uint32_t* const end = out + std::popcount(bits);
+    if (end > out + Step) {
+      write_many_marks(out, at, bits);
+    } else {
+      for (int i = 0; i < Step; ++i, bits &= bits - 1) out[i] = at + lowest_bit(bits);
     }
-  } while (out < end);
-  return end;
+    out = end;
+    at += kBlock;
+  }
+  batch.marks.end_at(out);
+}
+
+// Call it before write_marks().
+template <int Step>
+HWY_INLINE void write_row_marks(std::span<const Found> blocks, RowBatch& batch) {
+  std::uint32_t* out = batch.row_marks.room(kStride);
+  auto marks_before = static_cast<std::uint32_t>(batch.marks.size() - 1);
+  for (auto [marks, row_ends] : blocks) {
+    std::uint32_t* const end = out + std::popcount(row_ends);
+    do {
+      for (int i = 0; i < Step; ++i, row_ends &= row_ends - 1) {
+        *out++ = marks_before + std::popcount(marks & (row_ends ^ (row_ends - 1)));
+      }
+    } while (out < end);
+    out = end;
+    marks_before += std::popcount(marks);
+  }
+  batch.row_marks.end_at(out);
+}
+
+// The `earlier` blocks of the batch show how many marks and rows to expect in one.
+HWY_INLINE void write_found(std::span<const Found> blocks, std::uint32_t at, std::size_t earlier,
+                            RowBatch& batch) {
+  if (4 * batch.size() < 3 * earlier) {
+    write_row_marks<1>(blocks, batch);
+  } else if (2 * batch.size() < 3 * earlier) {
+    write_row_marks<2>(blocks, batch);
+  } else {
+    write_row_marks<4>(blocks, batch);
+  }
+  if (batch.marks.size() < 3 * earlier) {
+    write_marks<4>(blocks, at, batch);
+  } else if (batch.marks.size() < 5 * earlier) {
+    write_marks<8>(blocks, at, batch);
+  } else {
+    write_marks<0>(blocks, at, batch);
+  }
 }
 
 template <bool Blanks>
 class BlockScanner {
  public:
-  struct Found {
-    Bits marks;
-    Bits row_ends;
-  };
-
   BlockScanner(const Dialect& dialect, const ScanRange& range)
       : text_(range.text),
         delimiter_(dialect.delimiter),
@@ -153,24 +228,30 @@ class BlockScanner {
 
   [[nodiscard]] bool odd_quotes() const { return quotes_.odd(); }
 
+  // Unless the block is `NearEnd`, kLookAhead bytes of text must follow its start.
+  template <bool NearEnd>
   HWY_INLINE Found scan(std::uint32_t at) {
     const char* block = text_.data() + at;
-    const std::size_t left = text_.size() - at;
-    __builtin_prefetch(block + std::min<std::size_t>(left, kKiB));
-    const Bits valid = HWY_LIKELY(left >= kBlock) ? ~Bits{0} : (Bits{1} << left) - 1;
-    const char next = HWY_LIKELY(left > kBlock) ? block[kBlock] : ' ';
+    const std::size_t left = NearEnd ? text_.size() - at : kLookAhead;
+    if (!NearEnd) __builtin_prefetch(block + kLookAhead);
+    const Bits valid = left >= kBlock ? ~Bits{0} : (Bits{1} << left) - 1;
+    const char next = left > kBlock ? block[kBlock] : ' ';
 
     const Bits feeds = bytes_equal(block, '\n') & valid;
-    const Bits returns = bytes_equal(block, '\r') & valid;
     Bits delimiters = bytes_equal(block, delimiter_) & valid;
     if (Blanks) delimiters |= bytes_equal(block, '\t') & valid;
-    const Bits breaks = delimiters | feeds | returns;
-    Bits row_ends = feeds | (returns & ~((feeds >> 1) | (Bits{next == '\n'} << 63)));
+    Bits breaks = delimiters | feeds;
+    Bits row_ends = feeds;
 
-    const Bits quotes = quote_ == 0 ? 0 : bytes_equal(block, quote_) & valid;
-    // Once a batch has had a quote, a branch on the next would often be mispredicted.
-    seen_quote_ |= quotes != 0;
-    if (seen_quote_) {
+    // Once a batch has had a quote or a CR, a branch on the next would often be mispredicted.
+    if (is_plain_ && has_either(block, '\r', quote_ == 0 ? '\r' : quote_)) is_plain_ = false;
+    if (is_plain_) {
+      quotes_.pass(breaks);
+    } else {
+      const Bits returns = bytes_equal(block, '\r') & valid;
+      breaks |= returns;
+      row_ends |= returns & ~((feeds >> 1) | (Bits{next == '\n'} << 63));
+      const Bits quotes = quote_ == 0 ? 0 : bytes_equal(block, quote_) & valid;
       const Bits inside = quotes_.cover(at, quotes, breaks, feeds | returns);
       delimiters &= ~inside;
       row_ends &= ~inside;
@@ -186,29 +267,30 @@ class BlockScanner {
   std::string_view text_;
   char delimiter_;
   char quote_;
-  bool seen_quote_ = false;
+  bool is_plain_ = true;
   Quotes quotes_;
   WordGaps gaps_;
 };
 
+// Finding and writing are separate loops, because each is a long chain of dependent steps, and the
+// CPU overlaps several short ones better.
 template <bool Blanks>
 void scan_blocks(const Dialect& dialect, const ScanRange& range, RowBatch& batch) {
-  // Room is made, and the batch's end looked for, once for this many bytes.
-  constexpr std::uint32_t kStride = 16 * kBlock;
   BlockScanner<Blanks> scanner(dialect, range);
   const auto size = static_cast<std::uint32_t>(range.text.size());
-  for (std::uint32_t at = range.begin; at < size;) {
-    std::uint32_t* marks = batch.marks.room(kStride);
-    std::uint32_t* row_marks = batch.row_marks.room(kStride);
-    const std::uint32_t* const first_mark = batch.marks.data() + 1;
-    for (const std::uint32_t end = std::min(size, at + kStride); at < end; at += kBlock) {
-      const auto found = scanner.scan(at);
-      row_marks = write_row_marks(row_marks, static_cast<std::uint32_t>(marks - first_mark),
-                                  found.marks, found.row_ends);
-      marks = write_marks(marks, at, found.marks);
+  std::array<Found, kStride / kBlock> found;
+  for (std::uint32_t at = range.begin; at < size; at += kStride) {
+    std::uint32_t count = 0;
+    if (size - at >= kStride + kLookAhead) {
+      for (; count < found.size(); ++count) {
+        found[count] = scanner.template scan<false>(at + count * kBlock);
+      }
+    } else {
+      for (; count < found.size() && at + count * kBlock < size; ++count) {
+        found[count] = scanner.template scan<true>(at + count * kBlock);
+      }
     }
-    batch.marks.end_at(marks);
-    batch.row_marks.end_at(row_marks);
+    write_found({found.data(), count}, at, (at - range.begin) / kBlock, batch);
     const std::size_t most_marks = batch.size() == 0 ? kMostColumns : scanning::kBatchMarks;
     if (batch.size() >= range.most_rows || batch.end() >= range.stop ||
         batch.marks.size() > most_marks) {
