@@ -23,5 +23,29 @@ TEST(Scanner, EqualsItsPlainTwin) {
   });
 }
 
+// The scanner picks its loops by the marks that it has met, and by whether a quote or CR was one.
+TEST(Scanner, EqualsItsPlainTwinAsTheTextChanges) {
+  testing::on_each_target([] {
+    for (int seed = 0; seed < 300; ++seed) {
+      testing::Random random(seed);
+      const Dialect dialect{.delimiter = random.pick({',', ',', Dialect::kBlanks}),
+                            .quote = random.pick({'"', '"', '"', '\0'})};
+      std::string text;
+      for (int part = 0; part < 4; ++part) {
+        const std::string filler(random.pick({0, 10, 40, 100, 300}), 'x');
+        const char* rare = random.pick({"", "", "\"", "\r", "\"\"\r\t"});
+        text +=
+            random.text(filler + random.pick({", \n", ",,,,,,   \n"}) + rare, random.below(3000));
+        if (random.one_in(2))
+          text.append(63 - text.size() % 64, 'x').append(random.pick({",\"", "x\""}));
+      }
+      const std::uint32_t batch_rows = random.pick({30U, 500U, 5000U});
+      ASSERT_EQ(testing::scan_all(scan, dialect, text, batch_rows),
+                testing::scan_all(scan_plainly, dialect, text, batch_rows))
+          << "seed " << seed;
+    }
+  });
+}
+
 }  // namespace
 }  // namespace rowsort::table
