@@ -34,6 +34,11 @@ inline std::uint64_t load_ordered(const void* from) {
   return __builtin_bswap64(load<std::uint64_t>(from));
 }
 
+// A signed integer that orders as the unsigned one does. AVX2 compares nothing else.
+inline std::int64_t signed_order(std::uint64_t integer) {
+  return static_cast<std::int64_t>(integer ^ (std::uint64_t{1} << 63));
+}
+
 // Copies `size` bytes, and may read and write up to Step more. Cells and rows are short, and one
 // fixed move costs less than memcpy's choice among sizes.
 template <std::size_t Step>

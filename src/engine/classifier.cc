@@ -19,16 +19,13 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using Tree = Classifier::Tree;
-// Signed, because AVX2 compares nothing else.
 using Word = std::int64_t;
 using Tag = hn::CappedTag<Word, 8>;
 constexpr std::size_t kLanes = hn::MaxLanes(Tag());
 constexpr std::size_t kChildren = kLanes + 1;
 constexpr std::size_t kMostWords = 8;
 
-HWY_INLINE Word word_at(const char* bytes) {
-  return static_cast<Word>(load_ordered(bytes) ^ (std::uint64_t{1} << 63));
-}
+HWY_INLINE Word word_at(const char* bytes) { return signed_order(load_ordered(bytes)); }
 
 // How many of a node's splitters are not above the window.
 template <std::size_t Words>

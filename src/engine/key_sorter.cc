@@ -40,7 +40,8 @@ void KeySorter::settle(Tie tie) {
     tie.depth = shared_depth(tie);
     if (!pack(tie)) return;
   }
-  sort_integers({&entries_[tie.begin], tie.end - tie.begin}, index_mask_, scratch_);
+  sort_integers({&entries_[tie.begin], tie.end - tie.begin}, static_cast<std::int64_t>(index_mask_),
+                scratch_);
   find_ties({tie.begin, tie.end, tie.depth + step_});
 }
 
@@ -51,12 +52,12 @@ bool KeySorter::pack(Tie tie) {
   const std::uint32_t step = step_;
   std::uint64_t any = 0;
   std::uint64_t all = UINT64_MAX;
-  for (std::uint64_t& entry : std::span(&entries_[tie.begin], tie.end - tie.begin)) {
+  for (std::int64_t& entry : std::span(&entries_[tie.begin], tie.end - tie.begin)) {
     const std::uint64_t index = entry & index_mask;
     const Record& record = records[index];
     const std::uint64_t bytes = load_ordered(record.key + tie.depth) &
                                 kHighBytes[std::min(record.key_size - tie.depth, step)];
-    entry = bytes | index;
+    entry = signed_order(bytes | index);
     any |= bytes;
     all &= bytes;
   }
@@ -73,10 +74,10 @@ std::uint32_t KeySorter::shared_depth(Tie tie) const {
 }
 
 void KeySorter::find_ties(Tie sorted) {
-  const std::uint64_t* const entries = entries_;
+  const std::int64_t* const entries = entries_;
   const std::uint64_t index_mask = index_mask_;
   const auto ties_with_next = [&](std::uint32_t i) {
-    return i + 1 < sorted.end && (entries[i] ^ entries[i + 1]) <= index_mask;
+    return i + 1 < sorted.end && ((entries[i] ^ entries[i + 1]) & ~index_mask) == 0;
   };
   for (std::uint32_t i = sorted.begin; i < sorted.end; ++i) {
     if (!ties_with_next(i)) continue;

@@ -35,9 +35,9 @@ class KeySorter {
   void find_ties(Tie sorted);
 
   std::span<const Record> records_;
-  io::Buffer<std::uint64_t> storage_;  // for the next two, with their margins
-  std::uint64_t* entries_ = nullptr;
-  std::uint64_t* scratch_ = nullptr;
+  io::Buffer<std::int64_t> storage_;  // for the next two, with their margins
+  std::int64_t* entries_ = nullptr;
+  std::int64_t* scratch_ = nullptr;
   io::Buffer<Tie> ties_;
   std::uint64_t index_mask_ = 0;
   std::uint32_t step_ = 0;  // key bytes in an entry
