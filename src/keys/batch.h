@@ -40,7 +40,14 @@ class Batch {
   // null to leave the cell to Parser::write(). It sees every cell undecoded, even an empty one, so
   // it must accept nothing but ASCII. Returns how many cells it accepted.
   template <class Quick>
-  std::size_t encode_quickly(Quick quick);
+  [[gnu::always_inline]] std::size_t encode_quickly(Quick quick) {
+    return encode_by_index(
+        [&, all = cells()](std::size_t index, char* to) { return quick(all[index], to); });
+  }
+
+  // The same, with `quick(index, to)`.
+  template <class Quick>
+  std::size_t encode_by_index(Quick quick);
 
   // Copies all the cells as strings. If none needs an escape, `accept(bytes, is_ascii)` says
   // whether that will do, and may change the bytes in place. Returns whether the batch is encoded.
@@ -104,7 +111,7 @@ inline bool is_value(const KeyBytes& keys, std::size_t index) {
 }
 
 template <class Quick>
-[[gnu::always_inline]] inline std::size_t Batch::encode_quickly(Quick quick) {
+[[gnu::always_inline]] inline std::size_t Batch::encode_by_index(Quick quick) {
   // Locals, because each byte written might otherwise be changing a member.
   const std::span<const std::string_view> cells = cells_.cells;
   std::uint32_t* const ends = out_.bounds.data() + 1;
@@ -115,7 +122,7 @@ template <class Quick>
     const char* const begin = out_.bytes.data();
     for (; i < cells.size(); ++i) {
       if (has_named && reader().is_named_missing(cells[i])) break;
-      char* const end = quick(cells[i], to);
+      char* const end = quick(i, to);
       if (end == nullptr) break;
       to = end;
       ends[i] = static_cast<std::uint32_t>(to - begin);

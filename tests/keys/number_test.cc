@@ -1,6 +1,7 @@
 #include <array>
 
 #include "keys/support.h"
+#include "support/targets.h"
 
 namespace rowsort::keys::test {
 namespace {
@@ -117,6 +118,25 @@ TEST(Number, FastPathsMatchThePlainOneOnNearMisses) {
     for (const char mark : {'.', ','}) {
       column.check_guess({.type = "number", .decimal = mark}, 1 + below(20));
     }
+  });
+}
+
+// A batch takes the kernel for short numbers only if all its cells have at most eight bytes.
+TEST(Number, ShortCellsMatchThePlainPathOnEachTarget) {
+  testing::on_each_target([] {
+    for_all([] {
+      Strings cells(1 + below(150));
+      for (std::string& cell : cells) {
+        cell = run_of(8, {"0", "00", "1", "9", "25", "471", "8063", ".", ",", ".125", ",250", "-",
+                          "$", "/", ":", "\xB9", "\xFF"});
+        if (!one_in(4)) cell.insert(0, one_of({"1", "-3", "0", "-0", "70", "-604", "5002"}));
+        cell.resize(std::min<std::size_t>(cell.size(), 1 + below(8)));
+      }
+      const TestColumn column(cells, ":number", {}, one_of({"7", ".5", ",500", "-"}));
+      for (const char mark : {'.', ','}) {
+        column.check_guess({.type = "number", .decimal = mark}, 1 + below(150));
+      }
+    });
   });
 }
 

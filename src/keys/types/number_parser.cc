@@ -44,16 +44,18 @@ class NumberParser : public Parser {
 
  private:
   // Choosing for the whole batch keeps the choice out of the loop, where it would be mispredicted.
-  [[gnu::always_inline]] std::size_t encode_quickly(Batch& batch, QuickNumbers& quick) const {
+  [[gnu::always_inline]] std::size_t encode_quickly(Batch& batch, QuickNumbers& quick) {
+    const std::span<const std::string_view> cells = batch.cells();
     std::size_t sizes = 0;
-    for (const std::string_view cell : batch.cells()) sizes |= cell.size() - (cell.empty() ? 0 : 1);
+    for (const std::string_view cell : cells) sizes |= cell.size() - (cell.empty() ? 0 : 1);
     if (sizes < 4 && !has_fractions_) {
       return batch.encode_quickly(
           [&](std::string_view cell, char* to) { return quick.put_tiny(cell, to); });
     }
-    if (sizes < 8) {
-      return batch.encode_quickly(
-          [&](std::string_view cell, char* to) { return quick.put_short(cell, to); });
+    if (sizes < 8 && read_short_numbers(cells, mark_, short_numbers_)) {
+      const ShortNumber* const numbers = short_numbers_.data();
+      return batch.encode_by_index(
+          [&](std::size_t i, char* to) { return quick.put(numbers[i], cells[i], to); });
     }
     return batch.encode_quickly(
         [&](std::string_view cell, char* to) { return quick.put(cell, to); });
@@ -63,6 +65,7 @@ class NumberParser : public Parser {
   std::string_view unit_;
   bool dollar_noted_ = false;   // in this batch
   bool has_fractions_ = false;  // in the last batch
+  io::Buffer<ShortNumber> short_numbers_;
 };
 
 }  // namespace

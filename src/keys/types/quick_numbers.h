@@ -7,6 +7,7 @@
 #include "keys/batch.h"
 #include "keys/swar.h"
 #include "keys/types/decimal.h"
+#include "keys/types/short_numbers.h"
 
 namespace rowsort::keys {
 
@@ -41,37 +42,22 @@ class QuickNumbers {
     return may_lead_groups ? put_groups(number, whole, to) : nullptr;
   }
 
-  // The same, with less work, for a cell of at most eight bytes: one word holds all its digits.
-  [[gnu::always_inline]] char* put_short(std::string_view cell, char* to) {
-    if (cell.empty()) return nullptr;
-    const auto sign = static_cast<std::size_t>(cell.front() == '-');
-    const std::size_t size = cell.size() - sign;
-    const std::uint64_t text =
-        (swar::load_digits(cell.data()) & swar::first_bytes(cell.size())) >> (8 * sign);
-    const std::size_t whole = std::min(swar::leading_digits(text), size);
-    const std::uint64_t strangers = swar::non_digits(text);
-    const std::uint64_t at_mark = strangers >> 7;  // one in the mark's byte, or zero
-    const std::uint64_t mark = at_mark * static_cast<std::uint8_t>(mark_ ^ '0');
-    if (whole == 0 || whole + 1 == size || (strangers & (strangers - 1)) != 0 ||
-        (text & at_mark * 0xFF) != mark) {
+  // The same, for a cell that read_short_numbers() has been through.
+  [[gnu::always_inline]] char* put(const ShortNumber& number, std::string_view cell, char* to) {
+    if (number.size == 0) [[unlikely]] {
       return put(cell, to);
     }
-    if (size - whole == 4) {
-      if (!count_marked(whole <= 3 && (text & 0xFF) != 0)) return nullptr;
-    } else {
-      marked_ += static_cast<std::uint64_t>(at_mark != 0);
-    }
-    const std::uint64_t before_mark = at_mark - 1;
-    const std::uint64_t digits = (text & before_mark) | (text >> 8 & ~before_mark);
-    return put_decimal(to, sign != 0, four_pairs(digits << (whole % 2 * 8)),
-                       static_cast<unsigned>(whole + 1) / 2);
+    if (!count_mark(number.marked, number.doubtful)) return nullptr;
+    char* const end = to + number.size;
+    store(to, number);
+    return end;
   }
 
-  // With less again, for a cell of at most four bytes that is likely a count.
+  // With less work, for a cell of at most four bytes that is likely a count.
   [[gnu::always_inline]] char* put_tiny(std::string_view cell, char* to) {
     const auto digits =
         static_cast<std::uint32_t>(swar::load_digits(cell.data()) << (32 - 8 * cell.size()));
-    if (swar::non_digits(digits) != 0 || cell.empty()) return put_short(cell, to);
+    if (swar::non_digits(digits) != 0 || cell.empty()) return put(cell, to);
     const std::uint64_t pairs = swar::pairs_of(digits);
     return put_tiny_decimal(to, swar::byte_at(pairs, 0), swar::byte_at(pairs, 2));
   }
@@ -115,10 +101,10 @@ class QuickNumbers {
     return four_pairs(digits);
   }
 
-  // Whether to go on with a number that has a point or a comma.
-  bool count_marked(bool doubtful) {
+  // Whether to go on with the number. It is `marked` if it has a point or a comma.
+  bool count_mark(bool marked, bool doubtful) {
     if (clues_.any_is_new(FirstClues::bit(Clue::kDoubtfulMark, doubtful))) return false;
-    ++marked_;
+    marked_ += static_cast<std::uint64_t>(marked);
     doubtful_ += static_cast<std::uint64_t>(doubtful);
     return true;
   }
@@ -134,7 +120,7 @@ class QuickNumbers {
       if (number.size != 0) later |= take_pairs(number, faults) << 32;
       if (number.size != 0 || pairs == 0) return nullptr;
     }
-    if (faults != 0 || !count_marked(doubtful)) return nullptr;
+    if (faults != 0 || !count_mark(true, doubtful)) return nullptr;
     return later == 0 ? put_decimal(to, number.negative, pairs, 4)
                       : put_long_decimal(to, number.negative, pairs, later, 4);
   }
@@ -157,7 +143,7 @@ class QuickNumbers {
       number.skip(4);
     }
     if (number.size != 0) return *number.from == mark_ ? put_fraction(number, false, to) : nullptr;
-    if (!count_marked(whole == first_size + 3)) return nullptr;
+    if (!count_mark(true, whole == first_size + 3)) return nullptr;
     return put_decimal(to, number.negative, four_pairs(number.digits), 4);
   }
 
