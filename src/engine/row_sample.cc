@@ -1,23 +1,48 @@
 #include "engine/row_sample.h"
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 #include <random>
 
+#include "engine/crew.h"
 #include "keys/inference.h"
 #include "table/row_start.h"
 
 namespace rowsort::engine {
 namespace {
 
+// Where a window of the sample starts.
+struct Spot {
+  const Stretch* stretch;
+  std::uint64_t offset;
+};
+
+// Spread evenly, but not so evenly that they can fall in step with the table.
+std::vector<Spot> spread_spots(std::span<const Stretch> stretches, std::uint64_t step) {
+  std::vector<Spot> spots;
+  std::minstd_rand jitter;  // NOLINT(cert-msc51-cpp): runs are meant to repeat
+  std::uint64_t next = 0;   // counted from the start of the stretch
+  for (const Stretch& stretch : stretches) {
+    const std::uint64_t size = stretch.stop - stretch.data.begin;
+    for (; next < size; next += step - step / 8 + jitter() % (step / 4 + 1)) {
+      spots.push_back({&stretch, stretch.data.begin + next});
+    }
+    next -= size;
+  }
+  return spots;
+}
+
 class Sampler {
  public:
-  Sampler(const Plan& plan, std::uint64_t window_bytes, io::Bytes& text)
-      : plan_(plan), window_bytes_(window_bytes), text_(text) {}
+  Sampler(const Plan& plan, std::uint64_t window_bytes)
+      : plan_(plan), window_bytes_(window_bytes) {}
 
-  void take(const Stretch& stretch, std::uint64_t offset) {
-    const bool is_first = offset == stretch.data.begin;
-    window_.load({stretch.data.input, offset, stretch.data.end}, window_bytes_, plan_.line_end);
+  // The whole rows of the window. They last until the next call.
+  std::string_view take(Spot spot) {
+    const auto& [stretch, offset] = spot;
+    const bool is_first = offset == stretch->data.begin;
+    window_.load({stretch->data.input, offset, stretch->data.end}, window_bytes_, plan_.line_end);
     const std::string_view text = window_.text();
     const std::uint32_t begin = is_first ? 0
                                          : table::guess_row_start(plan_.dialect, text, plan_.width,
@@ -27,16 +52,37 @@ class Sampler {
       table::scan(plan_.dialect, {text, end, UINT32_MAX, UINT32_MAX}, batch_);
       end = batch_.end();
     } while (batch_.size() > 0 && end < text.size());
-    text_.append(text.substr(begin, end - begin));
+    return text.substr(begin, end - begin);
   }
 
  private:
   const Plan& plan_;
   std::uint64_t window_bytes_;
-  io::Bytes& text_;
   table::Window window_;
   table::RowBatch batch_;
 };
+
+// No other thread has work until the sample is read, so they share the reading.
+io::Bytes read_spots(const Plan& plan, std::span<const Spot> spots, std::uint64_t window_bytes,
+                     unsigned most_threads) {
+  constexpr std::size_t kSpotsPerThread = 256;  // fewer take less time than starting one
+  const auto threads = static_cast<unsigned>(
+      std::clamp<std::size_t>(spots.size() / kSpotsPerThread, 1, most_threads));
+  std::vector<io::Bytes> parts(threads);
+  std::atomic<std::size_t> next_part = 0;
+  Crew().run(threads, [&] {
+    Sampler sampler(plan, window_bytes);
+    for (std::size_t part = next_part++; part < threads; part = next_part++) {
+      const std::size_t begin = spots.size() * part / threads;
+      const std::size_t end = spots.size() * (part + 1) / threads;
+      // The first part has room for the others.
+      parts[part].reserve((part == 0 ? spots.size() : end - begin) * window_bytes);
+      for (std::size_t i = begin; i < end; ++i) parts[part].append(sampler.take(spots[i]));
+    }
+  });
+  for (const io::Bytes& part : std::span(parts).subspan(1)) parts[0].append(part.view());
+  return std::move(parts[0]);
+}
 
 // Calls `use` after each read, up to the first fault: the table's own reading reports those.
 template <class Use>
@@ -80,20 +126,8 @@ RowSample sample_rows(const Plan& plan, std::span<const Stretch> stretches, std:
   const std::uint64_t windows =
       std::min({std::max<std::uint64_t>(kWindowsPerBucket * buckets, 16),
                 tuning.sample_bytes / window_bytes, sample.table_bytes / window_bytes + 1});
-  const std::uint64_t step = sample.table_bytes / windows + 1;
-
-  sample.text.reserve(windows * window_bytes);
-  Sampler sampler(plan, window_bytes, sample.text);
-  // The windows are spread evenly, but not so evenly that they can fall in step with the table.
-  std::minstd_rand jitter;  // NOLINT(cert-msc51-cpp): runs are meant to repeat
-  std::uint64_t next = 0;   // counted from the start of the stretch
-  for (const Stretch& stretch : stretches) {
-    const std::uint64_t size = stretch.stop - stretch.data.begin;
-    for (; next < size; next += step - step / 8 + jitter() % (step / 4 + 1)) {
-      sampler.take(stretch, stretch.data.begin + next);
-    }
-    next -= size;
-  }
+  sample.text = read_spots(plan, spread_spots(stretches, sample.table_bytes / windows + 1),
+                           window_bytes, tuning.threads);
   return sample;
 }
 
