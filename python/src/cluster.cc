@@ -8,6 +8,7 @@
 #include "cluster/partition_sorter.h"
 #include "cluster/routes.h"
 #include "cluster/split_reader.h"
+#include "gil.h"
 
 namespace rowsort::python {
 namespace {
@@ -23,7 +24,7 @@ struct TentativeQuoteFailed : std::exception {};
 
 template <class Work>
 auto run_stage(const Work& work) {
-  const nb::gil_scoped_release no_gil;
+  const ReleasedGil no_gil;
   try {
     return work();
   } catch (const table::IllFormedQuotes&) {
