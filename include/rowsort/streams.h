@@ -54,7 +54,7 @@ class ROWSORT_API Target {
   static Target stream(std::ostream& stream, std::string name = "stream");
   // Does not close the descriptor.
   static Target descriptor(int descriptor, std::string name);
-  // `write` is called in order, one call at a time, from any thread. What it throws is passed on.
+  // `write` is called only on the thread that called the library. What it throws is passed on.
   static Target writer(Write write, std::string name = "stream");
 
  private:

@@ -49,7 +49,7 @@ def sort(
     """Write the rows of `source` to `output`, or back to `source` if `in_place`, in key order.
 
     A path is written all or nothing, and compressed as its extension says. A file object is
-    neither flushed nor closed, and its write() may be called from another thread.
+    neither flushed nor closed, and is used only on the calling thread.
     """
     sources = _streams.native_sources(source)
     if in_place:

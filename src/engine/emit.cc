@@ -74,26 +74,25 @@ std::size_t emit_from(std::size_t first, BucketStore& store, std::uint64_t memor
   const unsigned threads = workshop.threads_for(memory, store.largest_record());
   Tasks tasks(store, first, memory / threads, workshop);
   Crew crew;
-  OrderedQueue<Piece> queue(crew, threads == 1 ? 1 : 2 * threads);
-  const auto write = [&](const Piece& piece) {
+  OrderedQueue<Piece> queue(crew, threads == 1 ? 1 : 2 * threads, [&](const Piece& piece) {
     writer.write(piece);
     if (writer.is_full()) tasks.stop();
     store.discard_before(piece.bucket);
-  };
+    workshop.monitor.advance(piece.stored_bytes);
+  });
   crew.run(threads, [&] {
     RecordBlock block;
     KeySorter order;
     for (;;) {
       Piece& piece = queue.take();
       const auto task = tasks.next(block);
-      if (!task) return queue.put_back(piece);
+      if (!task) return queue.leave(piece);
       if (task->is_whole) store.load(task->bucket, block.bytes, block.records);
       piece.bucket = task->bucket;
       piece.stored_bytes = task->is_whole ? store.size(task->bucket).bytes : block.bytes.size();
       order.sort(block.records);
       fill_piece(block.records, order, workshop.selection, piece);
-      workshop.monitor.advance(piece.stored_bytes);
-      queue.hand_in(task->ticket, piece, write);
+      queue.hand_in(task->ticket, piece);
     }
   });
   return tasks.bucket();

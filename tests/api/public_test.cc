@@ -83,6 +83,14 @@ TEST(Api, PassesOnWhatACallbackThrows) {
   EXPECT_THROW(sort({Source::buffer(table)}, full, {.keys = "n", .threads = 2}), std::length_error);
 }
 
+TEST(Api, WritesOnlyOnTheCallingThread) {
+  const std::string table = numbers(200'000, 7);
+  std::set<std::thread::id> writers;
+  const auto note = [&](std::string_view) { writers.insert(std::this_thread::get_id()); };
+  sort({Source::buffer(table)}, Target::writer(note), {.keys = "n", .threads = 8});
+  EXPECT_EQ(writers, std::set{std::this_thread::get_id()});
+}
+
 TEST(Api, RunsTwoSortsAtOnce) {
   const auto work = [] { return sorted(numbers(100'000, 7), {.keys = "square", .threads = 2}); };
   auto other = std::async(std::launch::async, work);

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from api_support import BY_NAME, PATIENCE, SCORES, numbered, sorted_bytes
@@ -61,6 +62,20 @@ def test_ctrl_c_stops_a_sort_and_leaves_the_old_output(start, tmp_path, source):
         assert process.communicate(timeout=PATIENCE)[1].endswith(b"KeyboardInterrupt\n")
     assert sorted(os.listdir(tmp_path)) == ["in", "out.csv"]
     assert (tmp_path / "out.csv").read_bytes() == b"old"
+
+
+@pytest.mark.parametrize("output", ["'in'", "open('in', 'wb', buffering=0)"])
+def test_ctrl_c_stops_a_sort_whose_reader_has_stalled(start, tmp_path, output):
+    (tmp_path / "table.csv").write_bytes(numbered(range(600_000, 0, -1)))
+    process = start(f"rowsort.sort('table.csv', {output}, 'n', threads=8)")
+    with (tmp_path / "in").open("rb") as drain:
+        assert len(drain.read(500_000)) == 500_000
+        # A signal that comes just before a write blocks is seen only with the next.
+        for _ in range(PATIENCE):
+            process.send_signal(signal.SIGINT)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(timeout=1)
+        assert process.returncode == -signal.SIGINT
 
 
 def test_python_can_exit_while_a_daemon_thread_sorts(start):
