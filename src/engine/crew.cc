@@ -5,6 +5,8 @@
 #include <thread>
 #include <vector>
 
+#include "io/machine.h"
+
 namespace rowsort::engine {
 
 void Crew::guard(const std::function<void()>& work) noexcept {
@@ -22,7 +24,9 @@ void Crew::run(unsigned threads, const std::function<void()>& work) {
     std::vector<std::jthread> others;
     guard([&] {
       try {
-        while (others.size() + 1 < threads) others.emplace_back([&] { guard(work); });
+        while (others.size() + 1 < threads) {
+          io::move_off_this_cpu(others.emplace_back([&] { guard(work); }));
+        }
       } catch (const std::system_error&) {
         // The system has no more threads to give, and fewer will do.
       }
@@ -33,8 +37,8 @@ void Crew::run(unsigned threads, const std::function<void()>& work) {
 }
 
 void Crew::await(const std::function<bool()>& ready) {
-  // Most waits are shorter than it takes to wake a sleeping thread.
-  constexpr std::chrono::microseconds kSpin{200};
+  // Most waits are short, and a thread that sleeps may be woken behind another on a busy CPU.
+  constexpr std::chrono::milliseconds kSpin{1};
   const auto over = [&] { return failed_ || ready(); };
   if (!over()) {
     const auto deadline = std::chrono::steady_clock::now() + kSpin;

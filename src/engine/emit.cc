@@ -1,5 +1,6 @@
 #include "engine/emit.h"
 
+#include <algorithm>
 #include <mutex>
 #include <optional>
 
@@ -31,6 +32,16 @@ class Tasks {
       if (next_block(block)) return Task{ticket_++, bucket_, false};
     }
     return std::nullopt;
+  }
+
+  // Spare pieces let the others go on while one thread is held up.
+  [[nodiscard]] std::size_t pieces_per_thread() const {
+    constexpr std::uint64_t kMost = 8;
+    std::uint64_t largest = workshop_.tuning.chunk_bytes;
+    for (std::size_t bucket = bucket_; bucket < store_.buckets(); ++bucket) {
+      largest = std::max(largest, store_.size(bucket).bytes);
+    }
+    return std::clamp<std::uint64_t>(thread_memory_ / 5 / largest, 2, kMost);
   }
 
   void stop() { stopped_ = true; }
@@ -74,12 +85,13 @@ std::size_t emit_from(std::size_t first, BucketStore& store, std::uint64_t memor
   const unsigned threads = workshop.threads_for(memory, store.largest_record());
   Tasks tasks(store, first, memory / threads, workshop);
   Crew crew;
-  OrderedQueue<Piece> queue(crew, threads == 1 ? 1 : 2 * threads, [&](const Piece& piece) {
-    writer.write(piece);
-    if (writer.is_full()) tasks.stop();
-    store.discard_before(piece.bucket);
-    workshop.monitor.advance(piece.stored_bytes);
-  });
+  OrderedQueue<Piece> queue(crew, threads == 1 ? 1 : threads * tasks.pieces_per_thread(),
+                            [&](const Piece& piece) {
+                              writer.write(piece);
+                              if (writer.is_full()) tasks.stop();
+                              store.discard_before(piece.bucket);
+                              workshop.monitor.advance(piece.stored_bytes);
+                            });
   crew.run(threads, [&] {
     RecordBlock block;
     KeySorter order;

@@ -1,5 +1,6 @@
 #include "io/machine.h"
 
+#include <pthread.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -35,6 +36,16 @@ std::uint64_t usable_memory() {
 std::string default_temp_dir() {
   const char* directory = std::getenv("TMPDIR");
   return directory != nullptr && *directory != '\0' ? directory : "/tmp";
+}
+
+void move_off_this_cpu(std::jthread& thread) {
+  cpu_set_t allowed;
+  const int cpu = sched_getcpu();
+  if (cpu < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(cpu, &others);
+  if (pthread_setaffinity_np(thread.native_handle(), sizeof others, &others) != 0) return;
+  pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
 }
 
 }  // namespace rowsort::io
