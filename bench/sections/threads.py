@@ -10,20 +10,24 @@ from bench.report import Report, duration, quotient, time_ratio, times
 from bench.runner import Runner
 
 _SPEEDUP = 1.7
+# The target lies within the noise of a few runs.
+_RUNS_FACTOR = 5
 
 
 def run(runner: Runner) -> list[Report]:
+    runs = runner.runs * _RUNS_FACTOR
     report = Report(
         "Threads",
-        f"Target: two threads are {_SPEEDUP}× as fast as one. The ceiling is what two cores gain "
-        "with no waiting at all: the throughput of two separate `-j 1` sorts at once.",
+        f"Median of {runs} runs. Target: two threads are {_SPEEDUP}× as fast as one. The ceiling "
+        "is what two cores gain with no waiting at all: the throughput of two separate `-j 1` "
+        "sorts at once.",
     )
     for case in filter(runner.wants, MAIN):
         source = runner.prepare(case)
         entrants = [runner.rowsort(source, "-j", count, name=f"-j {count}") for count in "12"]
         entrants.append(_twice_at_once(entrants[0]))
         one, two, both = runner.race(
-            f"threads/{case.name}", entrants, timer=measure.primed
+            f"threads/{case.name}", entrants, runs=runs, timer=measure.primed
         ).values()
         report.rows.append(
             {
