@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Literal
 
 _ENVIRONMENT = {**os.environ, "LC_ALL": "C"}
-_PRIMED_BYTES = 1536 * 2**20
+_PRIMED_BYTES = 2560 * 2**20
 
 
 @dataclass(frozen=True)
@@ -81,10 +81,10 @@ def watched(command: Command, time_limit: float = 0) -> Run:
 
 
 def primed(command: Command, time_limit: float = 0) -> Run:
-    """watched(), after touching and freeing more memory than a short run needs.
+    """watched(), after touching and freeing as much memory as any program here needs.
 
     A virtual machine may give idle pages back to its host, and whichever program touches them next
-    pays for that. Between two runs of rowsort, that cost can be larger than the difference.
+    pays for that. That can outweigh the work itself, and depends on which program ran before.
     """
     with mmap.mmap(-1, _PRIMED_BYTES, flags=mmap.MAP_PRIVATE) as memory:
         with suppress(OSError):

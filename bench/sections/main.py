@@ -3,7 +3,7 @@
 import math
 import statistics
 
-from bench import chart
+from bench import chart, measure
 from bench.cases import DUCKDB, MAIN, PEERS, POLARS
 from bench.race import Results, fastest_peer
 from bench.report import MIB, Report, duration, peak, size, time_ratio, times
@@ -29,7 +29,9 @@ def run(runner: Runner) -> list[Report]:
     for case in filter(runner.wants, MAIN):
         source = runner.prepare(case)
         entrants = [runner.rowsort(source), *runner.peers(source), runner.copy(source)]
-        results = runner.race(f"main/{case.name}", entrants, stop_slow_peers=False)
+        results = runner.race(
+            f"main/{case.name}", entrants, stop_slow_peers=False, timer=measure.primed
+        )
         races[case.name] = results
         speedups.append(time_ratio(fastest_peer(results), results[ROWSORT]))
         speed.rows.append(
