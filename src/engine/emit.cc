@@ -41,7 +41,7 @@ class Tasks {
     for (std::size_t bucket = bucket_; bucket < store_.buckets(); ++bucket) {
       largest = std::max(largest, store_.size(bucket).bytes);
     }
-    return std::clamp<std::uint64_t>(thread_memory_ / 5 / largest, 2, kMost);
+    return std::clamp<std::uint64_t>(most_bucket_bytes() / largest, 2, kMost);
   }
 
   void stop() { stopped_ = true; }
@@ -49,6 +49,9 @@ class Tasks {
   [[nodiscard]] std::size_t bucket() const { return bucket_; }
 
  private:
+  // A thread holds the bytes once as loaded and twice as pieces, and up to 48 for each row.
+  [[nodiscard]] std::uint64_t most_bucket_bytes() const { return thread_memory_ / 5; }
+
   [[nodiscard]] bool is_equal(std::size_t bucket) const {
     return store_.bounds(bucket).all_equal || store_.size(bucket).rows == 1;
   }
@@ -57,8 +60,7 @@ class Tasks {
     const BucketSize size = store_.size(bucket);
     // Past this it pays to deal again whatever the budget, to share the work and to fit the cache.
     const std::uint64_t most = workshop_.tuning.bucket_bytes * (is_equal(bucket) ? 2 : 64);
-    // A thread holds the bytes once as loaded and twice as pieces, and up to 48 for each row.
-    return size.bytes <= std::min(most, thread_memory_ / 5) && size.rows <= thread_memory_ / 128;
+    return size.bytes <= std::min(most, most_bucket_bytes()) && size.rows <= thread_memory_ / 128;
   }
 
   bool next_block(RecordBlock& block) {
