@@ -74,6 +74,10 @@ plan::Request make_request(const Options& options, const AdjustTuning& adjust) {
   request.selection = selection_of(options);
   request.budget = budget_of(options);
   request.budget.adjust = adjust;
+  if (request.selection.compares_rows) {
+    request.selection.repeats_budget =
+        request.budget.lend(std::min(request.budget.memory / 6, 1024 * kMiB));
+  }
   request.keys = keys::KeyRequest(options.keys, options.key_list, tune(request.budget).held_limit);
   request.budget.held = request.keys.list_bytes();
   request.let = keys::parse_definitions(options.let);

@@ -18,6 +18,10 @@ std::string_view first_given(std::initializer_list<std::pair<std::string_view, b
   return "";
 }
 
+bool has_keys(const Options& options) {
+  return !trim(options.keys).empty() || !options.key_list.empty();
+}
+
 void check_selection(const Options& options) {
   const bool ranks = !options.rank.empty();
   const bool counts = !options.count.empty();
@@ -44,7 +48,7 @@ void check_selection(const Options& options) {
   if (!options.tree.empty() && !flat.empty()) {
     fail(kUsage, "--{} does not combine with --tree", flat);
   }
-  if (options.shuffle && !of_ties.empty() && options.keys.empty() && options.key_list.empty()) {
+  if (options.shuffle && !of_ties.empty() && !has_keys(options)) {
     fail(kUsage,
          "--{0} with --shuffle needs --key, to say which rows tie. To shuffle a whole result, "
          "pipe rowsort --{0} into rowsort --shuffle.",
@@ -67,6 +71,7 @@ plan::Selection selection_of(const Options& options) {
                             .with_ties = options.with_ties,
                             .count = options.count,
                             .rank = options.rank};
+  selection.compares_rows = selection.unique && !has_keys(options) && options.job.empty();
   if (options.shuffle) selection.shuffle_seed = options.seed ? *options.seed : fresh_seed();
   return selection;
 }

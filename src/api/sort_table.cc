@@ -28,8 +28,10 @@ class TableWriter {
     }
     frame_ = ops::open_frame(layout, table.stats().anomalies, table.request().hides_first_line,
                              appender_.get(), output);
-    sink_ = ops::make_sink(selection, table.counts_subtrees(), appender_.get(), *frame_,
-                           report_.rows_written);
+    sink_ = ops::make_sink(selection,
+                           {ops::content_to_compare(table.request(), layout), appender_.get(),
+                            table.counts_subtrees()},
+                           table.monitor(), *frame_, report_.rows_written);
   }
 
   sorting::Sink& sink() { return *sink_; }

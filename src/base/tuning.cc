@@ -5,8 +5,6 @@
 namespace rowsort {
 
 Tuning tune(const Budget& budget, const Workload& workload) {
-  // The program and its libraries, and the buffers of io/.
-  constexpr std::uint64_t kFixedBytes = 8 * kMiB;
   // A thread's stack and batch buffers, and its encoder for each key.
   constexpr std::uint64_t kThreadBytes = 256 * kKiB;
   constexpr std::uint64_t kKeyBytes = 4 * kKiB;
@@ -28,7 +26,7 @@ Tuning tune(const Budget& budget, const Workload& workload) {
   tuning.temp_dir = budget.temp_dir;
   // In a small budget, memory does more good as buckets.
   tuning.spool_bytes = budget.memory / (budget.memory < 256 * kMiB ? 16 : 3);
-  tuning.memory = budget.memory - kFixedBytes - budget.spooled - budget.held;
+  tuning.memory = budget.memory - kFixedBytes - budget.spooled - budget.held - budget.lent;
   tuning.memory -= std::min(left_after(workload.keys, 1) * kSharedKeyBytes, tuning.memory / 2);
   tuning.row_limit = std::min(budget.memory / 8, kMaxRowBytes);
   tuning.held_limit = budget.memory / 3;

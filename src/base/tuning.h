@@ -10,6 +10,8 @@
 namespace rowsort {
 
 inline constexpr std::uint64_t kMinBudget = 32 * kMiB;
+// Of any budget, for the program and its libraries, and the buffers of io/.
+inline constexpr std::uint64_t kFixedBytes = 8 * kMiB;
 inline constexpr std::uint64_t kMaxRowBytes = 256 * kMiB;
 
 // How a budget is spent. Only the limits can change the result, so tests set tiny values.
@@ -60,6 +62,13 @@ struct Budget {
   std::uint64_t spooled = 0;  // the part of `memory` that holds spooled input
   std::uint64_t held = 0;     // the part that holds lists of values and the record of each input
   AdjustTuning adjust{};
+  std::uint64_t lent = 0;  // the part that lend() has given away
+
+  // A budget for one thread's work beside the sort, with `bytes` of this one's memory.
+  Budget lend(std::uint64_t bytes) {
+    lent += bytes;
+    return {.memory = kFixedBytes + bytes, .temp_dir = temp_dir, .adjust = adjust};
+  }
 };
 
 struct Workload {

@@ -42,9 +42,12 @@ std::uint64_t PartitionSorter::sort_into(io::Output& output) {
   spool_.reset();
   std::uint64_t written = 0;
   const DistributedPlan& shipped = task_.shipped;
-  const auto appender = plan::make_appender(
-      selection, {shipped.plan.format, shipped.first_name, shipped.plan.key.rules.encoding});
-  const auto sink = ops::make_sink(selection, false, appender.get(), output, written);
+  const plan::Layout layout{shipped.plan.format, shipped.first_name,
+                            shipped.plan.key.rules.encoding};
+  const auto appender = plan::make_appender(selection, layout);
+  const auto sink =
+      ops::make_sink(selection, {ops::content_to_compare(task_.request, layout), appender.get()},
+                     task_.monitor, output, written);
   sorter.drain(*sink);
   sink->end_ties();
   return written;

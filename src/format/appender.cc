@@ -27,7 +27,7 @@ class TabAppender : public CellAppender {
     return {{head_.header->begin + head_.header->text.size(), heading_}};
   }
 
-  void append(const NumberedRows& rows, Bytes& out) override {
+  void append(const NumberedRows& rows, io::Output& out) override {
     writer_.write(rows, out, [&](std::string_view row, std::uint32_t /*begin*/) {
       return NumberWriter::Place{without_line_end(row).size(), tab_.view()};
     });

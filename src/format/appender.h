@@ -10,7 +10,9 @@
 #include <vector>
 
 #include "base/buffer.h"
+#include "format/text/dialect.h"
 #include "io/input/input.h"
+#include "io/output/output.h"
 
 namespace rowsort::format {
 
@@ -35,13 +37,9 @@ class CellAppender {
 
   // What names the new columns in the top of the first input, by ascending offset.
   [[nodiscard]] virtual std::vector<Insertion> headings(const io::Input& first) const = 0;
-  // Appends the rows to `out`, each with its new cells.
-  virtual void append(const NumberedRows& rows, Bytes& out) = 0;
+  // Writes the rows, each with its new cells, whole and a few at a time.
+  virtual void append(const NumberedRows& rows, io::Output& out) = 0;
 };
-
-inline std::string_view without_line_end(std::string_view row) {
-  return {row.data(), row.size() - (row.ends_with("\r\n") ? 2 : 1)};
-}
 
 // The loop that appenders share.
 class NumberWriter {
@@ -62,12 +60,18 @@ class NumberWriter {
 
   // `place_in(row, begin)` returns the Place in a row, which starts at text[begin].
   template <class PlaceIn>
-  void write(const NumberedRows& rows, Bytes& out, PlaceIn place_in) const {
+  void write(const NumberedRows& rows, io::Output& output, PlaceIn place_in) {
+    // Padding can make a row far longer than it was.
+    constexpr std::size_t kStepBytes = 512 * kKiB;
     constexpr std::size_t kMaxDigits = 20;
+    Bytes& out = numbered_;
     const std::size_t columns = columns_;
     const std::uint64_t* number = rows.numbers;
     std::uint32_t begin = rows.begin;
     for (const std::uint32_t end : rows.ends) {
+      if (out.size() >= kStepBytes) [[unlikely]] {
+        flush(output);
+      }
       const std::string_view row(rows.text + begin, end - begin);
       const Place place = place_in(row, std::exchange(begin, end));
       if (place.is_left_alone) [[unlikely]] {
@@ -85,9 +89,15 @@ class NumberWriter {
       }
       out.end_at(put<16>(to, {row.data() + place.at, row.size() - place.at}));
     }
+    flush(output);
   }
 
  private:
+  void flush(io::Output& output) {
+    output.write(numbered_.view());
+    numbered_.clear();
+  }
+
   template <std::size_t Step>
   static char* put(char* to, std::string_view padded) {
     copy_over<Step>(to, padded.data(), padded.size());
@@ -96,6 +106,7 @@ class NumberWriter {
 
   std::size_t columns_;
   std::string joint_;
+  Bytes numbered_;
 };
 
 // Throws Error (kUsage): `name` has a character for which the table has no spelling.

@@ -71,6 +71,10 @@ class CellCutter {
 
 class CellAppender;
 
+// Gives the bytes that two whole, padded rows share if they are the same throughout. They last
+// until the next call.
+using RowContent = std::function<std::string_view(std::string_view row)>;
+
 // From find_footer(): the input is a document, and another of its tables has the keys too.
 class SeveralTables : public Error {
  public:
@@ -124,6 +128,9 @@ class Format {
 
   // It must not outlive the format.
   [[nodiscard]] virtual std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const = 0;
+
+  // Unless the format has its own way, all but the line end. It must not outlive the format.
+  [[nodiscard]] virtual RowContent content() const { return without_line_end; }
 
   // For one or two new last columns, whose names are in the input's encoding. Unless the format has
   // its own way, each follows a tab. Throws if a name cannot be written.

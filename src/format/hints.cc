@@ -68,7 +68,6 @@ Hints read_hints(const Options& options) {
     fail(kUsage, "--delimiter, --quote and --escape do not apply to --format {}", hints.format);
   }
   hints.indented = options.tree == "indent";
-  hints.unique = options.unique;
   hints.header_rows = options.header_rows;
   hints.footer_rows = options.footer_rows;
   return hints;

@@ -25,7 +25,6 @@ struct Hints {
   char escape = 0;
   bool zero_terminated = false;
   bool indented = false;
-  bool unique = false;
   std::optional<std::uint64_t> header_rows;
   std::optional<std::uint64_t> footer_rows;
   // The first detection ended in Redetect.

@@ -6,6 +6,7 @@
 #include <random>
 #include <utility>
 
+#include "frames/row_content.h"
 #include "keys/infer/inference.h"
 #include "ops/sinks.h"
 #include "plan/diagnostics.h"
@@ -169,8 +170,11 @@ Ordering argsort(const plan::Request& request, FramePlan& plan, Monitor& monitor
   sorter.finish();
 
   OrderOutput output(order.data());
-  const auto sink = ops::make_sink(request.selection, false, nullptr, output, ordering.rows);
+  const auto sink = ops::make_sink(request.selection,
+                                   {request.selection.compares_rows ? row_content(plan) : nullptr},
+                                   monitor, output, ordering.rows);
   sorter.drain(*sink);
+  sink->end_ties();
   if (!sink->is_full() && sorter.start_rest()) {
     scan({.keys = true});
     sorter.finish();

@@ -1,4 +1,4 @@
-// --rank and --count: sinks that add a number to each row.
+// --rank and --count: the sink that adds numbers to each row, and writes it.
 #pragma once
 
 #include <memory>
@@ -9,10 +9,9 @@
 
 namespace rowsort::ops {
 
-// It needs boundaries, and passes on none. Under --count it takes every row of a tie, and passes on
-// the first.
+// It needs boundaries, and under --count the rows' counts. It adds to `written`.
 std::unique_ptr<sorting::Sink> make_numbering_sink(const plan::Selection& selection,
                                                    format::CellAppender& appender,
-                                                   std::unique_ptr<sorting::Sink> next);
+                                                   io::Output& output, std::uint64_t& written);
 
 }  // namespace rowsort::ops

@@ -9,6 +9,7 @@
 
 #include "base/fail.h"
 #include "format/text/lines.h"
+#include "ops/distinct_rows.h"
 
 namespace rowsort::ops {
 namespace {
@@ -35,8 +36,43 @@ std::string earlier_row(const plan::Layout& layout, Inversion inversion) {
   return fmt::format("line {}", line_of(layout, rows));
 }
 
+// Finds the first row that repeats one that it ties with.
+class RepeatFinder {
+ public:
+  explicit RepeatFinder(const plan::Table& table)
+      : tie_(content_to_compare(table.request(), table.layout()),
+             table.request().selection.repeats_budget, table.monitor()) {}
+
+  // `key_before` is that of the row before the batch.
+  void take(const sorting::KeyedBatch& rows, std::string_view key_before) {
+    bool ties = rows.key(0) == key_before;
+    for (std::size_t i = 0; i < rows.size; ++i) {
+      if (!ties) end_tie();
+      const bool next_may_tie = i + 1 == rows.size || rows.key(i + 1) == rows.key(i);
+      if (ties || next_may_tie) tie_.add(rows.payload(i), rows.offset(i));
+      ties = next_may_tie;
+    }
+  }
+
+  std::optional<Inversion> finish() {
+    end_tie();
+    return first_;
+  }
+
+ private:
+  void end_tie() {
+    tie_.end_tie([&](std::string_view, const DistinctRows::Tally& tally) {
+      if (tally.count > 1) scan::keep_first(first_, Inversion{tally.first, tally.second});
+    });
+  }
+
+  DistinctRows tie_;
+  std::optional<Inversion> first_;
+};
+
 // What the comparers of one scan share.
 struct Compared {
+  std::unique_ptr<RepeatFinder> repeats;  // if rows that tie may differ
   std::optional<Inversion> first;
   std::string last_key;
   std::optional<std::uint64_t> last_offset;
@@ -57,6 +93,7 @@ class Comparer : public sorting::BatchConsumer {
     if (all_.last_offset && is_inverted(all_.last_key, rows.key(0))) {
       found_ = {*all_.last_offset, rows.offset(0)};
     }
+    if (all_.repeats && !all_.first) all_.repeats->take(rows, all_.last_key);
     scan::keep_first(all_.first, found_);
     all_.last_key = rows.key(rows.size - 1);
     all_.last_offset = rows.offset(rows.size - 1);
@@ -76,11 +113,14 @@ class Comparer : public sorting::BatchConsumer {
 
 Report check_order(plan::Table& table) {
   Compared all;
-  const bool unique = table.request().selection.unique;
+  const plan::Selection& selection = table.request().selection;
+  const bool unique = selection.unique && !selection.compares_rows;
   Report report = table.read([&](const sorting::Estimate&) {
     all = {};
+    if (selection.compares_rows) all.repeats = std::make_unique<RepeatFinder>(table);
     return [&](WorkerGroup&) { return std::make_unique<Comparer>(unique, all); };
   });
+  if (all.repeats) scan::keep_first(all.first, all.repeats->finish());
   scan::keep_first(all.first, table.stats().inversion);
   if (all.first) report.disorder = describe_disorder(table, *all.first);
   return report;

@@ -244,7 +244,8 @@ Report PresortedMerge::write(io::Output& output) {
   const auto appender = plan::make_appender(selection, layout_);
   const auto frame = open_frame(layout_, any, false, appender.get(), output);
   std::uint64_t written = 0;
-  const auto sink = make_sink(selection, false, appender.get(), *frame, written);
+  const auto sink = make_sink(selection, {content_to_compare(request_, layout_), appender.get()},
+                              monitor_, *frame, written);
 
   std::vector<std::unique_ptr<MergeSource>> sources;
   sources.reserve(rows_.size());

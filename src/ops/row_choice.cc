@@ -81,6 +81,7 @@ class FirstRows : public RowChoice {
 std::unique_ptr<RowChoice> make_row_choice(const plan::Selection& selection) {
   // Each block costs a pass over the first rows.
   constexpr std::uint64_t kMaxLimit = 10'000;
+  if (selection.compares_rows) return nullptr;
   if (!selection.limit) return std::make_unique<FirstInversion>(selection.unique);
   if (*selection.limit > kMaxLimit || selection.per > 0 || !selection.count.empty() ||
       selection.shuffle_seed) {

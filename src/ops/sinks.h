@@ -7,6 +7,7 @@
 
 #include "format/appender.h"
 #include "io/output/output.h"
+#include "ops/distinct_rows.h"
 #include "plan/request.h"
 #include "sort/sorter.h"
 
@@ -15,10 +16,16 @@ namespace rowsort::ops {
 // What that chain needs of a sorter.
 sorting::Demand demand_of(const plan::Selection& selection);
 
-// It adds to `written` the rows that reach `output`. If `counts_subtrees`, payloads end with their
-// counts of rows, which are not written. `appender` is null unless the selection adds columns.
-std::unique_ptr<sorting::Sink> make_sink(const plan::Selection& selection, bool counts_subtrees,
-                                         format::CellAppender* appender, io::Output& output,
+// How the chain treats the rows of one table.
+struct RowHandling {
+  format::RowContent content{};              // see content_to_compare()
+  format::CellAppender* appender = nullptr;  // null unless the selection adds columns
+  bool counts_subtrees = false;  // payloads end with their counts of rows, which are not written
+};
+
+// It adds to `written` the rows that reach `output`.
+std::unique_ptr<sorting::Sink> make_sink(const plan::Selection& selection, RowHandling handling,
+                                         Monitor& monitor, io::Output& output,
                                          std::uint64_t& written);
 
 }  // namespace rowsort::ops

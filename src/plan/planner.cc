@@ -135,7 +135,8 @@ format::Hints hints_for(const Request& request) {
 keys::KeyPlan plan_keys(const Request& request, std::vector<keys::ColumnKey> columns) {
   keys::KeyPlan plan;
   plan.rules = request.rules;
-  plan.keeps_spellings = request.selection.unique;
+  plan.group_keys = request.selection.per;
+  plan.keeps_spellings = request.selection.unique && !request.selection.compares_rows;
   plan.keys = std::move(columns);
   plan.sort_keys = plan.keys.size();
   plan.types.resize(plan.keys.size());

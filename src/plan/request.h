@@ -24,6 +24,9 @@ struct Selection {
   std::string count{};
   std::string rank{};
   std::optional<std::uint64_t> shuffle_seed{};
+  // Under `unique` with no key from the user: rows are equal only if their content is.
+  bool compares_rows = false;
+  Budget repeats_budget{};  // for that
 
   [[nodiscard]] bool heeds_ties() const { return unique || with_ties || !rank.empty(); }
 };

@@ -29,6 +29,9 @@ struct KeyedBatch {
   [[nodiscard]] std::uint32_t payload_size(std::size_t i) const {
     return payload_ends[i] - payload_begins[i];
   }
+  [[nodiscard]] std::string_view payload(std::size_t i) const {
+    return {payloads + payload_begins[i], payload_size(i)};
+  }
   [[nodiscard]] std::uint64_t offset(std::size_t i) const {
     return first_offset + payload_begins[i];
   }

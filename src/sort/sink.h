@@ -32,11 +32,16 @@ struct SortedRows {
   const char* origin = nullptr;
   const std::uint32_t* ends = nullptr;
   const Boundary* boundaries = nullptr;
+  // Only if --count has joined rows: how many each stands for.
+  const std::uint64_t* counts = nullptr;
 
+  [[nodiscard]] std::string_view row(std::size_t index) const {
+    return {index == 0 ? bytes.data() : origin + ends[index - 1], origin + ends[index]};
+  }
   // `begin` must be below `end`.
   [[nodiscard]] SortedRows slice(std::size_t begin, std::size_t end) const {
-    const char* const first = begin == 0 ? bytes.data() : origin + ends[begin - 1];
-    return {end - begin, {first, origin + ends[end - 1]}, origin, ends + begin, boundaries + begin};
+    return {end - begin,        {row(begin).data(), origin + ends[end - 1]}, origin, ends + begin,
+            boundaries + begin, counts == nullptr ? nullptr : counts + begin};
   }
 };
 

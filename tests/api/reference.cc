@@ -81,9 +81,10 @@ class Order {
     }
   }
 
-  [[nodiscard]] std::partial_ordering by_keys(std::size_t a, std::size_t b,
-                                              std::size_t keys) const {
-    for (std::size_t key = 0; key < keys; ++key) {
+  // By the keys from `begin` to `end`, and then perhaps by their spellings.
+  [[nodiscard]] std::partial_ordering by_keys(std::size_t a, std::size_t b, std::size_t begin,
+                                              std::size_t end, bool by_spellings) const {
+    for (std::size_t key = begin; key < end; ++key) {
       const Cell& x = cells_[a][key];
       const Cell& y = cells_[b][key];
       if (x.group != y.group) return x.group <=> y.group;
@@ -91,20 +92,26 @@ class Order {
       const auto order = std::tie(low->number, low->text) <=> std::tie(high->number, high->text);
       if (std::is_neq(order)) return order;
     }
-    return std::partial_ordering::equivalent;
-  }
-
-  bool operator()(std::size_t a, std::size_t b) const {
-    const auto order = by_keys(a, b, task_.keys.size());
-    for (std::size_t key = 0; task_.unique && std::is_eq(order) && key < task_.keys.size(); ++key) {
+    for (std::size_t key = begin; by_spellings && key < end; ++key) {
       const std::string& x = cells_[a][key].spelling;
       const std::string& y = cells_[b][key].spelling;
       if (x == y) continue;
       // Spellings order as text does, in which only the empty cell is missing.
-      if (x.empty() || y.empty()) return x.empty() == task_.keys[key].nulls_first;
-      return (x < y) != task_.keys[key].descending;
+      const bool is_less = x.empty() || y.empty() ? x.empty() == task_.keys[key].nulls_first
+                                                  : (x < y) != task_.keys[key].descending;
+      return is_less ? std::partial_ordering::less : std::partial_ordering::greater;
     }
-    return std::is_lt(order);
+    return std::partial_ordering::equivalent;
+  }
+
+  [[nodiscard]] std::partial_ordering by_group(std::size_t a, std::size_t b) const {
+    return by_keys(a, b, 0, task_.per, true);
+  }
+
+  bool operator()(std::size_t a, std::size_t b) const {
+    const auto order = by_group(a, b);
+    return std::is_lt(std::is_eq(order) ? by_keys(a, b, task_.per, task_.keys.size(), task_.unique)
+                                        : order);
   }
 
  private:
@@ -165,7 +172,7 @@ std::vector<Written> sort(const std::vector<Row>& rows, const Task& task) {
   for (std::size_t i = 0; i < roots.size(); ++i) {
     const bool ties = i > 0 && !order(roots[i - 1], roots[i]);
     if (ties && task.unique) continue;
-    if (i > 0 && std::is_neq(order.by_keys(roots[i - 1], roots[i], task.per))) in_group = 0;
+    if (i > 0 && std::is_neq(order.by_group(roots[i - 1], roots[i]))) in_group = 0;
     ++in_group;
     if (!ties) rank = in_group;
     if ((task.with_ties ? rank : in_group) > task.limit.value_or(UINT64_MAX)) continue;

@@ -56,7 +56,7 @@ class DelimitedAppender : public CellAppender {
     return {{head_.header->begin + head_.header->text.size(), heading_}};
   }
 
-  void append(const NumberedRows& rows, Bytes& out) override {
+  void append(const NumberedRows& rows, io::Output& out) override {
     const std::string_view text(rows.text, rows.ends.back());
     std::size_t next = 0;  // in the batch
     std::size_t scanned = 0;

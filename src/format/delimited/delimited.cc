@@ -28,6 +28,30 @@ std::unique_ptr<CellCutter> DelimitedFormat::cutter(std::vector<Wanted> wanted) 
   return std::make_unique<DelimitedCutter>(head(), std::move(wanted));
 }
 
+// Quotes that a cell does not need are no part of it, so that two programs' exports agree.
+RowContent DelimitedFormat::content() const {
+  const Dialect& dialect = head().dialect;
+  if (dialect.quote == 0 || dialect.splits_at_blanks || dialect.delimiter == kLines.delimiter) {
+    return Format::content();
+  }
+  const std::string marks{dialect.quote, dialect.delimiter, dialect.escape, '\r', '\n'};
+  return [&dialect, marks, batch = std::make_shared<RowBatch>(),
+          plain = std::string()](std::string_view row) mutable -> std::string_view {
+    if (row.find(dialect.quote) == std::string_view::npos) return without_line_end(row);
+    scan(dialect, {row, 0, 1, 1}, *batch);
+    if (batch->end() != row.size()) return without_line_end(row);
+    plain.clear();
+    for (std::size_t column = 0; column < batch->width(0); ++column) {
+      const std::string_view cell = batch->cell(0, column);
+      const bool is_needless = cell.starts_with(dialect.quote) && cell.ends_with(dialect.quote) &&
+                               cell.find_first_of(marks, 1) == cell.size() - 1;
+      if (column > 0) plain += dialect.delimiter;
+      plain += is_needless ? cell.substr(1, cell.size() - 2) : cell;
+    }
+    return plain;
+  };
+}
+
 void DelimitedFormat::describe(const Anomalies& found, const Locate& locate, Report& report) const {
   const Dialect& dialect = head().dialect;
   report.delimiter = delimiter_name(dialect);

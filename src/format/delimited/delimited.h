@@ -20,6 +20,7 @@ class DelimitedFormat : public LineFormat {
       const Extent& input, const Hints& hints, const std::string& first_name) const override;
   [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& hints) const override;
   [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override;
+  [[nodiscard]] RowContent content() const override;
   [[nodiscard]] std::unique_ptr<CellAppender> appender(
       std::span<const std::string> names) const override;
   void describe(const Anomalies& found, const Locate& locate, Report& report) const override;

@@ -24,7 +24,7 @@ class EntryAppender : public CellAppender {
     return {};
   }
 
-  void append(const NumberedRows& rows, Bytes& out) override {
+  void append(const NumberedRows& rows, io::Output& out) override {
     writer_.write(rows, out, [&](std::string_view entry, std::uint32_t /*begin*/) {
       return NumberWriter::Place{find_line(entry, 0, ends_).end, lead_.view()};
     });

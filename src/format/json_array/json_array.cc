@@ -176,6 +176,10 @@ class JsonArrayFormat : public Format {
     return std::make_unique<ElementCutter>(std::move(wanted), head().line_end);
   }
 
+  [[nodiscard]] RowContent content() const override {
+    return [](std::string_view row) { return row.substr(0, row.rfind('}')); };
+  }
+
   [[nodiscard]] std::unique_ptr<CellAppender> appender(
       std::span<const std::string> names) const override {
     return make_field_appender(names);

@@ -51,7 +51,7 @@ class FieldAppender : public CellAppender {
     return {};
   }
 
-  void append(const NumberedRows& rows, Bytes& out) override {
+  void append(const NumberedRows& rows, io::Output& out) override {
     refuse_taken_names(rows);
     writer_.write(rows, out, [&](std::string_view row, std::uint32_t /*begin*/) {
       const std::size_t close = row.rfind('}');

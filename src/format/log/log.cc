@@ -245,15 +245,6 @@ void doubt_log_as_table(const Extent& input, const Hints& hints, Head& table) {
                    kUnreadAdvice)});
 }
 
-void doubt_unique_times(const Hints& hints, Head& head) {
-  if (!hints.unique || hints.names > 0 || hints.last_position > 0) return;
-  head.doubts.push_back(
-      {head.data_begin,
-       fmt::format("-u keeps one entry for each time, even of those that differ. Use -k {0},{1} to "
-                   "drop only repeats, or -k {0} to confirm.",
-                   head.default_keys.at(0), head.columns > 0 ? "message" : "msg")});
-}
-
 std::optional<Head> detect_log(const Extent& input, const Hints& hints, std::size_t max_rows) {
   const bool is_insisted = !hints.format.empty();
   if (!is_insisted && !may_be_log(hints)) return std::nullopt;
@@ -293,7 +284,6 @@ std::optional<Head> detect_log(const Extent& input, const Hints& hints, std::siz
                      "To confirm, use --format log.",
                      kUnreadAdvice)});
   }
-  doubt_unique_times(hints, *measured);
   return measured;
 }
 

@@ -14,7 +14,4 @@ bool may_be_log(const Hints& hints);
 // Warns if what is named as a log, and is sorted with no option, became a table of words or lines.
 void doubt_log_as_table(const Extent& input, const Hints& hints, Head& table);
 
-// Warns of -u with no key, which drops the entries that only share a time.
-void doubt_unique_times(const Hints& hints, Head& head);
-
 }  // namespace rowsort::format

@@ -185,7 +185,6 @@ std::optional<Head> detect_logfmt(const Extent& input, const Hints& hints, std::
   }
   std::optional<Head> measured = LogfmtFormat(std::move(head)).measured(input, hints);
   if (!measured) refuse_unpaired(input);
-  if (has_time) doubt_unique_times(hints, *measured);
   return measured;
 }
 

@@ -38,7 +38,7 @@ class PipeAppender : public CellAppender {
     return {std::move(names), std::move(dashes)};
   }
 
-  void append(const NumberedRows& rows, Bytes& out) override {
+  void append(const NumberedRows& rows, io::Output& out) override {
     writer_.write(rows, out, [&](std::string_view whole, std::uint32_t /*begin*/) {
       const std::string_view row = without_line_end(whole);
       split_at_pipes(row, cells_);

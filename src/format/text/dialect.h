@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "base/fields.h"
 
@@ -22,6 +23,11 @@ constexpr char terminator(RowEnds ends) { return ends == RowEnds::kNul ? '\0' : 
 // Whether a row that has been read up to and including `c` has a line end.
 constexpr bool ends_row(RowEnds ends, char c) {
   return c == terminator(ends) || (c == '\r' && ends == RowEnds::kAny);
+}
+
+// `row` has one.
+constexpr std::string_view without_line_end(std::string_view row) {
+  return {row.data(), row.size() - (row.ends_with("\r\n") ? 2 : 1)};
 }
 
 struct Dialect {

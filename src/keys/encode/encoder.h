@@ -49,8 +49,8 @@ class Encoder {
   // The twin of encode() that takes no fast path, for tests to compare it with.
   void encode_plainly(const Cells& batch, KeyBytes& out, ColumnStats& stats);
 
-  // For --unique, where keeps_spellings_apart(): the cells as text, in the key's direction, so that
-  // NA differs from null as 1.0 does from 1.
+  // For --unique and --per, where keeps_spellings_apart(): the cells as text, in the key's
+  // direction, so that NA differs from null as 1.0 does from 1.
   void encode_spellings(const Cells& batch, KeyBytes& out);
 
   // Adds to `stats` all that any type needs, whatever this encoder's is. Slower than encode().

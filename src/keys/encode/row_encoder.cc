@@ -89,23 +89,30 @@ RowEncoder::RowEncoder(const KeyPlan& plan)
     : plan_(plan), joined_(plan.keys.size() - plan.operands) {
   for (std::size_t key = 0; key < plan.keys.size(); ++key) {
     encoders_.emplace_back(plan.keys[key], plan.types[key], plan.rules_of(key));
-    if (key < joined_ && plan.keeps_spellings &&
-        keeps_spellings_apart(plan.keys[key], plan.types[key])) {
-      spelled_.push_back(key);
-    }
   }
-  parts_.resize(joined_ + spelled_.size());
+  // Spellings follow the values of the group's keys, and then those of the others.
+  places_.resize(joined_);
+  std::size_t parts = 0;
+  const auto place = [&](std::size_t begin, std::size_t end, bool keeps_spellings) {
+    for (std::size_t key = begin; key < end; ++key) places_[key].value = parts++;
+    for (std::size_t key = begin; keeps_spellings && key < end; ++key) {
+      if (keeps_spellings_apart(plan.keys[key], plan.types[key])) places_[key].spelling = parts++;
+    }
+  };
+  place(0, plan.group_keys, true);
+  const std::size_t group_spellings = parts - plan.group_keys;
+  place(plan.group_keys, joined_, plan.keeps_spellings);
+  parts_.resize(parts);
+  for (const std::size_t keys : plan.noted_keys) noted_parts_.push_back(keys + group_spellings);
 }
 
 void RowEncoder::encode_parts(Extractor& rows, std::span<ColumnStats> stats) {
-  std::size_t spelling = 0;
   for (std::size_t key = 0; key < joined_; ++key) {
-    if (rows.encode_typed(key, parts_[key])) continue;
+    const auto [value, spelling] = places_[key];
+    if (rows.encode_typed(key, parts_[value])) continue;
     const Cells cells = rows.extract(key);
-    encoders_[key].encode(cells, parts_[key], stats[key]);
-    if (spelling < spelled_.size() && spelled_[spelling] == key) {
-      encoders_[key].encode_spellings(cells, parts_[joined_ + spelling++]);
-    }
+    encoders_[key].encode(cells, parts_[value], stats[key]);
+    if (spelling) encoders_[key].encode_spellings(cells, parts_[*spelling]);
   }
 }
 
@@ -142,7 +149,7 @@ void RowEncoder::encode(Extractor& batch, std::span<ColumnStats> stats, Bytes& k
     to = join_by_part(parts, rows, keys.data(), to, ends);
   } else {
     for (std::size_t row = 0; row < rows; ++row) {
-      to = note_sizes(parts, plan_.noted_keys, row, join_row(parts, row, to));
+      to = note_sizes(parts, noted_parts_, row, join_row(parts, row, to));
       ends[row] = static_cast<std::uint32_t>(to - keys.data());
     }
   }
@@ -164,16 +171,18 @@ void RowEncoder::skim(Extractor& rows, std::span<ColumnStats> stats) {
 std::vector<RowEncoder::Part> RowEncoder::explain(Extractor& rows) {
   std::vector<ColumnStats> unused(plan_.keys.size());
   encode_parts(rows, unused);
-  std::vector<Part> parts;
-  for (std::size_t i = 0; i < parts_.size(); ++i) {
-    const std::size_t key = i < joined_ ? i : spelled_[i - joined_];
-    const io::CellDecoder decoder(plan_.rules_of(key).encoding);
-    parts.push_back({key, decoder.decode(rows.extract(key).cells[0]),
-                     std::string(parts_[i].bytes.data(), parts_[i].bounds[1])});
-  }
-  for (std::size_t key = joined_; key < plan_.keys.size(); ++key) {
-    const io::CellDecoder decoder(plan_.rules_of(key).encoding);
-    parts.push_back({key, decoder.decode(rows.extract(key).cells[0]), ""});
+  std::vector<Part> parts(parts_.size());
+  for (std::size_t key = 0; key < plan_.keys.size(); ++key) {
+    const std::string cell =
+        io::CellDecoder(plan_.rules_of(key).encoding).decode(rows.extract(key).cells[0]);
+    if (key >= joined_) {
+      parts.push_back({key, cell, ""});
+      continue;
+    }
+    for (const auto place : {std::optional(places_[key].value), places_[key].spelling}) {
+      if (place)
+        parts[*place] = {key, cell, {parts_[*place].bytes.data(), parts_[*place].bounds[1]}};
+    }
   }
   return parts;
 }

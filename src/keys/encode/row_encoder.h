@@ -23,6 +23,9 @@ struct KeyPlan {
   std::vector<ResolvedType> types;
   CellRules rules;
   // Values that tie but are spelt differently get different keys, where their type asks for it.
+  // That holds in the keys of a group, which come first; and in the others too if
+  // `keeps_spellings`.
+  std::size_t group_keys = 0;
   bool keeps_spellings = false;
   // The format rewrites its own numbers for a column that has a decimal comma.
   bool has_own_numbers = false;
@@ -43,8 +46,8 @@ struct KeyPlan {
   // Computed cells are decoded already, and may be missing in any format.
   [[nodiscard]] CellRules rules_of(std::size_t key) const;
 
-  ROWSORT_FIELDS(keys, sort_keys, types, rules, keeps_spellings, has_own_numbers, noted_keys,
-                 shuffle_seed, terms, operands)
+  ROWSORT_FIELDS(keys, sort_keys, types, rules, group_keys, keeps_spellings, has_own_numbers,
+                 noted_keys, shuffle_seed, terms, operands)
 };
 
 // One batch of rows.
@@ -91,9 +94,14 @@ class RowEncoder {
   const KeyPlan& plan_;
   std::size_t joined_;  // the keys that are no operands
   std::vector<Encoder> encoders_;
-  // Keys whose spellings count have a second part, after all the first ones.
-  std::vector<std::size_t> spelled_;
+  // Where each of those has its part, and the second that it has if its spellings count.
+  struct Places {
+    std::size_t value = 0;
+    std::optional<std::size_t> spelling;
+  };
+  std::vector<Places> places_;
   std::vector<KeyBytes> parts_;
+  std::vector<std::size_t> noted_parts_;  // as KeyPlan::noted_keys
 };
 
 }  // namespace rowsort::keys
