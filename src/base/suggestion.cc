@@ -45,6 +45,13 @@ bool contains_without_case(std::string_view text, std::string_view part) {
                      [](char a, char b) { return to_lower(a) == to_lower(b); }) != text.end();
 }
 
+// Double quotes do not stop a shell from running what some names hold.
+std::string offered(std::string_view name) {
+  constexpr std::size_t kLongest = 200;
+  const bool is_inert = name.find_first_of("$`\\\"!") == std::string_view::npos;
+  return is_inert ? in_quotes(name) : shell_word(name.substr(0, kLongest));
+}
+
 }  // namespace
 
 std::vector<std::string_view> nearest_names(std::string_view name,
@@ -71,11 +78,11 @@ std::vector<std::string_view> nearest_names(std::string_view name,
 std::string suggestion(std::string_view name, std::span<const std::string> names) {
   constexpr std::size_t kMaxListed = 8;
   std::vector<std::string> shown;
-  for (const std::string_view near : nearest_names(name, names)) shown.push_back(in_quotes(near));
+  for (const std::string_view near : nearest_names(name, names)) shown.push_back(offered(near));
   if (!shown.empty()) return fmt::format("; did you mean {}?", fmt::join(shown, " or "));
   std::size_t count = 0;
   for (const std::string& each : names) {
-    if (!each.empty() && count++ < kMaxListed) shown.push_back(in_quotes(each));
+    if (!each.empty() && count++ < kMaxListed) shown.push_back(offered(each));
   }
   if (count == 0) return ".";
   const std::size_t more = count - shown.size();

@@ -68,6 +68,27 @@ std::string in_quotes(std::string_view text) {
   return out + (text.empty() ? "\"" : "...\"");
 }
 
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](char c) {
+    return is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'z') ||
+           static_cast<unsigned char>(c) >= 0x80 ||
+           std::string_view("%+,-./:@_").find(c) != std::string_view::npos;
+  };
+  std::string word;
+  if (printable(text) != text) {
+    for (const char c : text) {
+      const auto byte = static_cast<unsigned char>(c);
+      word += is_plain(c) && byte < 0x80 ? std::string{c} : fmt::format("\\x{:02x}", byte);
+    }
+    return "$'" + word + "'";
+  }
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  // In fish a backslash escapes inside quotes too, so it stands outside them.
+  for (const char c : text)
+    word += c == '\'' || c == '\\' ? fmt::format("'\\{}'", c) : std::string{c};
+  return "'" + word + "'";
+}
+
 std::string with_commas(std::uint64_t count) {
   std::string digits = std::to_string(count);
   for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');

@@ -42,6 +42,10 @@ std::string printable(std::string_view text);
 // printable(), in double quotes, and cut if it is long.
 std::string in_quotes(std::string_view text);
 
+// `text` as one word of a command, in which a shell runs and expands nothing. All advice that holds
+// users' text goes through it.
+std::string shell_word(std::string_view text);
+
 // "1 row", "12,000 rows".
 std::string counted(std::uint64_t count, std::string_view noun);
 

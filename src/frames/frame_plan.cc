@@ -54,8 +54,8 @@ FramePlan::Source bind_key(keys::ColumnKey& key, Column column, const std::strin
   if (type.is_ordered && !has_one_order(column)) {
     fail(kInput,
          "{}: the chunks of {} order their categories differently. Unify their dictionaries, or "
-         "use {}:order(...).",
-         table, keys::label(key), keys::spelling(key));
+         "use {}.",
+         table, keys::label(key), keys::spelling(key, "order(...)"));
   }
   const bool is_typed =
       type.is_ordered || (!has_strings(type) && (names_none || key.type.name == type.key_type()));

@@ -12,10 +12,13 @@ std::string label(const ColumnKey& key) {
   return key.name.empty() ? fmt::format("column {}", key.column + 1) : in_quotes(key.name);
 }
 
-std::string spelling(const ColumnKey& key) {
+std::string spelling(const ColumnKey& key, std::string_view type) {
   constexpr std::size_t kLongestShown = 200;
-  if (key.name.empty() || key.name.size() > kLongestShown) return std::to_string(key.column + 1);
-  return printable(needs_quotes(key.name) ? quote_name(key.name) : key.name);
+  std::string text = std::to_string(key.column + 1);
+  if (!key.name.empty() && key.name.size() <= kLongestShown) {
+    text = needs_quotes(key.name) ? quote_name(key.name) : key.name;
+  }
+  return shell_word(type.empty() ? text : fmt::format("{}:{}", text, type));
 }
 
 bool reads_untrimmed(const ColumnKey& key) {

@@ -44,8 +44,8 @@ struct ColumnKey {
 // For messages: the name in quotes, or "column 3".
 std::string label(const ColumnKey& key);
 
-// For advice in messages: the column as a key would say it, in quotes only if it needs them.
-std::string spelling(const ColumnKey& key);
+// For advice in messages: a key on that column, with any `type`, as one word of a command.
+std::string spelling(const ColumnKey& key, std::string_view type = "");
 
 // Whether the key reads its cells with their blanks, as `bytes` does.
 bool reads_untrimmed(const ColumnKey& key);

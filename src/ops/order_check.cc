@@ -147,9 +147,8 @@ Disorder describe_disorder(const plan::Layout& layout, const keys::KeyPlan& plan
   const bool is_spelling =
       std::ranges::find(later, ours->key, &keys::RowEncoder::Part::key) != ours;
   if (is_spelling) {
-    disorder.message +=
-        fmt::format(". They are equal but spelt differently; to tie them, use {}:{}",
-                    keys::spelling(key), plan.types[ours->key].type);
+    disorder.message += fmt::format(". They are equal but spelt differently; to tie them, use {}",
+                                    keys::spelling(key, plan.types[ours->key].type));
   }
   return disorder;
 }

@@ -179,8 +179,8 @@ TEST(DayOrder, ATieIsAnErrorOnlyIfItMatters) {
   EXPECT_EQ(TestColumn({"3/11/2024", "10/2/2024"}, ":date(mdy)").messages(), Strings{});
   EXPECT_EQ(TestColumn({"1/1/2024", "3/11/2024", "10/2/2024"}, "").messages(),
             Strings{"error: t:2: \"c\" has dates such as \"3/11/2024\" that may be day first or "
-                    "month first, and the order depends on which. Use c:date(dmy) for day first, "
-                    "or c:date(mdy) for month first."});
+                    "month first, and the order depends on which. Use 'c:date(dmy)' for day first, "
+                    "or 'c:date(mdy)' for month first."});
   EXPECT_TRUE(
       TestColumn({"13/1/2024", "1/13/2024"}, "").messages().at(0).starts_with("error: t:2"));
   EXPECT_TRUE(

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <wordexp.h>
 #include <filesystem>
 #include <fstream>
 #include <random>
@@ -78,7 +79,7 @@ TEST(Grammar, ShowsHowToSayEachMeaning) {
   EXPECT_EQ(resolved("C++", {"C++", "C+"}),
             "t: the key \"C++\" can mean 2 columns. Write -k '\"C++\"' for column 1, or -k "
             "'\"C+\"+' for column 2.");
-  EXPECT_THAT(resolved("n-", {"x", "n", "n"}), HasSubstr("-k '2-' for column 2, or -k '3-'"));
+  EXPECT_THAT(resolved("n-", {"x", "n", "n"}), HasSubstr("-k 2- for column 2, or -k 3-"));
   EXPECT_THAT(resolved("2-", {"2-", "b"}), HasSubstr("can mean 2 columns"));
 }
 
@@ -168,8 +169,12 @@ TEST(Grammar, TheSpellingInAdviceMeansThatColumn) {
     const Strings pieces = {"a",  "1", "+", "-",     ":",       ",",
                             "\"", "(", ")", " desc", ":order(", " nulls last"};
     const std::string name(trim(one_of(pieces) + run_of(4, pieces)));
-    const std::string said = spelling({.column = 1, .name = name});
-    require(resolved(said + ":text-,1", {"other", name}) == "2:text- 1", said);
+    const std::string said = spelling({.column = 1, .name = name}, "text-");
+    wordexp_t words;
+    require(wordexp(said.c_str(), &words, WRDE_NOCMD) == 0 && words.we_wordc == 1, said);
+    const std::string word = words.we_wordv[0];
+    wordfree(&words);
+    require(resolved(word + ",1", {"other", name}) == "2:text- 1", said);
   });
 }
 

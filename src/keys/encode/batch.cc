@@ -111,8 +111,8 @@ void Batch::keep_copies(std::size_t empty) {
 
 void Batch::finish() {
   if (out_.bytes.size() > std::numeric_limits<std::uint32_t>::max()) {
-    fail(kLimit, "a cell of {} is too long to sort as {}: its key would pass 4 GiB. Use {}:bytes.",
-         label(state_.key), state_.type.facts().name, spelling(state_.key));
+    fail(kLimit, "a cell of {} is too long to sort as {}: its key would pass 4 GiB. Use {}.",
+         label(state_.key), state_.type.facts().name, spelling(state_.key, "bytes"));
   }
   if (state_.key.descending) invert(out_.bytes.begin(), out_.bytes.end());
 }

@@ -17,21 +17,24 @@ namespace {
 
 // For a key whose type reads none of its cells.
 std::string other_type_cure(const Column& column, std::span<const std::string> misfits) {
-  const std::string key = spelling(column.key);
   const auto date = guess_date_type(misfits, column.rules);
   for (const Type* other : inferable_types()) {
     if (date && column.resolved.type == "date") break;  // so 20/01 is no fraction
     const TypeSpec type{.name = std::string(other->facts().name)};
     if (type.name != column.resolved.type && Trial(misfits, type, column.rules).fits_all()) {
-      return fmt::format("Use {}:{} to read them as {}.", key, type.name, other->facts().values);
+      return fmt::format("Use {} to read them as {}.", spelling(column.key, type.name),
+                         other->facts().values);
     }
   }
-  if (date) return fmt::format("Use {}:date({}) to read them.", key, printable(date->argument));
+  if (date)
+    return fmt::format("Use {} to read them.",
+                       spelling(column.key, "date(" + date->argument + ")"));
   const auto has_digit = [](const std::string& cell) {
     return std::ranges::any_of(cell, is_digit);
   };
   if (!std::ranges::all_of(misfits, has_digit)) return {};
-  return fmt::format("Use {}:natural to sort them as text with numbers in it.", key);
+  return fmt::format("Use {} to sort them as text with numbers in it.",
+                     spelling(column.key, "natural"));
 }
 
 // For a mark that the user gave, and that no value needs.
@@ -53,10 +56,7 @@ std::string missing_cure(std::span<const std::string> misfits) {
   std::string options;
   for (const std::string& cell : misfits) {
     if (cell.empty() || cell.size() > kLongest || printable(cell) != cell) return {};
-    const bool is_word =
-        std::ranges::all_of(cell, [](char c) { return is_letter(c) || is_digit(c); });
-    const char* const quote = is_word ? "" : cell.find('\'') == std::string::npos ? "'" : "\"";
-    options += fmt::format(" --missing{0}{1}{2}{1}", cell.front() == '-' ? '=' : ' ', quote, cell);
+    options += fmt::format(" --missing{}{}", cell.front() == '-' ? '=' : ' ', shell_word(cell));
   }
   const bool is_one = misfits.size() == 1;
   if (std::ranges::any_of(misfits.front(), is_digit)) {
@@ -90,13 +90,13 @@ std::string cure_of(const Type& type, const Column& column) {
   // April, May and June may be people, like the others.
   if (type.facts().opens_with_name && type.facts().name != "date" && misfits.size() > 1 &&
       column.key.type.name.empty()) {
-    return fmt::format("Use {}:text if these are not {} at all.", spelling(column.key),
+    return fmt::format("Use {} if these are not {} at all.", spelling(column.key, "text"),
                        type.facts().values);
   }
   if (stats.values != 0) cure = missing_cure(misfits);
   if (!cure.empty()) return cure;
-  return fmt::format("Correct {}, or use {}:text to sort the whole column as text.",
-                     stats.misfits == 1 ? "it" : "them", spelling(column.key));
+  return fmt::format("Correct {}, or use {} to sort the whole column as text.",
+                     stats.misfits == 1 ? "it" : "them", spelling(column.key, "text"));
 }
 
 }  // namespace

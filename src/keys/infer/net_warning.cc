@@ -131,7 +131,7 @@ class NetJudge {
  public:
   NetJudge(const Column& column, const Texts& cells, bool all_are_suspects)
       : rules_(column.rules),
-        key_(spelling(column.key)),
+        key_(column.key),
         cells_(cells),
         all_are_suspects_(all_are_suspects),
         text_(cells, {}, column.rules, column.resolved) {}
@@ -222,26 +222,27 @@ class NetJudge {
   }
 
   [[nodiscard]] std::string typed(const TypeSpec& type) const {
-    if (type.argument.empty()) return fmt::format("{}:{}", key_, type.name);
-    return fmt::format("{}:{}({})", key_, type.name, printable(type.argument));
+    return spelling(key_,
+                    type.argument.empty() ? type.name : type.name + "(" + type.argument + ")");
   }
 
   [[nodiscard]] std::string use(const TypeSpec& type) const {
-    return fmt::format("Use {} to sort them by value, or {}:text to confirm.", typed(type), key_);
+    return fmt::format("Use {} to sort them by value, or {} to confirm.", typed(type),
+                       spelling(key_, "text"));
   }
 
   [[nodiscard]] std::string mend_others(const TypeSpec& type) const {
-    return fmt::format("Use {} and name the other cells with --missing, or {}:text to confirm.",
-                       typed(type), key_);
+    return fmt::format("Use {} and name the other cells with --missing, or {} to confirm.",
+                       typed(type), spelling(key_, "text"));
   }
 
   [[nodiscard]] std::string rewrite(std::string_view how) const {
-    return fmt::format("No type reads them all: write them {}, or use {}:text to confirm.", how,
-                       key_);
+    return fmt::format("No type reads them all: write them {}, or use {} to confirm.", how,
+                       spelling(key_, "text"));
   }
 
   const CellRules& rules_;
-  std::string key_;
+  const ColumnKey& key_;
   const Texts& cells_;
   bool all_are_suspects_;
   Trial text_;

@@ -56,8 +56,8 @@ RequestedKey request_written(std::string_view text, std::uint64_t& list_room) {
   if (plainest.is_position || text.starts_with('"')) throw_any_type_error(key, plainest);
   if (key.parses.size() == 1 && plainest.is_position && plainest.position() == 0) {
     fail(kUsage,
-         "no column 0: positions start at 1. A name that is all digits needs quotes: -k '{}'.",
-         quote_name(text));
+         "no column 0: positions start at 1. A name that is all digits needs quotes: -k {}.",
+         shell_word(quote_name(text)));
   }
   return key;
 }

@@ -16,7 +16,7 @@ namespace rowsort::keys {
 namespace {
 
 std::string with_quotes(std::string_view name, const Parse& parse) {
-  return printable(quote_name(name) + parse.modifiers);
+  return shell_word(quote_name(name) + parse.modifiers);
 }
 
 bool has_name(std::span<const std::string> names, std::string_view wanted) {
@@ -29,7 +29,7 @@ std::string explain_position(const Parse& parse, std::span<const std::string> na
   std::string fault = fmt::format("no column {}: the table has {}, counted from 1.",
                                   parse.name.substr(0, 20), counted(width, "column"));
   if (!has_name(names, parse.name)) return fault;
-  return fmt::format("{} A name that is all digits needs quotes: -k '{}'.", fault,
+  return fmt::format("{} A name that is all digits needs quotes: -k {}.", fault,
                      with_quotes(parse.name, parse));
 }
 
@@ -73,8 +73,8 @@ std::optional<std::string> explain_leading_sign(const Parse& parse,
   std::string key(rest);
   if (!parse.type.name.empty()) key += ':' + parse.type.name;
   if (!parse.type.argument.empty()) key += fmt::format("({})", parse.type.argument);
-  return fmt::format("no column {}. The direction follows the column: write {}{}.", in_quotes(name),
-                     printable(key), name.front());
+  return fmt::format("no column {}. The direction follows the column: write {}.", in_quotes(name),
+                     shell_word(key + name.front()));
 }
 
 // For a good column, then a colon, then no type.
@@ -112,8 +112,8 @@ std::optional<std::string> explain_comma(const Parse& parse, std::span<const std
     if (first == std::string_view::npos) continue;
     if (equal_without_case(trim(name.substr(0, first)), piece) ||
         equal_without_case(trim(name.substr(name.rfind(',') + 1)), parse.name)) {
-      return fmt::format("no column {}. A name that holds a comma needs quotes: -k '{}'.",
-                         in_quotes(parse.name), printable(quote_name(name)));
+      return fmt::format("no column {}. A name that holds a comma needs quotes: -k {}.",
+                         in_quotes(parse.name), shell_word(quote_name(name)));
     }
   }
   return std::nullopt;
@@ -163,9 +163,9 @@ std::string explain_many_matches(std::string_view key, std::span<const Match> ma
     const std::string_view name = column < names.size() ? names[column] : std::string_view();
     const bool by_name = !has_positions || std::count(names.begin(), names.end(), name) == 1;
     const std::string said = by_name ? with_quotes(name, *parse)
-                                     : printable(std::to_string(column + 1) + parse->modifiers);
-    choices.push_back(has_positions ? fmt::format("-k '{}' for column {}", said, column + 1)
-                                    : fmt::format("-k '{}'", said));
+                                     : shell_word(std::to_string(column + 1) + parse->modifiers);
+    choices.push_back(has_positions ? fmt::format("-k {} for column {}", said, column + 1)
+                                    : fmt::format("-k {}", said));
   }
   return fmt::format("the key {} can mean {} columns. Write {}{}.", in_quotes(key),
                      with_commas(matches.size()), fmt::join(choices, ", or "),

@@ -27,8 +27,9 @@ bool order_depends_on_reading(const TypeStats& profiled) {
 
 void refuse_undecidable_tie(const Column& column, const Locate& locate) {
   const TypeStats& stats = column.encoded;
-  const std::string cure = fmt::format(
-      "Use {0}:date(dmy) for day first, or {0}:date(mdy) for month first.", spelling(column.key));
+  const std::string cure =
+      fmt::format("Use {} for day first, or {} for month first.", spelling(column.key, "date(dmy)"),
+                  spelling(column.key, "date(mdy)"));
   const Example* day_first = stats.first(DateClue::kOnlyDayFirst);
   const Example* month_first = stats.first(DateClue::kOnlyMonthFirst);
   if (day_first != nullptr && month_first != nullptr) {
@@ -92,9 +93,9 @@ std::string day_or_year_doubt(const Column& column, const Locate& locate) {
   const bool ends_with_number = is_digit(example.cell.back());
   const char mark = example.cell.find('-') == std::string::npos ? ' ' : '-';
   const auto advice = [&](char field) {
-    return fmt::format(
-        fmt::runtime(ends_with_number ? "{0}:date(%b{1}%{2})" : "{0}:date(%{2}{1}%b)"),
-        spelling(column.key), mark, field);
+    return spelling(column.key, fmt::format(fmt::runtime(ends_with_number ? "date(%b{0}%{1})"
+                                                                          : "date(%{1}{0}%b)"),
+                                            mark, field));
   };
   return fmt::format(
       "{}: in {}, the number in {} is read as a day. Use {} if it is a year, or {} to "
@@ -115,9 +116,10 @@ std::string year_first_doubt(const Column& column, const Locate& locate) {
   }
   const Example& example = *stats.first(DateClue::kThreeShortParts);
   return fmt::format(
-      "{0}: in {1}, {2} is read with its year last. Use {3}:date(ymd) if the year is first, or "
-      "{3}:date(dmy) to confirm.",
-      locate(example.offset), label(column.key), in_quotes(example.cell), spelling(column.key));
+      "{0}: in {1}, {2} is read with its year last. Use {3} if the year is first, or "
+      "{4} to confirm.",
+      locate(example.offset), label(column.key), in_quotes(example.cell),
+      spelling(column.key, "date(ymd)"), spelling(column.key, "date(dmy)"));
 }
 
 }  // namespace
@@ -143,12 +145,12 @@ std::string date_cure(const Column& column, std::span<const std::string> misfits
   if (stats.count(day_first ? DateClue::kOnlyDayFirst : DateClue::kOnlyMonthFirst) == 0 &&
       stats.count(day_first ? DateClue::kOnlyMonthFirst : DateClue::kOnlyDayFirst) ==
           stats.all().misfits) {
-    return fmt::format("Use {}:date({}) for {} first.", spelling(column.key), other,
+    return fmt::format("Use {} for {} first.", spelling(column.key, fmt::format("date({})", other)),
                        day_first ? "month" : "day");
   }
   if (stats.all().values != 0 && stats.count(DateClue::kThreeShortParts) >= stats.all().values &&
       Trial(misfits, {"date", "ymd"}, column.rules).fits_all()) {
-    return fmt::format("Use {}:date(ymd) if the year is first.", spelling(column.key));
+    return fmt::format("Use {} if the year is first.", spelling(column.key, "date(ymd)"));
   }
   return {};
 }

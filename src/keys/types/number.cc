@@ -154,10 +154,10 @@ class NumberType : public Type {
     const TypeStats& stats = column.encoded;
     if (const Example* huge = stats.first(NumberClue::kHugeExponent)) {
       fail(kLimit,
-           "{}: {} in {} has an exponent of more than {} digits, which is the limit. Use {}:text "
+           "{}: {} in {} has an exponent of more than {} digits, which is the limit. Use {} "
            "to sort the column as text.",
            locate(huge->offset), in_quotes(huge->cell), label(column.key), kMaxExponentDigits,
-           spelling(column.key));
+           spelling(column.key, "text"));
     }
     return number_doubts(column, numbers_under(stats, '.') == numbers_under(stats, ','), locate);
   }

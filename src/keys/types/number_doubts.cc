@@ -91,11 +91,11 @@ std::string version_doubt(const Column& column, const Locate& locate) {
         last_short % 100 <= 2 && std::ranges::binary_search(codes, code - minor + minor / 10);
     if (!named && (minor % 10 != 0 || minor >= 50 || is_respelt)) continue;
     return fmt::format(
-        "{0}: {1} is read as numbers, so \"{2}.{3}\" {6} \"{2}.{4}\". Use {5}:version if these are "
-        "versions, or {5}:number to confirm.",
+        "{0}: {1} is read as numbers, so \"{2}.{3}\" {6} \"{2}.{4}\". Use {5} if these are "
+        "versions, or {7} to confirm.",
         locate(column.profiled->first(NumberClue::kMinors)->offset), label(column.key), code / 100,
-        minor, last_short % 100, spelling(column.key),
-        last_short % 100 * 10 == minor ? "equals" : "is less than");
+        minor, last_short % 100, spelling(column.key, "version"),
+        last_short % 100 * 10 == minor ? "equals" : "is less than", spelling(column.key, "number"));
   }
   return {};
 }
@@ -124,9 +124,9 @@ std::string currency_doubt(const Column& column, const Locate& locate) {
   if (other == nullptr) return {};
   return fmt::format(
       "{}: {} mixes currencies ({} after {}); the amounts are compared as they stand. Convert "
-      "them to one currency, or use {}:text to sort the cells as they are written.",
+      "them to one currency, or use {} to sort the cells as they are written.",
       locate(other->offset), label(column.key), in_quotes(other->cell),
-      in_quotes(column.encoded.first(NumberClue::kCurrency)->cell), spelling(column.key));
+      in_quotes(column.encoded.first(NumberClue::kCurrency)->cell), spelling(column.key, "text"));
 }
 
 }  // namespace
@@ -159,10 +159,9 @@ std::vector<std::string> number_doubts(const Column& column, bool marks_tie, con
 std::string number_cure(const Column& column, std::span<const std::string> misfits) {
   const TypeStats& stats = column.encoded;
   if (stats.all().values == 0) return {};
-  const std::string key = spelling(column.key);
   if (column.key.type.name.empty() &&
       Trial(misfits, {.name = "number"}, column.rules, column.resolved).fits_all()) {
-    return fmt::format("Use {}:number to read fractions too.", key);
+    return fmt::format("Use {} to read fractions too.", spelling(column.key, "number"));
   }
   const bool are_plain = column.resolved.unit.empty() && column.resolved.decimal == '.' &&
                          stats.count(NumberClue::kNoSize) == 0;
@@ -173,7 +172,7 @@ std::string number_cure(const Column& column, std::span<const std::string> misfi
   if (are_plain && stats.count(NumberClue::kNoVersion) == 0 &&
       std::ranges::all_of(misfits, has_point) &&
       Trial(misfits, {.name = "version"}, column.rules).fits_all()) {
-    return fmt::format("Use {}:version if these are versions.", key);
+    return fmt::format("Use {} if these are versions.", spelling(column.key, "version"));
   }
   const auto is_lettered = [](std::string_view cell) {
     Cursor at(cell);
@@ -181,7 +180,8 @@ std::string number_cure(const Column& column, std::span<const std::string> misfi
   };
   if (are_plain && !has_places && stats.count(NumberClue::kDoubtfulMark) == 0 &&
       std::ranges::all_of(misfits, is_lettered)) {
-    return fmt::format("Use {}:natural to sort by the number and then the letters.", key);
+    return fmt::format("Use {} to sort by the number and then the letters.",
+                       spelling(column.key, "natural"));
   }
   return {};
 }

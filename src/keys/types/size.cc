@@ -119,9 +119,10 @@ class SizeType : public MarkedType {
     if (!column.key.type.name.empty() || !may_be_billions(stats) || !has_others) return {};
     const Example& example = *stats.first(SizeClue::kLoneB);
     return {fmt::format(
-        "{0}: {1} is read as sizes, so the B of {2} is bytes. Use {3}:number if it is billions, or "
-        "{3}:size to confirm.",
-        locate(example.offset), label(column.key), in_quotes(example.cell), spelling(column.key))};
+        "{0}: {1} is read as sizes, so the B of {2} is bytes. Use {3} if it is billions, or "
+        "{4} to confirm.",
+        locate(example.offset), label(column.key), in_quotes(example.cell),
+        spelling(column.key, "number"), spelling(column.key, "size"))};
   }
 };
 

@@ -156,10 +156,11 @@ class TimeType : public ParsedType<TimeParser> {
                           .reversed_by(Trial(ends.cells, {.name = "duration"}, column.rules));
     if (!pair) return {};
     return {fmt::format(
-        "{0}: {1} is read as hours and minutes, so {2} is less than {3}. Use {4}:duration if two "
-        "parts are minutes and seconds, or {4}:time to confirm.",
+        "{0}: {1} is read as hours and minutes, so {2} is less than {3}. Use {4} if two "
+        "parts are minutes and seconds, or {5} to confirm.",
         locate(ends.offsets[pair->second]), label(column.key), in_quotes(ends.cells[pair->first]),
-        in_quotes(ends.cells[pair->second]), spelling(column.key))};
+        in_quotes(ends.cells[pair->second]), spelling(column.key, "duration"),
+        spelling(column.key, "time"))};
   }
 };
 

@@ -132,7 +132,8 @@ class VersionType : public Type {
     const bool all_fit = stats.count(VersionClue::kDebian) >= stats.all().values &&
                          std::ranges::all_of(misfits, is_debian_version);
     if (!all_fit) return {};
-    return fmt::format("Use {}:version(debian) to order them as dpkg does.", spelling(column.key));
+    return fmt::format("Use {} to order them as dpkg does.",
+                       spelling(column.key, "version(debian)"));
   }
 
   [[nodiscard]] std::string detail(const Column& column) const override {
