@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <climits>
+#include <map>
 
 #include "api/selection.h"
 #include "base/fail.h"
+#include "base/regex.h"
 #include "base/text.h"
 #include "io/os/machine.h"
 #include "io/os/thread_limits.h"
@@ -66,6 +68,38 @@ Budget budget_of(const Options& options) {
   };
 }
 
+// Each thread has its own copies of the regular expressions, so large ones leave room for fewer.
+void fit_patterns(const Options& options, plan::Request& request) {
+  // A merge also profiles its rows, and --pattern both finds and cuts them.
+  const std::uint64_t copies = (options.presorted ? 2 : 1) + (options.pattern.empty() ? 0 : 1);
+  constexpr std::uint64_t kLeast = 8 * kKiB;
+  std::map<std::string_view, std::vector<std::uint64_t*>> uses;
+  for (keys::Term& term : request.let.terms) {
+    if (term.op == keys::Term::Op::kMatch) uses[term.text].push_back(&term.memory);
+  }
+  format::Hints& hints = request.hints;
+  if (!hints.pattern.empty()) uses[hints.pattern].push_back(&hints.pattern_memory);
+  if (uses.empty()) return;
+
+  Budget& budget = request.budget;
+  const std::uint64_t usual =
+      std::clamp(budget.memory / 64 / uses.size(), kLeast, Regex::kMaxMemory);
+  std::uint64_t per_thread = 0;
+  for (const auto& [pattern, memories] : uses) {
+    const std::uint64_t memory = std::max(usual, Regex(pattern, "", kLeast).memory());
+    for (std::uint64_t* const each : memories) *each = memory;
+    per_thread += copies * memory;
+  }
+  const std::uint64_t room = left_after(tune(budget).held_limit, budget.held);
+  if (per_thread > room) {
+    fail(kLimit, "the regular expressions need --memory {}M or more. Give that, or simplify them.",
+         4 * (per_thread + budget.held) / kMiB + 1);
+  }
+  budget.threads =
+      static_cast<unsigned>(std::clamp<std::uint64_t>(room / 2 / per_thread, 1, budget.threads));
+  budget.held += budget.threads * per_thread;
+}
+
 }  // namespace
 
 plan::Request make_request(const Options& options, const AdjustTuning& adjust) {
@@ -91,6 +125,7 @@ plan::Request make_request(const Options& options, const AdjustTuning& adjust) {
   }
   request.hints = format::read_hints(options);
   if (!request.hints.indented) request.tree_columns = options.tree;
+  fit_patterns(options, request);
   request.reverse = options.reverse;
   request.strict = options.strict;
   return request;

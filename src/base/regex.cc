@@ -8,15 +8,24 @@
 namespace rowsort {
 
 struct Regex::Compiled {
-  explicit Compiled(const std::string& pattern) : re2(pattern, RE2::Quiet) {}
+  Compiled(const std::string& pattern, std::uint64_t memory) : re2(pattern, within(memory)) {}
+
+  static RE2::Options within(std::uint64_t memory) {
+    RE2::Options options(RE2::Quiet);
+    options.set_max_mem(static_cast<std::int64_t>(memory));
+    return options;
+  }
 
   RE2 re2;
   std::vector<re2::StringPiece> found;
   std::string mended;
 };
 
-Regex::Regex(std::string_view pattern, std::string_view what)
-    : compiled_(std::make_unique<Compiled>(std::string(pattern))) {
+Regex::Regex(std::string_view pattern, std::string_view what, std::uint64_t memory) {
+  for (;; memory = std::min(memory + memory / 2, kMaxMemory)) {
+    compiled_ = std::make_unique<Compiled>(std::string(pattern), memory);
+    if (compiled_->re2.error_code() != RE2::ErrorPatternTooLarge || memory == kMaxMemory) break;
+  }
   const RE2& re2 = compiled_->re2;
   if (re2.ok()) return;
   const std::string& part = re2.error_arg();
@@ -31,10 +40,14 @@ Regex::Regex(std::string_view pattern, std::string_view what)
 }
 
 Regex::Regex(const Regex& other)
-    : compiled_(std::make_unique<Compiled>(other.compiled_->re2.pattern())) {}
+    : compiled_(std::make_unique<Compiled>(other.compiled_->re2.pattern(), other.memory())) {}
 Regex::Regex(Regex&& other) noexcept = default;
 Regex& Regex::operator=(Regex&& other) noexcept = default;
 Regex::~Regex() = default;
+
+std::uint64_t Regex::memory() const {
+  return static_cast<std::uint64_t>(compiled_->re2.options().max_mem());
+}
 
 std::size_t Regex::group_count() const {
   return static_cast<std::size_t>(compiled_->re2.NumberOfCapturingGroups());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -13,13 +14,18 @@ namespace rowsort {
 // Not for several threads at once: give each a copy, which shares nothing with the original.
 class Regex {
  public:
+  static constexpr std::uint64_t kMaxMemory = 8 << 20;
+
   // Throws a usage error that opens with `what`, such as "--pattern", if `pattern` is malformed.
-  Regex(std::string_view pattern, std::string_view what);
+  // It takes `memory`, with all that it learns as it matches; or more, if the pattern needs that.
+  Regex(std::string_view pattern, std::string_view what, std::uint64_t memory = kMaxMemory);
   Regex(const Regex& other);
   Regex(Regex&& other) noexcept;
   Regex& operator=(const Regex&) = delete;
   Regex& operator=(Regex&& other) noexcept;
   ~Regex();
+
+  [[nodiscard]] std::uint64_t memory() const;
 
   // One name for each group in brackets, in order. It is empty if the group has none.
   [[nodiscard]] std::vector<std::string> group_names() const;

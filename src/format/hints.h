@@ -20,6 +20,7 @@ enum class Fit { kUntyped, kMissing, kMisfit, kValue };
 struct Hints {
   std::string format;
   std::string pattern;
+  std::uint64_t pattern_memory = 0;
   std::optional<char> delimiter;  // a space stands for runs of blanks
   std::optional<char> quote;      // 0 for none
   char escape = 0;

@@ -132,6 +132,8 @@ std::vector<std::string> frame_warnings(const plan::Request& request, const Fram
                         types.profiled(i), [&](std::uint64_t row) { return plan.locate(row); })) {
       report.warnings.push_back(std::move(warning));
     }
+    if (request.keys.empty()) continue;
+    plan::warn_if_all_missing(plan.name, key, i, types.encoded().columns[i], report);
   }
   plan::enforce_strict(request, report);
   return std::move(report.warnings);

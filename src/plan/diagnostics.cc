@@ -143,6 +143,7 @@ Report diagnose(const Request& request, const Layout& layout, const keys::KeyPla
           !sorts, report);
     }
     if (!sorts) continue;
+    if (!request.keys.empty()) warn_if_all_missing(layout.first_name, plan, i, column, report);
     report.keys.push_back(
         keys::describe(key, plan.rules_of(i), plan.types[i], column, types.profiled(i)));
     if (head.columns == 0 || key.term) report.keys.back().position = 0;
@@ -150,6 +151,21 @@ Report diagnose(const Request& request, const Layout& layout, const keys::KeyPla
   report_computed(request, plan, stats, report);
   enforce_strict(request, report);
   return report;
+}
+
+void warn_if_all_missing(std::string_view table, const keys::KeyPlan& plan, std::size_t index,
+                         const keys::ColumnStats& stats, Report& report) {
+  const keys::ColumnKey& key = plan.keys[index];
+  // With nothing else to go by, a column of N/A is inferred as text.
+  const bool is_inferred = key.type.name.empty() && !plan.rules_of(index).nothing_is_missing;
+  const std::uint64_t filled =
+      is_inferred ? stats.examined + stats.unexamined : stats.values + stats.misfits;
+  if (filled > 0 || stats.values + stats.missing == 0) return;
+  report.warnings.push_back(fmt::format(
+      "{}: {} is missing in every row, so it orders nothing. {}", table, keys::label(key),
+      is_computed_amount(plan, key) ? "One missing operand makes the result missing; to count it "
+                                      "as 0, write coalesce(COLUMN, 0)."
+                                    : "Check that it is the key you meant."));
 }
 
 void enforce_strict(const Request& request, const Report& report) {

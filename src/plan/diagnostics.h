@@ -15,4 +15,8 @@ Report diagnose(const Request& request, const Layout& layout, const keys::KeyPla
 // Under --strict, throws the first warning.
 void enforce_strict(const Request& request, const Report& report);
 
+// Adds a warning if plan.keys[index], which the user gave, has no cell that could order the rows.
+void warn_if_all_missing(std::string_view table, const keys::KeyPlan& plan, std::size_t index,
+                         const keys::ColumnStats& stats, Report& report);
+
 }  // namespace rowsort::plan

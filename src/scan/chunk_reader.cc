@@ -29,7 +29,7 @@ ChunkReader::ChunkReader(const Plan& plan, const Tuning& tuning, const ScanMode&
       tuning_(tuning),
       mode_(mode),
       cutter_(format_.cutter(wanted_cells(plan.key, mode))),
-      evaluator_(keys::make_evaluator(plan.key)),
+      evaluator_(mode.needs_cells() ? keys::make_evaluator(plan.key) : nullptr),
       encoder_(plan.key),
       stats_(plan.key.keys.size()) {
   std::size_t columns = 0;
@@ -83,7 +83,7 @@ void ChunkReader::take_batch() {
   batch_begins_ = ends - 1;
   stats_.rows += count;
   if (mode_.skims) return encoder_.skim(start_batch({}), stats_.columns);
-  if (!mode_.keys && mode_.profiled.empty()) return;
+  if (!mode_.needs_cells()) return;
   if (!mode_.keys) return encoder_.profile(start_batch({}), mode_.profiled, stats_.columns);
   keys::Extractor& cells = start_batch(stats_.columns);
   cutter_->find_anomalies(window_offset(), stats_.anomalies);
@@ -185,8 +185,8 @@ void ChunkReader::shrink() {
 
 std::vector<keys::RowEncoder::Part> explain_row(const Plan& plan, const format::Extent& rows,
                                                 const Tuning& tuning, std::uint64_t rows_before) {
-  const ScanMode bounds_only;
-  ChunkReader reader(plan, tuning, bounds_only);
+  const ScanMode skim{.skims = true};
+  ChunkReader reader(plan, tuning, skim);
   reader.open({rows, rows.begin + 1});
   reader.read([](std::uint64_t) {});
   reader.number_rows(rows_before);

@@ -44,6 +44,8 @@ struct ScanMode {
   bool counts_subtrees = false;
   std::uint64_t rows_before = 0;  // in the whole table; only a shuffle and row() need it
   bool skims = false;             // instead of either, enough of each key to guess its type
+
+  [[nodiscard]] bool needs_cells() const { return keys || skims || !profiled.empty(); }
 };
 
 }  // namespace rowsort::scan

@@ -1,6 +1,7 @@
 """Large and awkward inputs: the same bytes at any budget, within it, and refusals at the limits."""
 
 import random
+import re
 
 import pytest
 from processes import error_of, output_of, shell
@@ -76,6 +77,53 @@ def test_thousands_of_keys_keep_to_the_budget(rowsort, tmp_path):
     rows.sort()
     is_right = output_of(run_within_budget(rowsort, tmp_path, "-H in")) == text()
     assert is_right
+
+
+def lines_of(pattern, numbers):
+    return "".join(pattern.format(number) for number in numbers)
+
+
+def padded_ranks():
+    head = lines_of("c{},", range(2999)) + "z"
+    table = f"{head}\n{'0,' * 2999}0\n" + lines_of("{},1\n", range(1, 30_000))
+    return table, "-q -k c0 --rank in | tail -n 1", f"29999,1{',' * 2999}30000\n"
+
+
+def many_names():
+    rows = [
+        "{" + lines_of('"f{}":1,', range(k * 10**6, k * 10**6 + 100_000)) + f'"k":{k}}}\n'
+        for k in range(6)
+    ]
+    return "".join(rows[::-1]), "-k k in", "".join(rows)
+
+
+def many_patterns():
+    lets = lines_of("--let \"m{0}=match(a,'(\\\\pL{{1,50}}|\\\\d+)')\" ", range(200))
+    keys = lines_of("m{},", range(200))
+    return "a\n10\n9\n", f"{lets} -k {keys}a in", "a\n9\n10\n"
+
+
+def one_long_tie():
+    rows = '{"k":1}\n' + lines_of('{{"n":{}}}\n', (n * 7919 % 10**6 for n in range(10**6)))
+    return rows + rows, "-u in", rows
+
+
+@pytest.mark.memory
+@pytest.mark.parametrize("make", [padded_ranks, many_names, many_patterns, one_long_tie])
+def test_what_grows_beside_the_rows_keeps_to_the_budget(rowsort, tmp_path, make):
+    table, arguments, expected = make()
+    (tmp_path / "in").write_text(table)
+    is_right = output_of(run_within_budget(rowsort, tmp_path, arguments)).decode() == expected
+    assert is_right
+
+
+@pytest.mark.memory
+def test_patterns_past_the_budget_are_refused(rowsort, tmp_path):
+    (tmp_path / "in").write_text("a\nx\n")
+    lets = lines_of("--let \"m{0}=match(a,'\\\\pL{{1,50}}{0}')\" ", range(20))
+    said = error_of(run_within_budget(rowsort, tmp_path, f"{lets} -k m0 in"))
+    memory = re.search(r"--memory \w+", said)[0]
+    assert shell(rowsort, tmp_path, f"rowsort {memory} {lets} -k m0 in").stdout == b"a\nx\n"
 
 
 @pytest.mark.memory

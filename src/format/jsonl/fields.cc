@@ -86,19 +86,34 @@ std::string_view name_of(json::field& field, std::string& scratch) {
   return unescaped({begin, end}, to);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): it counts its levels
-void list_paths(json::object object, const std::string& prefix, int levels,
-                std::vector<std::string>& paths) {
-  std::string scratch;
-  for (auto entry : object) {
-    json::field field = checked(std::move(entry));
-    const std::string path = prefix + std::string(name_of(field, scratch));
-    paths.push_back(path);
-    if (levels > 0 && field.value().raw_json_token().starts_with('{')) {
-      list_paths(checked(field.value().get_object()), path + ".", levels - 1, paths);
+// Paths in the order that they are first met. They only match keys without case and suggest names,
+// so of very many, the first do.
+class PathList {
+ public:
+  // NOLINTNEXTLINE(misc-no-recursion): it counts its levels
+  void add(json::object object, const std::string& prefix, int levels) {
+    std::string scratch;
+    for (auto entry : object) {
+      if (paths_.size() > kMaxPaths || bytes_ > kMaxBytes) return;
+      json::field field = checked(std::move(entry));
+      const std::string path = prefix + std::string(name_of(field, scratch));
+      if (seen_.insert(path).second) bytes_ += paths_.emplace_back(path).size();
+      if (levels > 0 && field.value().raw_json_token().starts_with('{')) {
+        add(checked(field.value().get_object()), path + ".", levels - 1);
+      }
     }
   }
-}
+
+  std::vector<std::string> take() { return std::move(paths_); }
+
+ private:
+  static constexpr std::size_t kMaxPaths = 10'000;  // one more is too many keys
+  static constexpr std::size_t kMaxBytes = kMiB;
+
+  std::vector<std::string> paths_;
+  std::set<std::string> seen_;
+  std::size_t bytes_ = 0;
+};
 
 }  // namespace
 
@@ -290,23 +305,23 @@ void list_json_paths(const Format& format, const Extent& rows, std::uint64_t row
     if (window.reaches_end() || size >= row_limit) format.refuse_row(window, 0, row_limit);
   }
 
-  std::set<std::string> seen;
+  PathList paths;
   json::parser parser;
   for (std::size_t row = 0; rows.size() > 0 && row < batch.size(); ++row) {
-    std::vector<std::string> found;
     try {
       json::document document = parse(parser, batch.cell(row, 0));
-      list_paths(checked(document.get_object()), "", kLevelsListed, found);
-      document.rewind();
-      if (head.default_keys.empty())
-        list_paths(checked(document.get_object()), "", 0, head.default_keys);
+      if (head.default_keys.empty()) {
+        PathList fields;
+        fields.add(checked(document.get_object()), "", 0);
+        head.default_keys = fields.take();
+        document.rewind();
+      }
+      paths.add(checked(document.get_object()), "", kLevelsListed);
     } catch (const Fault&) {
       continue;  // the sort reports it, with its line
     }
-    for (std::string& path : found) {
-      if (seen.insert(path).second) head.names.push_back(std::move(path));
-    }
   }
+  head.names = paths.take();
 }
 
 }  // namespace rowsort::format

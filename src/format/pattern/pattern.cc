@@ -61,11 +61,12 @@ class GroupCutter : public EntryCutter {
        in_quotes(pattern));
 }
 
-// The head's one detail is the pattern.
+// The head's details are the pattern and its memory.
 class PatternFormat : public EntryFormat {
  public:
   explicit PatternFormat(Head head)
-      : EntryFormat(std::move(head)), regex_(pattern(), "--pattern") {}
+      : EntryFormat(std::move(head)),
+        regex_(pattern(), "--pattern", std::stoull(this->head().details.at(1))) {}
 
   [[nodiscard]] std::optional<std::uint64_t> find_rows(
       const Extent& input, const Hints& hints, const std::string& first_name) const override {
@@ -115,7 +116,7 @@ std::optional<Head> detect_pattern(const Extent& input, const Hints& hints,
   if (hints.format.empty()) return std::nullopt;
   Head head = start_entry_head(input, hints);
   head.description = "lines under --pattern";
-  head.details = {hints.pattern};
+  head.details = {hints.pattern, std::to_string(hints.pattern_memory)};
   head.names = Regex(hints.pattern, "--pattern").group_names();
   head.columns = head.widest = std::max<std::size_t>(head.names.size(), 1);
   std::optional<Head> measured = PatternFormat(std::move(head)).measured(input, hints);

@@ -274,7 +274,12 @@ class DefinitionParser {
     const Term& pattern = all_.terms[match.arguments[1]];
     if (pattern.op != Op::kString)
       fail(kUsage, "{}: the pattern of match() goes in single quotes.", pattern.place);
-    const Regex checked(pattern.text, pattern.place + ": the pattern");
+    const auto is_known = [&](const Term& term) {
+      return term.op == Op::kMatch && term.text == pattern.text;
+    };
+    if (std::ranges::none_of(all_.terms, is_known)) {
+      static_cast<void>(Regex(pattern.text, pattern.place + ": the pattern"));
+    }
     match.text = pattern.text;
     match.is_text = true;
     match.arguments.pop_back();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -20,7 +21,7 @@ struct TermState {
   Buffer<std::string_view> texts;
   Bytes storage;  // for texts that are no part of an argument's
   Amount constant;
-  std::optional<Regex> pattern;
+  Regex* pattern = nullptr;
   std::optional<Encoder> encoder;
 };
 
@@ -32,7 +33,10 @@ class TermEvaluator : public Evaluator {
       const Term& term = plan.terms[i];
       TermState& state = states_[i];
       if (term.op == Op::kNumber) state.constant = Amount::of_constant(term.text);
-      if (term.op == Op::kMatch) state.pattern.emplace(term.text, "match()");
+      if (term.op == Op::kMatch) {
+        state.pattern =
+            &patterns_.try_emplace(term.text, term.text, "match()", term.memory).first->second;
+      }
       if (term.op == Op::kRead || term.op == Op::kPresent)
         state.encoder.emplace(plan.keys[term.key], plan.types[term.key], plan.rules_of(term.key));
     }
@@ -96,7 +100,7 @@ class TermEvaluator : public Evaluator {
     }
     std::ranges::copy(states_[term.arguments[0]].texts, texts.begin());
     if (term.op == Op::kMatch) {
-      keep_matches(state.pattern.value(), texts);
+      keep_matches(*state.pattern, texts);
     } else if (term.op == Op::kPresent) {
       encode_operand(term, state);
       const char missing = missing_byte(plan_.keys[term.key]);
@@ -228,6 +232,7 @@ class TermEvaluator : public Evaluator {
 
   const KeyPlan& plan_;
   CellReader reader_;
+  std::map<std::string_view, Regex> patterns_;
   std::vector<TermState> states_;
   Extractor* columns_ = nullptr;
   RowPlaces rows_;

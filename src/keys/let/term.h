@@ -36,11 +36,12 @@ struct Term {
   std::string text{};        // a column's name, a constant or a pattern
   std::size_t position = 0;  // of a column that is written $3
   std::size_t key = 0;       // once bound, the key that has its cells
+  std::uint64_t memory = 0;  // for a pattern
   // For messages: what to call its value, and where it was written.
   std::string name{};
   std::string place{};
 
-  ROWSORT_FIELDS(op, is_text, arguments, text, position, key, name, place)
+  ROWSORT_FIELDS(op, is_text, arguments, text, position, key, memory, name, place)
 };
 
 }  // namespace rowsort::keys

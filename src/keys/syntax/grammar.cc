@@ -124,8 +124,8 @@ std::string name_of(std::size_t column, std::span<const std::string> names) {
 std::vector<ColumnKey> every_column(std::span<const std::string> names, std::size_t width,
                                     std::string_view file) {
   if (width > kMaxKeys) {
-    fail(kLimit, "{}: with no -k all {} columns are keys, but the limit is {} keys. Name some.",
-         file, with_commas(width), with_commas(kMaxKeys));
+    fail(kLimit, "{}: with no -k all the columns are keys, but the limit is {} keys. Name some.",
+         file, with_commas(kMaxKeys));
   }
   std::vector<ColumnKey> keys(width);
   for (std::size_t i = 0; i < width; ++i) keys[i] = {.column = i, .name = name_of(i, names)};
