@@ -57,7 +57,10 @@ def _race(spark: SparkSession, command: Path, source: store.Input, runs: int) ->
     path, case = source.path, source.case
     key_text = ",".join(key.column + "+-"[key.descending] for key in case.keys)
     entrants: dict[str, Sort] = {
-        _OURS: lambda output: rowsort.spark.sort(spark, path, output, keys=key_text),
+        # So that the parts, joined, can be checked byte for byte.
+        _OURS: lambda output: rowsort.spark.sort(
+            spark, path, output, keys=key_text, header_in_each_part=False
+        ),
         _COMMAND: lambda output: subprocess.check_call(
             [command, "-k", key_text, path, "-o", output]
         ),

@@ -9,6 +9,7 @@
 #include "cluster/partition_sorter.h"
 #include "cluster/routes.h"
 #include "cluster/split_reader.h"
+#include "cluster/top.h"
 #include "gil.h"
 
 namespace rowsort::python {
@@ -120,11 +121,20 @@ nb::tuple add_inspection(Coordinator& self, const nb::bytes& packed) {
                         python_bytes(found.footer));
 }
 
+nb::tuple part_tops(const Coordinator& self, const nb::bytes& top) {
+  const auto& format = self.shipped().plan.format;
+  const cluster::PartTops tops =
+      cluster::divide_top(bytes_view(top), format ? format->head() : format::Head());
+  return nb::make_tuple(python_bytes(tops.title), python_bytes(tops.first),
+                        python_bytes(tops.later));
+}
+
 void bind_coordinator(nb::module_& module) {
   nb::class_<Coordinator>(module, "Coordinator")
       .def("__init__", make_coordinator)
       .def("plan", [](Coordinator& self) { return python_bytes(pack(self.shipped())); })
       .def("add", add_inspection)
+      .def("divide_top", part_tops)
       .def("guess_types", &Coordinator::guess_types)
       .def("numbers_rows", [](Coordinator& self) { return self.shipped().plan.key.numbers_rows(); })
       .def("next_scan", &Coordinator::next_scan)

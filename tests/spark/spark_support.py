@@ -66,9 +66,8 @@ def by_command(command, inputs, options):
 
 
 def parts_of(folder):
-    *parts, last = sorted(Path(folder).iterdir(), key=lambda path: path.name == "_SUCCESS")
-    assert last.name == "_SUCCESS"
-    parts.sort()
+    assert Path(folder, "_SUCCESS").exists()
+    parts = sorted(p for p in Path(folder).iterdir() if p.name not in ("_SUCCESS", "_title"))
     assert [part.name for part in parts] == [f"part-{n:05}" for n in range(max(len(parts), 1))]
     return parts
 
@@ -86,7 +85,8 @@ def stored_parts(bucket, folder):
 
 def by_cluster(cluster, inputs, folder, options, sizes):
     try:
-        report = _driver.run(_job.Job(inputs, folder, options), cluster, sizes)
+        job = _job.Job(inputs, folder, options, header_in_each_part=False)
+        report = _driver.run(job, cluster, sizes)
     except Error as error:
         assert not Path(folder).exists()
         return Result(b"", [f"rowsort: error: {error}"])

@@ -118,7 +118,7 @@ def test_an_object_store_with_a_task_that_fails_once(
     source, mark = tmp_path / "in.csv", tmp_path / "written"
     source.write_bytes(tables.skewed(15_000))
     bucket.put("in.csv", source.read_bytes())
-    job = _job.Job(f"{bucket.url}/*.csv", f"{bucket.url}/out", {"keys": "k"})
+    job = _job.Job(f"{bucket.url}/*.csv", f"{bucket.url}/out", {"keys": "k"}, False)
     sizes = Sizes(task_bytes=80_000, partition_bytes=80_000)
     _driver.run(job, Faulty(cluster, after_writing=fail_once(mark)), sizes)
     expected = by_command(rowsort, [source], {"keys": "k"}).output
@@ -126,13 +126,30 @@ def test_an_object_store_with_a_task_that_fails_once(
     assert mark.exists()
 
 
-def test_sparks_reader_takes_back_parts_with_headers(spark, cluster, tmp_path):
-    (tmp_path / "in.csv").write_bytes(tables.skewed(10_000))
-    job = _job.Job(tmp_path / "in.csv", tmp_path / "out", {"keys": "k"}, header_in_each_part=True)
-    _driver.run(job, cluster, FEW_TASKS)
+def in_several_parts(cluster, tmp_path, table, **options):
+    (tmp_path / "in").write_bytes(table)
+    _driver.run(_job.Job(tmp_path / "in", tmp_path / "out", options), cluster, FEW_TASKS)
     assert len(parts_of(tmp_path / "out")) > 1
-    rows = spark.read.csv(str(tmp_path / "out"), "k int, serial int", header=True).collect()
-    assert sorted(row.serial for row in rows) == list(range(10_000))
+    return str(tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "footer"),
+    [("", [], []), ("\ufeffSales\n# by hand\n\n", [("kg", "no.")], [("Total", "9")])],
+    ids=["plain", "with rows that stay in place"],
+)
+def test_sparks_reader_gets_every_row_once(spark, cluster, tmp_path, above, below, footer):
+    rows = [*below, *((str(i * 37 % 101), str(i)) for i in range(10_000)), *footer]
+    table = lines([above + "k,serial", *map(",".join, rows)])
+    read = spark.read.csv(in_several_parts(cluster, tmp_path, table, keys="k"), header=True)
+    assert read.columns == ["k", "serial"]
+    assert sorted(map(tuple, read.collect())) == sorted(rows)
+
+
+def test_sparks_reader_gets_every_row_of_json_lines(spark, cluster, tmp_path):
+    table = "\ufeff".encode() + tables.json_lines(3000)
+    folder = in_several_parts(cluster, tmp_path, table, keys="user.id")
+    assert sorted(row.n for row in spark.read.json(folder, "n int").collect()) == list(range(3000))
 
 
 def is_running(pid):

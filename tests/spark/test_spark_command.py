@@ -5,13 +5,15 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 import pyspark
 import pytest
 import spark_support as tables
 from rowsort.spark import cli
-from spark_support import by_command, joined
+from rowsort.spark._sizes import Sizes
+from spark_support import by_command, joined, parts_of
 
 TABLE = tables.skewed(500) + b"ask,1\n"
 
@@ -38,6 +40,20 @@ def test_it_starts_a_quiet_local_spark(run, rowsort):
         expected.messages,
     )
     assert joined("out") == expected.output
+
+
+@pytest.mark.parametrize(
+    ("words", "repeats"),
+    [([], True), (["--header-in-each-part"], True), (["--no-header-in-each-part"], False)],
+)
+def test_the_header_is_in_each_part_unless_it_is_told_otherwise(run, monkeypatch, words, repeats):
+    monkeypatch.setattr(cli, "_exit_on_signals", lambda: None)
+    monkeypatch.setattr(cli._session, "session", nullcontext)
+    monkeypatch.setattr(cli._cluster, "SparkCluster", lambda _: tables.InProcessCluster())
+    monkeypatch.setattr(cli._driver, "Sizes", lambda: Sizes(partition_bytes=500))
+    assert cli.main(["-k", "serial", "in.csv", "-o", "out", *words]) == 0
+    first, *later = (part.read_bytes().startswith(b"k,serial\n") for part in parts_of("out"))
+    assert (first, set(later)) == (True, {repeats})
 
 
 def test_a_signal_ends_it_silently_and_leaves_no_folder(tmp_path):

@@ -57,7 +57,7 @@ def test_a_count_and_a_shuffle_give_the_commands_bytes(compare, seed):
 
 def test_a_shuffle_with_no_seed_keeps_each_row_once(tmp_path):
     (tmp_path / "in").write_bytes(PLAIN)
-    job = _job.Job(tmp_path / "in", tmp_path / "out", {"shuffle": True})
+    job = _job.Job(tmp_path / "in", tmp_path / "out", {"shuffle": True}, False)
     _driver.run(job, InProcessCluster(), TINY)
     shuffled = tables.joined(tmp_path / "out")
     assert shuffled != PLAIN

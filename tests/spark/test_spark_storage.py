@@ -1,4 +1,4 @@
-"""Where a cluster reads and writes: object stores, other users' folders, and parts with headers."""
+"""Where a cluster reads and writes: object stores, and other users' folders."""
 
 import gzip
 import os
@@ -10,14 +10,14 @@ import rowsort
 import spark_support as tables
 from rowsort.spark import _driver, _job, sort
 from rowsort.spark._sizes import Sizes
-from spark_support import TINY, InProcessCluster, joined, lines, parts_of, stored_parts
+from spark_support import InProcessCluster, joined, lines, parts_of, stored_parts
 
 TABLE = tables.quoted_breaks(1500)
 FEW = Sizes(task_bytes=30_000, split_bytes=15_000, partition_bytes=15_000)
 
 
-def run(inputs, output, cluster=None, sizes=FEW, each=False, **options):
-    job = _job.Job(inputs, output, {"keys": "n-", **options}, header_in_each_part=each)
+def run(inputs, output, cluster=None, sizes=FEW, **options):
+    job = _job.Job(inputs, output, {"keys": "n-", **options}, header_in_each_part=False)
     return _driver.run(job, cluster or InProcessCluster(), sizes)
 
 
@@ -103,18 +103,11 @@ def test_a_url_whose_file_system_can_rename(tmp_path):
     assert joined(tmp_path / "out") == by_library(tmp_path, tmp_path / "in")[1]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
-@pytest.mark.parametrize("rows", [0, 3000])
-def test_header_in_each_part(tmp_path, encoding, rows):
-    top = "\ufeffid,n\n"
-    text = top + "".join(f"{i},{i % 5}\n" for i in range(rows))
-    (tmp_path / "in").write_bytes(text.encode(encoding))
-    run(tmp_path / "in", tmp_path / "out", sizes=TINY, each=True)
-    parts = [part.read_bytes().decode(encoding) for part in parts_of(tmp_path / "out")]
-    assert all(part.startswith(top) and (part != top or not rows) for part in parts)
-    assert len(parts) > 1 or not rows
-    whole = top + "".join(part.removeprefix(top) for part in parts)
-    assert whole.encode(encoding) == by_library(tmp_path, tmp_path / "in")[1]
+def test_a_title_reaches_the_store(bucket):
+    bucket.put("in", b"Sales\nid,n\n1,2\n")
+    _driver.run(_job.Job(f"{bucket.url}/in", f"{bucket.url}/out", {}), InProcessCluster())
+    assert bucket.list() == ["in", "out/_SUCCESS", "out/_title", "out/part-00000"]
+    assert (bucket.get("out/_title"), bucket.get("out/part-00000")) == (b"Sales\n", b"id,n\n1,2\n")
 
 
 def as_another_user(function, *arguments):

@@ -1,4 +1,4 @@
-"""Sort on an Apache Spark cluster, with the same bytes out as on one machine.
+"""Sort on an Apache Spark cluster, with the same rows out as on one machine.
 
     rowsort.spark.sort(spark, ["a.csv", "b.csv"], "sorted", keys="country+, price-")
 
@@ -32,17 +32,17 @@ def sort(
     output: Path,
     keys: Keys = None,
     *,
-    header_in_each_part: bool = False,
+    header_in_each_part: bool | None = True,
     **options: Unpack[Options],
 ) -> Report:
     """Sort the inputs, as one table, into the new folder `output`.
 
-    Its files part-00000 and on, joined in name order, are what rowsort.sort() would write. The file
-    _SUCCESS comes last. Options are rowsort.sort()'s, but for `limit`, `with_ties`, `per`, `rank`,
-    `presorted`, `job` and a `tree` by parent; `memory`, `threads` and `temp_dir` are each task's.
+    Its files part-00000 and on hold the rows in order, and each starts with the header. Rows above
+    the header go to _title, and _SUCCESS comes last. With `header_in_each_part=False`, the parts
+    joined in name order are what rowsort.sort() would write.
 
-    Give `header_in_each_part` if Spark is to read the parts: with header=True, its reader drops the
-    first row of each.
+    Options are rowsort.sort()'s, but for `limit`, `with_ties`, `per`, `rank`, `presorted`, `job`
+    and a `tree` by parent; `memory`, `threads` and `temp_dir` are each task's.
     """
     job = _job.Job(inputs, output, {"keys": keys, **options}, header_in_each_part)
     return _warn(_driver.run(job, _cluster.SparkCluster(spark)), options)

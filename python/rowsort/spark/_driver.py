@@ -11,7 +11,7 @@ from ._job import Job
 from ._sizes import Sizes
 from ._splits import Source, Split
 from ._starts import Starts
-from ._tasks import Margins, Outcome, Tasks, load_outcomes
+from ._tasks import Margins, Outcome, Part, Tasks, load_outcomes
 
 # Only the size of the sample depends on it.
 _USUAL_PACKING = 4
@@ -52,12 +52,7 @@ class _Sort:
                 shuffle, stats = self._partition()
             self._coordinator.take(stats)
         report = self._coordinator.report(self._line_at)
-
-        last = self._partitions - 1
-        margins = Margins(self._top, self._footer, last, self._job.header_in_each_part)
-        parts = shuffle.reduce(partial(self._tasks().write_part, margins), range(self._partitions))
-        filled = [part for part in parts if not part.is_empty] or parts[:1]
-        self._job.folder.publish([part.attempt for part in filled])
+        parts = self._write(shuffle)
         # Under an indented tree, the parts count subtrees.
         drops_rows = self._job.is_given("unique") or self._job.is_given("count")
         written = sum(part.rows for part in parts) if drops_rows else report.rows
@@ -120,6 +115,20 @@ class _Sort:
                 self._splits = [split for split, _ in chain]
                 return shuffle, [outcome.stats for _, outcome in chain]
             self._splits = starts.correct(partial(self._cluster.map, tasks.probe))
+
+    def _write(self, shuffle: Shuffle) -> list[Part]:
+        title, first_top, later_top = b"", self._top, b""
+        if self._job.header_in_each_part:
+            title, first_top, later_top = self._coordinator.divide_top(self._top)
+        margins = Margins(first_top, later_top, self._footer, self._partitions - 1)
+        tasks = self._tasks()
+        parts = shuffle.reduce(partial(tasks.write_part, margins), range(self._partitions))
+        filled = [part for part in parts if not part.is_empty] or parts[:1]
+        files = {f"part-{number:05}": part.attempt for number, part in enumerate(filled)}
+        if title:  # Spark's reader skips a name that starts with _
+            (files["_title"],) = self._cluster.map(tasks.write_title, [title])
+        self._job.folder.publish(files)
+        return parts
 
     def _raise_fault(self, split: Split, outcome: Outcome) -> None:
         """A guessed split is read again from its confirmed start, which gives the right line."""

@@ -8,7 +8,7 @@ import os
 import shutil
 import stat
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Protocol
@@ -32,12 +32,8 @@ class Folder(Protocol):
     def attempt(self, name: str, temp_dir: object) -> AbstractContextManager[bytes]:
         """On an executor: yields the local path to write the attempt of that name to."""
 
-    def publish(self, chosen: Sequence[str]) -> None:
-        """Makes the chosen attempts the parts, in order, and drops the others."""
-
-
-def _part_name(number: int) -> str:
-    return f"part-{number:05}"
+    def publish(self, chosen: Mapping[str, str]) -> None:
+        """Takes the attempt that is to have each file name, and drops the others."""
 
 
 class MountedFolder:
@@ -93,12 +89,11 @@ class MountedFolder:
             if written.st_uid != os.stat(self._attempts).st_uid:  # its folder will guard it
                 _try_chmod(path, stat.S_IMODE(written.st_mode) | 0o044)
 
-    def publish(self, chosen: Sequence[str]) -> None:
+    def publish(self, chosen: Mapping[str, str]) -> None:
         _try_chmod(self._path, self._mode)
         with self._explained():
-            for number, name in enumerate(chosen):
-                part = os.path.join(self._path, _part_name(number))
-                os.rename(os.path.join(self._attempts, name), part)
+            for name, attempt in chosen.items():
+                os.rename(os.path.join(self._attempts, attempt), os.path.join(self._path, name))
             # A task that Spark has given up on may still be writing there.
             shutil.rmtree(os.path.dirname(self._attempts), ignore_errors=True)
             open(os.path.join(self._path, "_SUCCESS"), "xb").close()
@@ -165,11 +160,11 @@ class RemoteFolder:
         with _urls.uploading(self._attempts / name, temp_dir) as local:
             yield os.fsencode(local)
 
-    def publish(self, chosen: Sequence[str]) -> None:
+    def publish(self, chosen: Mapping[str, str]) -> None:
         files = self._url.open()[0]
         put = files.cp_file if self._url.is_object_store else files.mv
-        attempts = [(self._attempts / name).open()[1] for name in chosen]
-        parts = [(self._url / _part_name(number)).open()[1] for number in range(len(chosen))]
+        attempts = [(self._attempts / attempt).open()[1] for attempt in chosen.values()]
+        parts = [(self._url / name).open()[1] for name in chosen]
         with self._url.explained("write"):
             files.invalidate_cache()
             with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:

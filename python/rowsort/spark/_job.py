@@ -42,7 +42,7 @@ class Job:
         inputs: Path | Iterable[Path],
         output: Path | None,
         options: Keywords,
-        header_in_each_part: bool = False,
+        header_in_each_part: bool | None = True,
     ) -> None:
         self.options = _supported(options)
         if isinstance(temp_dir := options.get("temp_dir"), (str, bytes, os.PathLike)) and temp_dir:
@@ -55,7 +55,7 @@ class Job:
             raise UsageError("name the files to sort: a cluster cannot read standard input.")
         if output is None:
             raise UsageError("name a new folder for the sorted parts, with -o.")
-        self.header_in_each_part = header_in_each_part
+        self.header_in_each_part = header_in_each_part is None or header_in_each_part
         folder = _shared_path(output)
         url = _urls.parse(folder)
         self.folder: Folder = RemoteFolder(url) if url else MountedFolder(folder)

@@ -42,10 +42,10 @@ class Probe(NamedTuple):
 class Margins(NamedTuple):
     """What stays above and below the sorted rows."""
 
-    top: bytes
+    first_top: bytes
+    later_top: bytes  # of every other part
     footer: bytes
     last_partition: int
-    repeats_top: bool  # in each part
 
 
 class Part(NamedTuple):
@@ -90,16 +90,25 @@ class Tasks:
         return [_read(split, begin, reader.profile, []) for begin in begins]
 
     def write_part(self, margins: Margins, partition: int, blobs: Iterable[bytes]) -> Part:
+        top = margins.later_top if partition else margins.first_top
+        footer = margins.footer if partition == margins.last_partition else b""
+        attempt, rows = self._write(str(partition), top, blobs, footer)
+        return Part(attempt, rows, not (rows or footer or top != margins.later_top))
+
+    def write_title(self, title: bytes) -> str:
+        """Returns the attempt."""
+        return self._write("title", title, (), b"")[0]
+
+    def _write(
+        self, label: str, top: bytes, blobs: Iterable[bytes], footer: bytes
+    ) -> tuple[str, int]:
         options = self._options()
         sorter = _stages.PartitionSorter(options, self.plan)
         for blob in blobs:
             sorter.add(blob)
-        top = margins.top if partition == 0 or margins.repeats_top else b""
-        footer = margins.footer if partition == margins.last_partition else b""
-        attempt = f"{partition}-{uuid.uuid4().hex}"
+        attempt = f"{label}-{uuid.uuid4().hex}"
         with self.folder.attempt(attempt, options.get("temp_dir")) as path:
-            rows = sorter.write(path, top, footer)
-        return Part(attempt, rows, not (rows or footer or (top and not margins.repeats_top)))
+            return attempt, sorter.write(path, top, footer)
 
     def _partition_split(
         self, split: Split, blob_bytes: int

@@ -45,7 +45,7 @@ def _parser() -> _Parser:
     parser = _Parser(
         prog="rowsort-spark",
         usage="%(prog)s [--master URL] [OPTIONS] FILE... -o FOLDER",
-        description="Sort a table on Spark. The parts, joined, are what rowsort prints.",
+        description="Sort a table on Spark, into a folder of parts that are in order by name.",
         epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
@@ -57,9 +57,10 @@ def _parser() -> _Parser:
     add("--master", metavar="URL", help="the cluster (default: spark-submit's, or local[*])")
     add(
         "--header-in-each-part",
-        action="store_true",
-        help="repeat the header; without it, spark.read.csv(header=True) drops the first row of "
-        "every later part",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="start every part with the header, as Spark's reader expects; with --no-, the parts "
+        "joined are what rowsort prints",
     )
     add("--version", action="version", version=f"rowsort-spark {__version__}")
     add("--let", action="append", help=argparse.SUPPRESS)
