@@ -132,3 +132,18 @@ def bucket(store, monkeypatch):
         get=lambda key: files.cat_file(f"{name}/{key}"),
         list=lambda: [path.partition("/")[2] for path in files.find(name)],
     )
+
+
+def mount(folder):
+    """A URL for a local folder, in a file system that has folders and renames, as HDFS does."""
+    import fsspec
+    from fsspec.implementations.local import LocalFileSystem
+
+    class Mounted(LocalFileSystem):
+        protocol = "mounted"
+
+        def unstrip_protocol(self, name):
+            return f"mounted://{name}"
+
+    fsspec.register_implementation("mounted", Mounted, clobber=True)
+    return f"mounted://{folder}"

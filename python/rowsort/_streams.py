@@ -47,7 +47,7 @@ def native_sources(given: Sources) -> list[NativeSource]:
 
 def native_target(target: Path | Writable) -> NativeTarget:
     if isinstance(target, (str, bytes, os.PathLike)):
-        return encode_path(target)
+        return _urls.as_path(encode_path(target))
     if not hasattr(target, "write"):
         raise _wrong_type("output", target)
     name = _name_of(target)
@@ -71,12 +71,12 @@ def native_target(target: Path | Writable) -> NativeTarget:
 def _expand(source: object) -> list[NativeSource]:
     if url := _urls.parse(source):
         return [(file.reader().read, file.url.name, -1) for file in _urls.find_files(url)]
-    return [_native_source(source)]
-
-
-def _native_source(source: object) -> NativeSource:
     if isinstance(source, (str, bytes, os.PathLike)):
-        return encode_path(source)
+        return [*_urls.find_paths(encode_path(source))]
+    return [_file_source(source)]
+
+
+def _file_source(source: object) -> NativeSource:
     if isinstance(source, Mapping) or hasattr(source, "__arrow_c_stream__"):
         raise _in_memory(source)
     if not hasattr(source, "read"):

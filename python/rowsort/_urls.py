@@ -17,8 +17,10 @@ from ._errors import Error, FileError, UsageError
 # These have no folders and no rename, but an upload appears whole or not at all.
 _OBJECT_STORES = {"s3", "s3a", "gs", "gcs", "abfs", "az", "memory"}
 _MOST_READ_AHEAD = 8 << 20
+CHANGED = "it changed during the sort. Sort it again once it is complete."
 
 _SCHEME = re.compile(r"(?:[a-z]\w*::)*[a-z][\w+.-]+://", re.ASCII)
+_LOCAL = re.compile(r"(?:file|local)://(?:localhost(?=/))?")
 _WILDCARD = re.compile(r"[*?[]")
 # A password may hold a slash or an @.
 _LOGIN = re.compile(r"(?<=://)(?:[^/@]*:(?!\d+/)[^@]*)?[^/]*@")
@@ -26,11 +28,28 @@ _QUERY = re.compile(r"\?[^?/]*=.*", re.DOTALL)  # any other ? is a wildcard
 
 
 def parse(given: object) -> Url | None:
-    """None unless it is a URL."""
+    """None unless it is a URL that needs fsspec. One of this machine's files is a path."""
     if not isinstance(given, (str, bytes, os.PathLike)):
         return None
     text = os.fsdecode(given)
-    return Url(text, _without_secrets(text)) if _SCHEME.match(text) else None
+    is_remote = _SCHEME.match(text) and not _LOCAL.match(text)
+    return Url(text, _without_secrets(text)) if is_remote else None
+
+
+def as_path(given: bytes) -> bytes:
+    """The path in a file:// URL, which as in fsspec is not percent-encoded. Any other is kept."""
+    scheme = _LOCAL.match(os.fsdecode(given))
+    return os.path.expanduser(given[scheme.end() :]) if scheme else given
+
+
+def find_paths(given: bytes) -> list[bytes]:
+    """As as_path(), for a source: a file:// URL may be a pattern, as any other may."""
+    path = as_path(given)
+    text = os.fsdecode(path)
+    if path == given or os.path.lexists(path) or not _WILDCARD.search(text):
+        return [path]
+    matches = find_files(Url(f"file://{text}", os.fsdecode(given)))
+    return [os.fsencode(file.url.open()[1]) for file in matches]
 
 
 def printable(name: str) -> str:
@@ -192,8 +211,7 @@ class RangeReader:
                 block: bytes = files.cat_file(path, start=begin, end=end)
             finally:  # a change also explains a failure
                 if (info := url.look_up()) is None or _remote_file(url, info) != self._file:
-                    reason = "it changed during the sort. Sort it again once it is complete."
-                    raise url.failure(0, reason) from None
+                    raise url.failure(0, CHANGED) from None
         if len(block) != end - begin:
             raise url.failure(0, "its server does not read by ranges. Download it.")
         return block

@@ -15,7 +15,7 @@ import pytest
 import rowsort
 import s3fs
 from api_support import BY_NAME, SCORES, WITH_MISFIT, numbered, sorted_bytes
-from object_store import KEY, SECRET
+from object_store import KEY, SECRET, mount
 from rowsort import _urls
 
 
@@ -169,12 +169,36 @@ def test_reading_ahead_changes_no_byte():
 
 
 def test_a_file_system_that_has_folders(tmp_path):
+    mounted = mount(tmp_path)
     (tmp_path / "in.csv").write_bytes(SCORES)
-    rowsort.sort(f"file://{tmp_path}/i*.csv", f"file://{tmp_path}/out.csv", "Name")
+    rowsort.sort(f"{mounted}/i*.csv", f"{mounted}/out.csv", "Name")
     assert (tmp_path / "out.csv").read_bytes() == BY_NAME
     with pytest.raises(rowsort.FileError, match="there is no folder"):
-        rowsort.sort(tmp_path / "in.csv", f"file://{tmp_path}/absent/out.csv")
+        rowsort.sort(tmp_path / "in.csv", f"{mounted}/absent/out.csv")
     assert sorted(os.listdir(tmp_path)) == ["in.csv", "out.csv"]
+
+
+@pytest.mark.parametrize("scheme", ["file://", "file://localhost", "local://"])
+@pytest.mark.parametrize("in_place", [False, True])
+def test_a_file_url_keeps_modes_and_links(tmp_path, monkeypatch, scheme, in_place):
+    monkeypatch.setitem(sys.modules, "fsspec", None)
+    table, link = tmp_path / "table.csv", tmp_path / "a [link] 100%25.csv"
+    table.write_bytes(SCORES)
+    table.chmod(0o640)
+    link.symlink_to(table)
+    url = f"{scheme}{link}"
+    rowsort.sort(url, None if in_place else url, "Name", in_place=in_place)
+    assert (table.read_bytes(), table.stat().st_mode & 0o777) == (BY_NAME, 0o640)
+    assert link.is_symlink() and len(os.listdir(tmp_path)) == 2
+
+
+def test_a_file_url_may_be_a_pattern(tmp_path):
+    (tmp_path / "b.csv").write_bytes(b"n,in\n1,b\n")
+    (tmp_path / "a").write_bytes(b"n,in\n1,a\n")
+    (tmp_path / "a.csv").symlink_to("a")
+    assert sorted_bytes_of(f"file://{tmp_path}/*.csv", "n") == b"n,in\n1,a\n1,b\n"
+    with pytest.raises(rowsort.FileError, match="no file matches"):
+        rowsort.explain(f"file://{tmp_path}/*.tsv")
 
 
 def test_a_missing_package_gets_a_cure(monkeypatch):

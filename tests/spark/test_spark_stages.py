@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import os
 import random
 from dataclasses import replace
 
@@ -238,13 +239,15 @@ def test_the_report_is_the_librarys(tmp_path, options):
     assert report == rowsort.sort(source, tmp_path / "out.csv", **options)
 
 
-def test_an_input_that_changes_is_an_error(tmp_path):
+@pytest.mark.parametrize("changed", [PLAIN + b"1,2\n", PLAIN.replace(b"1", b"2")], ids=len)
+def test_an_input_that_changes_is_an_error(tmp_path, changed):
     source = tmp_path / "in.csv"
     source.write_bytes(PLAIN)
+    os.utime(source, (0, 0))
 
     class Meddling(InProcessCluster):
         def shuffle(self, *arguments):
-            source.write_bytes(PLAIN + b"1,2\n")
+            source.write_bytes(changed)
             return super().shuffle(*arguments)
 
     with pytest.raises(rowsort.FileError, match="changed during the sort"):

@@ -8,6 +8,7 @@ import stat
 import pytest
 import rowsort
 import spark_support as tables
+from object_store import mount
 from rowsort.spark import _driver, _job, sort
 from rowsort.spark._sizes import Sizes
 from spark_support import InProcessCluster, joined, lines, parts_of, stored_parts
@@ -99,7 +100,7 @@ def test_another_sorts_folder_is_left_alone(bucket, theirs):
 
 def test_a_url_whose_file_system_can_rename(tmp_path):
     (tmp_path / "in").write_bytes(TABLE)
-    run(f"file://{tmp_path}/in", f"file://{tmp_path}/out", Twice())
+    run(f"{mount(tmp_path)}/in", f"{mount(tmp_path)}/out", Twice())
     assert joined(tmp_path / "out") == by_library(tmp_path, tmp_path / "in")[1]
 
 
@@ -159,6 +160,13 @@ def test_executors_that_run_as_another_user(open_folder, tmp_path, umask):
     assert stat.S_IMODE((open_folder / "out").stat().st_mode) == 0o777 & ~umask
     written = [part.stat() for part in parts_of(open_folder / "out")]
     assert {(part.st_uid, stat.S_IMODE(part.st_mode)) for part in written} == {(1, 0o644)}
+
+
+def test_a_file_url_is_a_mount(open_folder, tmp_path):
+    (open_folder / "in").write_bytes(TABLE)
+    (open_folder / "in").chmod(0o644)
+    run(f"file://{open_folder}/i*", f"file://{open_folder}/out", OtherUsers())
+    assert joined(open_folder / "out") == by_library(tmp_path, open_folder / "in")[1]
 
 
 def test_a_folder_out_of_their_reach_fails_before_the_shuffle(open_folder):

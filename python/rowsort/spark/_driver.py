@@ -51,6 +51,7 @@ class _Sort:
             else:
                 shuffle, stats = self._partition()
             self._coordinator.take(stats)
+        self._job.check_inputs()
         report = self._coordinator.report(self._line_at)
         parts = self._write(shuffle)
         # Under an indented tree, the parts count subtrees.

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from .. import _urls
-from .._errors import UsageError
+from .._errors import FileError, UsageError
 from .._streams import Path, encode_path
 from . import _stages
 from ._folder import REQUESTS_AT_ONCE, Folder, MountedFolder, RemoteFolder
@@ -58,8 +58,9 @@ class Job:
         self.header_in_each_part = header_in_each_part is None or header_in_each_part
         folder = _shared_path(output)
         url = _urls.parse(folder)
-        self.folder: Folder = RemoteFolder(url) if url else MountedFolder(folder)
+        self.folder: Folder = RemoteFolder(url) if url else MountedFolder(_urls.as_path(folder))
         self.files = _find_files(names)
+        self._versions = list(map(_version, self.files))
         with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
             self.storage = list(pool.map(partial(_stages.find_storage, self.options), self.files))
         try:
@@ -69,6 +70,12 @@ class Job:
 
     def is_given(self, name: str) -> bool:
         return _is_given(self.options, name)
+
+    def check_inputs(self) -> None:
+        """Throws if a file at a path has changed, since each task opens it anew."""
+        for file, version in zip(self.files, self._versions, strict=True):
+            if _version(file) != version:
+                raise FileError(0, f"{_urls.printable(os.fsdecode(file.name))}: {_urls.CHANGED}")
 
     def redetect(self) -> None:
         """Plans again, for a table whose rows have overruled its detected format."""
@@ -113,8 +120,17 @@ def _find_files(names: list[bytes]) -> list[SharedFile]:
                 shown = os.fsencode(remote.url.name)
                 files.append(SharedFile(shown, shown, len(files), remote))
         else:
-            files.append(SharedFile(_absolute(name), name, len(files)))
+            for path in _urls.find_paths(name):
+                files.append(SharedFile(_absolute(path), path, len(files)))
     return files
+
+
+def _version(file: SharedFile) -> tuple[int, int] | None:
+    """None for a remote file, which is checked as it is read. Some mounts renumber their inodes."""
+    if file.remote or not os.path.exists(file.path):
+        return None
+    status = os.stat(file.path)
+    return status.st_size, status.st_mtime_ns
 
 
 def _absolute(name: bytes) -> bytes:
