@@ -1,4 +1,4 @@
-"""Files at fsspec URLs. Paging, retries and uploads in parts are left to fsspec's packages."""
+"""Files at fsspec URLs. Paging and uploads in parts are left to fsspec's packages."""
 
 from __future__ import annotations
 
@@ -7,12 +7,15 @@ import os
 import re
 import tempfile
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
+from . import _http
 from ._errors import Error, FileError, UsageError
+
+Result = TypeVar("Result")
 
 # These have no folders and no rename, but an upload appears whole or not at all.
 _OBJECT_STORES = {"s3", "s3a", "gs", "gcs", "abfs", "az", "memory"}
@@ -77,6 +80,14 @@ class Url:
     def is_object_store(self) -> bool:
         return self.given.partition("://")[0] in _OBJECT_STORES
 
+    @property
+    def is_http(self) -> bool:
+        return re.search(r"(?:^|::)https?://", self.given) is not None
+
+    def ask(self, request: Callable[[], Result]) -> Result:
+        """Makes a request that is safe to repeat. Other packages retry for themselves."""
+        return _http.ask(request) if self.is_http else request()
+
     def open(self) -> tuple[Any, str]:
         """The file system, and the path in it."""
         try:
@@ -88,8 +99,10 @@ class Url:
                 fsspec.get_filesystem_class(protocol)
             except (ImportError, ValueError) as error:
                 raise self.refusal(str(error)) from None
+        if self.is_http and tuple(map(int, fsspec.__version__.split(".")[:2])) < _http.LEAST_FSSPEC:
+            raise self.refusal("HTTP needs a newer fsspec. Run: pip install --upgrade fsspec")
         with self.explained("open"):
-            files, path = fsspec.url_to_fs(self.given)
+            files, path = self.ask(lambda: fsspec.url_to_fs(self.given))
         return files, path if self.path is None else self.path
 
     def refusal(self, reason: str) -> UsageError:
@@ -106,7 +119,8 @@ class Url:
         except Error:
             raise
         except Exception as error:
-            code, cause = _cause_of(error)
+            code, cause = _http.cause_of(error) or _cause_of(error)
+            cause += ". Check the credentials" * (code == errno.EACCES)
             raise self.failure(code, f"cannot {verb} it: {cause}.") from None
 
     def look_up(self) -> Mapping[str, Any] | None:
@@ -114,24 +128,26 @@ class Url:
         files, path = self.open()
         files.invalidate_cache()
         try:
-            return dict(files.info(path))
+            return dict(self.ask(lambda: files.info(path)))
         except FileNotFoundError:
             return None
 
 
 def _cause_of(error: Exception) -> tuple[int, str]:
+    from ssl import SSLError  # whose errno is none of the system's
+
     codes: dict[type, int] = {
         FileNotFoundError: errno.ENOENT,
         FileExistsError: errno.EEXIST,
         PermissionError: errno.EACCES,
     }
     code = codes.get(type(error)) or getattr(error, "errno", None)
-    if not isinstance(code, int) or code not in errno.errorcode:
+    if not isinstance(code, int) or code not in errno.errorcode or isinstance(error, SSLError):
         return 0, type(error).__name__
     cause = os.strerror(code)
     if isinstance(response := getattr(error.__cause__, "response", None), dict):
         cause += f" ({response.get('Error', {}).get('Code')})"  # as in botocore
-    return code, cause + ". Check the credentials" * (code == errno.EACCES)
+    return code, cause
 
 
 @dataclass(frozen=True)
@@ -140,7 +156,7 @@ class RemoteFile:
 
     url: Url
     size: int
-    version: str
+    version: tuple[object, ...]
 
     def reader(self) -> RangeReader:
         return RangeReader(self)
@@ -151,19 +167,23 @@ def _remote_file(url: Url, info: Mapping[str, Any]) -> RemoteFile:
         raise url.failure(errno.EISDIR, "it is a folder. Name its files, as in FOLDER/*.csv.")
     if info["size"] is None:
         raise url.failure(0, "its size is not known, so it cannot be read by ranges. Download it.")
-    version = info.get("ETag") or info.get("etag") or info.get("mtime") or ""
-    return RemoteFile(url, info["size"], str(version))
+    own = info.get("ETag") or info.get("etag") or info.get("mtime")
+    version = own, *map(info.get, ("Last-Modified", "Content-MD5", "Digest"))
+    return RemoteFile(url, info["size"], version)
 
 
 def find_files(url: Url) -> list[RemoteFile]:
     """The file of that name, or else those that match it as a pattern, in name order."""
+    files, pattern = url.open()
     with url.explained("read"):
         if (info := url.look_up()) is not None:
+            # Some servers answer every HEAD with a length of 0.
+            if url.is_http and info["size"] == 0 and url.ask(lambda: files.cat_file(pattern)):
+                info = {**info, "size": None}
             return [_remote_file(url, info)]
         if not _WILDCARD.search(url.name):
             raise FileNotFoundError
-        files, pattern = url.open()
-        matches = sorted(files.glob(pattern, detail=True).items())
+        matches = sorted(url.ask(lambda: files.glob(pattern, detail=True)).items())
     found = [
         _remote_file(Url(url.given, _without_secrets(files.unstrip_protocol(path)), path), info)
         for path, info in matches
@@ -208,7 +228,7 @@ class RangeReader:
         files, path = url.open()
         with url.explained("read"):
             try:
-                block: bytes = files.cat_file(path, start=begin, end=end)
+                block: bytes = url.ask(lambda: files.cat_file(path, start=begin, end=end))
             finally:  # a change also explains a failure
                 if (info := url.look_up()) is None or _remote_file(url, info) != self._file:
                     raise url.failure(0, CHANGED) from None
