@@ -48,7 +48,8 @@ class _Proxy(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         request = SimpleNamespace(method=self.command, path=self.path, headers=self.headers)
         if status := self.server.meddle(request):
-            data, headers = b"", [("Content-Length", "0")]
+            status, data = status if isinstance(status, tuple) else (status, b"")
+            headers = [("Content-Length", str(len(data)))]
         else:
             response, data = _ask(self.server.port, self.command, self.path, body, self.headers)
             status = response.status
@@ -68,7 +69,7 @@ class _Proxy(BaseHTTPRequestHandler):
 
 @pytest.fixture(scope="session")
 def store(tmp_path_factory):
-    """The proxy. Its meddle(request) may return a status to answer with."""
+    """The proxy. Its meddle(request) may return a status to answer with, or that and a body."""
     if not MINIO.exists():
         pytest.skip("there is no MinIO server: `make test` installs one, with micromamba")
     home = tmp_path_factory.mktemp("minio")

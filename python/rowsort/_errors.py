@@ -1,5 +1,9 @@
 """What the package raises, and what it warns with."""
 
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
 
 class Error(Exception):
     """The base of rowsort's errors. The message says what, where, and what to do."""
@@ -26,3 +30,22 @@ class FileError(Error, OSError):
 
 class TableWarning(UserWarning):
     """Something in the table is doubtful. The message names the option that settles it."""
+
+
+@contextmanager
+def undone_on_failure(remove: Callable[[], None]) -> Iterator[None]:
+    """If `remove` fails too, the first failure is still the one raised, and tells of both."""
+    try:
+        yield
+    except BaseException as failure:
+        try:
+            remove()
+        except FileError as refusal:
+            remark = f"An unfinished output is left behind: {refusal}"
+            if not isinstance(failure, Error):  # such as Ctrl-C
+                warnings.warn(remark, stacklevel=1)
+            else:
+                failure.args = (*failure.args[:-1], f"{failure} {remark}")
+                if isinstance(failure, FileError):
+                    failure.strerror = failure.args[-1]
+        raise

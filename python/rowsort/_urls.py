@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from . import _http
-from ._errors import Error, FileError, UsageError
+from ._errors import Error, FileError, UsageError, undone_on_failure
 
 Result = TypeVar("Result")
 
@@ -131,6 +131,25 @@ class Url:
             return dict(self.ask(lambda: files.info(path)))
         except FileNotFoundError:
             return None
+
+    def remove(self) -> None:
+        """Removes the file, or the folder and all in it, if it is there."""
+        files, path = self.open()
+
+        def find() -> set[str]:
+            files.invalidate_cache()
+            return set(files.find(path))
+
+        with self.explained("remove"):
+            files.invalidate_cache()
+            with suppress(FileNotFoundError):
+                files.rm(path, recursive=True)
+            # s3fs drops the refusals in a batch of deletions, but raises that of a single one.
+            left = find()
+            for file in left:
+                files.rm_file(file)
+            if left and left & find():
+                raise self.failure(errno.EIO, "cannot remove it: the store keeps its files.")
 
 
 def _cause_of(error: Exception) -> tuple[int, str]:
@@ -271,15 +290,12 @@ def uploading(url: Url, temp_dir: Any) -> Iterator[str]:
         local = os.path.join(staging.name, "output-" + url.name.rpartition("/")[2][-100:])
         yield local
         files, path = url.open()
-        with url.explained("write"):
-            if url.is_object_store:
+        if url.is_object_store:
+            with url.explained("write"):
                 files.put_file(local, path)
-                return
-            unfinished = f"{path}.{uuid.uuid4().hex}.tmp"
-            try:
-                files.put_file(local, unfinished)
-                files.mv(unfinished, path)
-            except BaseException:
-                with suppress(Exception):
-                    files.rm_file(unfinished)
-                raise
+            return
+        ending = f".{uuid.uuid4().hex}.tmp"
+        unfinished = replace(url, name=url.name + ending, path=path + ending)
+        with undone_on_failure(unfinished.remove), url.explained("write"):
+            files.put_file(local, unfinished.path)
+            files.mv(unfinished.path, path)

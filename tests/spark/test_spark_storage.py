@@ -74,6 +74,45 @@ def test_a_failure_leaves_nothing_in_the_store(store, bucket, refused):
     assert bucket.list() == ["out.csv"]
 
 
+def refusing_deletions(single):
+    """S3 answers a batch with 200, and lists the refusals in the body."""
+    refusal = b"<Error><Key>a</Key><Code>AccessDenied</Code></Error>"
+    answers = {"POST": (200, b"<DeleteResult>%s</DeleteResult>" % refusal), "DELETE": single}
+    return lambda request: answers.get(request.method)
+
+
+@pytest.mark.parametrize(
+    ("single", "cause"), [(403, "Permission denied"), (204, "the store keeps")]
+)
+def test_a_refused_deletion_is_reported(store, bucket, single, cause):
+    bucket.put("in", TABLE)
+    store.meddle = refusing_deletions(single)
+    with pytest.raises(rowsort.FileError, match=f"out/_attempts: cannot remove it: {cause}"):
+        run(f"{bucket.url}/in", f"{bucket.url}/out")
+    assert "out/_SUCCESS" not in bucket.list()
+
+
+def test_a_deletion_that_fails_only_in_a_batch_is_made_again(store, bucket, tmp_path):
+    bucket.put("in", TABLE)
+    store.meddle = refusing_deletions(None)
+    run(f"{bucket.url}/in", f"{bucket.url}/out")
+    assert b"".join(stored_parts(bucket, "out")) == by_library(tmp_path, f"{bucket.url}/in")[1]
+
+
+def test_a_failure_tells_what_it_could_not_remove(store, bucket):
+    class Interrupted(InProcessCluster):
+        def shuffle(self, *arguments):
+            raise KeyboardInterrupt
+
+    bucket.put("in", TABLE + b'1,2,"open\n')
+    store.meddle = refusing_deletions(403)
+    left = f"left behind: {bucket.url}/out.*: cannot remove it: Permission denied"
+    with pytest.raises(rowsort.InputError, match=f"never closed.* {left}"):
+        run(f"{bucket.url}/in", f"{bucket.url}/out")
+    with pytest.warns(match=left), pytest.raises(KeyboardInterrupt):
+        run(f"{bucket.url}/in", f"{bucket.url}/out2", Interrupted())
+
+
 def test_an_object_that_is_replaced_between_tasks(bucket):
     class Meddling(InProcessCluster):
         def shuffle(self, *arguments):

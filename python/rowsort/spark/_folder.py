@@ -14,7 +14,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Protocol
 
 from .. import _urls
-from .._errors import FileError
+from .._errors import FileError, undone_on_failure
 
 REQUESTS_AT_ONCE = 16
 _EXISTS = "it exists, and is never overwritten. Remove it, or name a new folder."
@@ -59,7 +59,7 @@ class MountedFolder:
     def claim(self) -> Iterator[None]:
         with self._explained():
             os.mkdir(self._name)
-        try:
+        with undone_on_failure(self._remove):
             with self._explained():
                 self._mode = stat.S_IMODE(os.stat(self._path).st_mode)
                 os.makedirs(self._attempts)
@@ -68,9 +68,6 @@ class MountedFolder:
             _try_chmod(os.path.dirname(self._attempts), inherited | 0o711)
             _try_chmod(self._attempts, inherited | 0o777)
             yield
-        except BaseException:
-            shutil.rmtree(self._path, ignore_errors=True)
-            raise
 
     def check_access(self) -> None:
         if not os.access(self._attempts, os.W_OK | os.X_OK):
@@ -97,6 +94,11 @@ class MountedFolder:
             # A task that Spark has given up on may still be writing there.
             shutil.rmtree(os.path.dirname(self._attempts), ignore_errors=True)
             open(os.path.join(self._path, "_SUCCESS"), "xb").close()
+
+    def _remove(self) -> None:
+        shutil.rmtree(self._path, ignore_errors=True)
+        if os.path.lexists(self._path):
+            raise FileError(0, f"{_urls.printable(self._path)}: cannot remove it.")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -143,12 +145,8 @@ class RemoteFolder:
             if len(files.find(path)) > 1:  # another has come and gone since the check
                 files.rm_file(claim)
                 raise self._url.failure(errno.EEXIST, _EXISTS)
-        try:
+        with undone_on_failure(self._url.remove):
             yield
-        except BaseException:
-            with suppress(Exception):
-                _remove(self._url)
-            raise
 
     def check_access(self) -> None:
         with self._url.explained("write"):
@@ -169,11 +167,5 @@ class RemoteFolder:
             files.invalidate_cache()
             with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
                 list(pool.map(put, attempts, parts))
-            _remove(self._attempts)
+            self._attempts.remove()
             files.pipe_file((self._url / "_SUCCESS").open()[1], b"")
-
-
-def _remove(folder: _urls.Url) -> None:
-    files, path = folder.open()
-    files.invalidate_cache()
-    files.rm(path, recursive=True)
