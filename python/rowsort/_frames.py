@@ -183,39 +183,6 @@ def _take(table: Any, order: array.array[int]) -> Any:
     if _is(table, "polars", "DataFrame", "Series"):
         polars = sys.modules["polars"]
         return table[polars.Series(order, dtype=polars.Int64)]
-    return _take_arrow(sys.modules["pyarrow"], table, order)
+    from . import _arrow  # which imports pyarrow
 
-
-def _take_arrow(pyarrow: Any, table: Any, order: array.array[int]) -> Any:
-    indices = pyarrow.Array.from_buffers(
-        pyarrow.int64(), len(order), [None, pyarrow.py_buffer(order)]
-    )
-
-    def take(column: Any) -> Any:
-        plain = _without_views(pyarrow, column.type)
-        if plain == column.type:
-            return column.take(indices)
-        return column.cast(plain).take(indices).cast(column.type)
-
-    if not hasattr(table, "columns"):
-        return take(table)
-    return type(table).from_arrays(list(map(take, table.columns)), schema=table.schema)
-
-
-def _without_views(pyarrow: Any, kind: Any) -> Any:
-    """A type that holds the same values. pyarrow cannot take from views."""
-
-    def plain(field: Any) -> Any:
-        return field.with_type(_without_views(pyarrow, field.type))
-
-    if pyarrow.types.is_string_view(kind):
-        return pyarrow.large_string()
-    if pyarrow.types.is_binary_view(kind):
-        return pyarrow.large_binary()
-    if pyarrow.types.is_list(kind):
-        return pyarrow.list_(plain(kind.value_field))
-    if pyarrow.types.is_large_list(kind):
-        return pyarrow.large_list(plain(kind.value_field))
-    if pyarrow.types.is_struct(kind):
-        return pyarrow.struct(map(plain, kind))
-    return kind
+    return _arrow.take(table, order)
