@@ -32,6 +32,11 @@ class TableWarning(UserWarning):
     """Something in the table is doubtful. The message names the option that settles it."""
 
 
+def no_key(label: str, held: str) -> UsageError:
+    reason = f"{label} holds {held}, which cannot be a key."
+    return UsageError(f"{reason} Name other keys, or convert it.")
+
+
 @contextmanager
 def undone_on_failure(remove: Callable[[], None]) -> Iterator[None]:
     """If `remove` fails too, the first failure is still the one raised, and tells of both."""

@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from . import _duckdb, _lists, _native
+from . import _duckdb, _lists, _native, _pandas
 from ._errors import UsageError
 from ._options import FrameOptions, Keys, Options
 
@@ -144,16 +144,8 @@ def _open_pandas(table: Any, name: str, has_keys: bool) -> Frame:
             series = frame.iloc[:, position]
         else:
             series = frame.index.get_level_values(levels[position - width]).to_series()
-        # Arrow has no type for a mixture, such as a spreadsheet's numbers and notes.
-        if series.dtype.name == "object" or getattr(series.dtype, "storage", "") == "python":
-            return _lists.column(series.tolist(), f'{name}: "{names[position]}"')
-        if (
-            series.dtype.name == "category"
-            and series.cat.categories.dtype.type.__name__ == "Interval"
-        ):
-            bins = series.cat.as_ordered()  # as pandas.cut makes them
-            series = bins.cat.rename_categories(str)
-        return _export(series.reset_index(drop=True).to_frame("key"), True)[0]
+        label = f'"{names[position]}"' if names[position] else f"column {position + 1}"
+        return _pandas.column(series, f"{name}: {label}")
 
     return Frame(names, len(frame), column)
 
@@ -179,7 +171,7 @@ def _take(table: Any, order: array.array[int]) -> Any:
         rows = list(map(table.__getitem__, order))
         return rows if isinstance(table, list) else tuple(rows)
     if _is(table, "pandas", "DataFrame", "Series"):
-        return table.take(order)
+        return _pandas.take(table, order)
     if _is(table, "polars", "DataFrame", "Series"):
         polars = sys.modules["polars"]
         return table[polars.Series(order, dtype=polars.Int64)]

@@ -81,6 +81,12 @@ Column number_column(nb::handle format, std::uint64_t rows, const nb::bytes& val
   return frames::make_column(to_bytes(format), rows, std::move(buffers));
 }
 
+Column as_ordered(Column column, nb::handle key_type) {
+  column.type.is_ordered = column.type.index_width != 0;
+  column.type.ordered_as = to_bytes(key_type);
+  return column;
+}
+
 using RowNumbers = nb::ndarray<frames::RowNumber, nb::ndim<1>, nb::c_contig>;
 
 // Returns how much of `order` it filled, and the warnings.
@@ -109,11 +115,13 @@ nb::tuple argsort_frame(nb::handle name, const nb::list& columns, nb::handle col
 void bind_frames(nb::module_& module) {
   nb::class_<Column>(module, "Column")
       .def_prop_ro("name", [](const Column& column) { return to_str(column.name); })
-      .def_prop_ro("rows", &Column::rows);
+      .def_prop_ro("rows", &Column::rows)
+      .def("ordered", as_ordered);
   module.def("read_stream", read_stream);
   module.def("read_array", read_array);
   module.def("text_column", text_column);
   module.def("number_column", number_column);
+  module.def("dictionary_column", frames::make_dictionary);
   module.def("argsort", argsort_frame);
 }
 

@@ -139,4 +139,19 @@ Column make_column(const std::string& format, std::uint64_t rows, std::vector<By
   return column;
 }
 
+Column make_dictionary(const Column& indices, const Column& values) {
+  if (indices.chunks.empty() || values.chunks.empty()) return indices;
+  struct Made {
+    Column indices;
+    Column values;
+    ArrowArray array = *indices.chunks.front().array;
+    ArrowArray dictionary = *values.chunks.front().array;
+  };
+  const auto made = std::make_shared<Made>(Made{indices, values});
+  made->array.dictionary = &made->dictionary;
+  Column column{"", values.type, {{&made->array, nullptr, 0, indices.rows()}}, made};
+  column.type.index_width = indices.type.width;
+  return column;
+}
+
 }  // namespace rowsort::frames

@@ -47,5 +47,7 @@ std::vector<Column> import_array(ArrowSchema& schema, ArrowArray& array, bool sp
 
 // A column of an Arrow format with those buffers.
 Column make_column(const std::string& format, std::uint64_t rows, std::vector<Bytes> buffers);
+// Takes two from make_column(). Each of the indices, which are integers, is null or a value's.
+Column make_dictionary(const Column& indices, const Column& values);
 
 }  // namespace rowsort::frames

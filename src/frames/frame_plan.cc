@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
+#include <unordered_map>
 
 #include "base/fail.h"
 #include "frames/values.h"
@@ -32,26 +34,40 @@ bool dictionaries_agree(const ValueType& type, const ArrowArray& a, const ArrowA
   return true;
 }
 
-bool has_one_order(const Column& column) {
+// A value ranks by its first place. Nothing if the chunks' dictionaries disagree.
+std::optional<std::vector<Slot>> rank_places(const Column& column) {
   const ArrowArray* longest = nullptr;
   for (const Chunk& chunk : column.chunks) {
     const ArrowArray& values = chunk.values();
-    if (longest != nullptr && !dictionaries_agree(column.type, *longest, values)) return false;
+    if (longest != nullptr && !dictionaries_agree(column.type, *longest, values)) return {};
     if (longest == nullptr || values.length > longest->length) longest = &values;
   }
-  return true;
+  std::vector<Slot> ranks(longest == nullptr ? 0 : longest->length, kNullSlot);
+  std::unordered_map<std::string, Slot> first_places;
+  Bytes value;
+  for (Slot place = 0; place < std::ssize(ranks); ++place) {
+    if (is_null(*longest, longest->offset + place)) continue;
+    value.clear();
+    spell_value(column.type, *longest, longest->offset + place, value);
+    if (value.empty() && !has_strings(column.type)) continue;  // NaN
+    ranks[place] = first_places.try_emplace(std::string(value.view()), place).first->second;
+  }
+  return ranks;
 }
 
 // A key that names another type than the column's reads the values as text.
-FramePlan::Source bind_key(keys::ColumnKey& key, Column column, const std::string& table) {
+FramePlan::Source bind_key(keys::ColumnKey& key, Column column, const std::string& table,
+                           bool names_missing) {
   ValueType& type = column.type;
   if (type.kind == Kind::kUnsupported) {
     fail(kUsage, "{}: {} holds {}, which cannot be a key. Name other keys, or convert it.", table,
          keys::label(key), type.description);
   }
   const bool names_none = key.type.name.empty();
-  type.is_ordered = type.is_ordered && names_none && type.kind != Kind::kNull;
-  if (type.is_ordered && !has_one_order(column)) {
+  type.is_ordered = type.is_ordered && type.kind != Kind::kNull &&
+                    (names_none || key.type.name == type.ordered_as);
+  auto ranks = type.is_ordered ? rank_places(column) : std::vector<Slot>();
+  if (!ranks) {
     fail(kInput,
          "{}: the chunks of {} order their categories differently. Unify their dictionaries, or "
          "use {}.",
@@ -59,9 +75,15 @@ FramePlan::Source bind_key(keys::ColumnKey& key, Column column, const std::strin
   }
   const bool is_typed =
       type.is_ordered || (!has_strings(type) && (names_none || key.type.name == type.key_type()));
+  if (type.counts_periods && (!is_typed || names_missing)) {
+    fail(kUsage,
+         "{}: {} holds periods, which Arrow keeps as counts, so no other type and no missing= can "
+         "apply. Sort the table that its to_pandas() gives.",
+         table, keys::label(key));
+  }
   // A typed key has nothing to infer, and nothing to warn of.
   if (is_typed || (names_none && type.kind == Kind::kBinary)) key.type = {.name = "bytes"};
-  return {std::move(column), is_typed};
+  return {std::move(column), is_typed, std::move(*ranks)};
 }
 
 }  // namespace
@@ -80,7 +102,7 @@ FramePlan::FramePlan(const plan::Request& request, const Frame& frame)
     if (!fetched.contains(one.column)) fetched.emplace(one.column, frame.column(one.column));
     const Column& column = fetched.at(one.column);
     if (column.rows() != rows) fail(kInput, "{}: the table changed while it was read", name);
-    sources.push_back(bind_key(one, column, name));
+    sources.push_back(bind_key(one, column, name, !key.rules.missing.empty()));
   }
 }
 

@@ -26,7 +26,8 @@ struct FramePlan {
 
   struct Source {
     Column column;
-    bool is_typed = false;  // or else it gives cells of text
+    bool is_typed = false;      // or else it gives cells of text
+    std::vector<Slot> ranks{};  // for each place in an ordered dictionary; kNullSlot if missing
   };
 
   // "DataFrame, row 3".

@@ -89,7 +89,7 @@ std::size_t FrameReader::open_batch(std::uint64_t begin, std::uint64_t end) {
   for (std::size_t count = end - begin;; count = std::max<std::size_t>(count / 4, 1)) {
     std::uint64_t bytes = 0;
     for (std::size_t key = 0; key < parts_.size(); ++key) {
-      const auto& [column, is_typed] = plan_.sources[key];
+      const auto& [column, is_typed, ranks] = plan_.sources[key];
       const Chunk& chunk = column.chunk_at(begin);
       Part& part = parts_[key];
       part.values = &chunk.values();
@@ -176,10 +176,10 @@ keys::Cells FrameReader::extract(std::size_t key) {
 }
 
 bool FrameReader::encode_typed(std::size_t key, keys::KeyBytes& out) {
-  const auto& [column, is_typed] = plan_.sources[key];
+  const auto& [column, is_typed, ranks] = plan_.sources[key];
   if (is_typed) {
-    frames::encode_typed(plan_.key.keys[key], column.type, *parts_[key].values, parts_[key].slots,
-                         out);
+    frames::encode_typed(plan_.key.keys[key], column.type, *parts_[key].values, ranks,
+                         parts_[key].slots, out);
   }
   return is_typed;
 }

@@ -108,17 +108,20 @@ class TypedBatch {
 }  // namespace
 
 void encode_typed(const keys::ColumnKey& key, const ValueType& type, const ArrowArray& values,
-                  std::span<const Slot> slots, keys::KeyBytes& out) {
+                  std::span<const Slot> ranks, std::span<const Slot> slots, keys::KeyBytes& out) {
   TypedBatch batch(key, slots, out);
   if (type.is_ordered) {
-    return batch.write([&](char* to, Slot slot) { return put_integer(to, slot - values.offset); });
+    return batch.write([&](char* to, Slot slot) {
+      const Slot rank = ranks[slot - values.offset];
+      return rank == kNullSlot ? nullptr : put_integer(to, rank);
+    });
   }
   if (type.storage == Storage::kFloat) {
     return batch.write(
         [&](char* to, Slot slot) { return put_float(to, float_at(type, values, slot)); });
   }
   const bool is_signed = type.storage == Storage::kSigned;
-  switch (type.width) {
+  switch (type.kind == Kind::kBoolean ? 0 : type.width) {  // any byte but 0 is true
     case 1:
       return batch.write_integers<std::int8_t>(values, is_signed);
     case 2:

@@ -9,8 +9,8 @@
 namespace rowsort::frames {
 
 // Replaces the content of `out`. Nulls and NaN are missing. The values of an ordered dictionary go
-// by their places in it.
+// by `ranks`, which has one for each of its places.
 void encode_typed(const keys::ColumnKey& key, const ValueType& type, const ArrowArray& values,
-                  std::span<const Slot> slots, keys::KeyBytes& out);
+                  std::span<const Slot> ranks, std::span<const Slot> slots, keys::KeyBytes& out);
 
 }  // namespace rowsort::frames

@@ -62,9 +62,7 @@ constexpr auto kPlainFormats = std::to_array<PlainFormat>({
 });
 
 // Any other extension may mean something else by its bytes.
-constexpr auto kOrderedAsStored =
-    std::to_array<std::string_view>({"", "arrow.bool8", "arrow.json", "arrow.uuid"});
-constexpr std::string_view kPandasPeriod = "pandas.period";
+constexpr auto kOrderedAsStored = std::to_array<std::string_view>({"", "arrow.json", "arrow.uuid"});
 
 // Takes the next of a list such as "38,2,128".
 int take_parameter(std::string_view& list, int absent) {
@@ -122,10 +120,17 @@ std::string_view extension_name(const char* metadata) {
 
 ValueType plain_type(const ArrowSchema& schema) {
   const std::string_view extension = extension_name(schema.metadata);
-  if (extension != kPandasPeriod && std::ranges::count(kOrderedAsStored, extension) == 0) {
+  const std::string_view format = schema.format;
+  ValueType type = parse_format(format);
+  if (extension == "arrow.bool8" && format == "c") {
+    type.kind = Kind::kBoolean;
+  } else if (extension == "pandas.period" && format == "l") {
+    type.kind = Kind::kDate;
+    type.counts_periods = true;
+  } else if (std::ranges::count(kOrderedAsStored, extension) == 0) {
     return {.description = fmt::format("values of the extension type {}", in_quotes(extension))};
   }
-  return parse_format(schema.format);
+  return type;
 }
 
 }  // namespace

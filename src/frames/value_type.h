@@ -44,6 +44,8 @@ struct ValueType {
   bool is_utc = false;
   std::size_t index_width = 0;  // 0 unless it is a dictionary
   bool is_ordered = false;      // the dictionary's order is that of its values
+  std::string ordered_as{};     // the key type that has that order too, if there is one
+  bool counts_periods = false;  // whose length is not known, so they have only an order
   std::string description{};    // of an unsupported type, such as "lists"
 
   // The key type that orders such values as they order themselves, if there is one.

@@ -115,6 +115,7 @@ std::string spell_typed(const ValueType& type, const ArrowArray& array, Slot slo
 WideInteger integer_at(const ValueType& type, const ArrowArray& array, Slot slot) {
   if (type.storage == Storage::kBits) return {bit_at(array.buffers[1], slot) ? 1U : 0U};
   const char* const bytes = buffer_of(array, 1) + slot * type.width;
+  if (type.kind == Kind::kBoolean) return {*bytes != 0 ? 1U : 0U};
   if (type.storage != Storage::kMonthsDaysNanos) {
     return widen(bytes, type.width, type.storage == Storage::kSigned);
   }
