@@ -25,24 +25,39 @@ class Frame:
     column: Callable[[int], _native.Column]  # only the keys are converted
 
 
+_EMPTY_LIST = Frame([], 0, lambda _: _lists.column([], ""))  # with no names to check keys against
+
+
 def argsort(table: Any, keys: Keys, options: FrameOptions) -> tuple[array.array[int], list[str]]:
     """The row numbers, and the warnings."""
-    return _order(table, type(table).__name__, keys, options)
+    name = type(table).__name__
+    _check_options(options)
+    return _order(_open(table, name, bool(keys)), name, keys, options)
 
 
 def sort(table: Any, keys: Keys, options: FrameOptions) -> tuple[Any, list[str]]:
     """The rows in order, and the warnings."""
     name = type(table).__name__
+    _check_options(options)
     if _is(table, "duckdb", "DuckDBPyRelation"):
-        _duckdb.refuse_lossy(table, range(len(table.columns)))
+        return _sort_relation(table, name, keys, options)
     held = table if _can_take(table) else _read_once(table)
-    order, warnings = _order(held, name, keys, options)
+    order, warnings = _order(_open(held, name, bool(keys)), name, keys, options)
     result = _take(held, order)
-    if _is(table, "duckdb", "DuckDBPyRelation"):
-        result = _duckdb.relation_like(table, result)
-    elif _is(table, "pyarrow", "RecordBatchReader"):
-        result = result.to_reader()
-    return result, warnings
+    return result.to_reader() if _is(table, "pyarrow", "RecordBatchReader") else result, warnings
+
+
+def _sort_relation(
+    relation: Any, name: str, keys: Keys, options: FrameOptions
+) -> tuple[Any, list[str]]:
+    positions = range(len(relation.columns))
+    _duckdb.refuse_lossy(relation, positions)  # before the query runs
+    held = _read_once(_duckdb.with_marks(relation))
+    frame = _open_relation(relation, held)
+    for position in positions:
+        frame.column(position)
+    order, warnings = _order(frame, name, keys, options)
+    return _duckdb.relation_like(relation, _take(held.select(positions), order)), warnings
 
 
 def _is(table: object, module: str, *classes: str) -> bool:
@@ -50,16 +65,18 @@ def _is(table: object, module: str, *classes: str) -> bool:
     return isinstance(table, tuple(getattr(library, name, ()) for name in classes))
 
 
-def _order(
-    table: Any, name: str, keys: Keys, options: FrameOptions
-) -> tuple[array.array[int], list[str]]:
+def _check_options(options: FrameOptions) -> None:
     for keyword, value in options.items():
         is_for_files = keyword in Options.__annotations__.keys() - FrameOptions.__annotations__
         if is_for_files and value is not None and value is not False:
             raise UsageError(f"{keyword}= applies to files, and not to a table in memory")
-    frame = _open(table, name, has_keys=bool(keys))
+
+
+def _order(
+    frame: Frame, name: str, keys: Keys, options: FrameOptions
+) -> tuple[array.array[int], list[str]]:
     order = array.array("q", [0]) * frame.rows
-    if isinstance(table, (list, tuple)) and not table:  # which has no names to check keys against
+    if frame is _EMPTY_LIST:
         return order, []
     filled, warnings = _native.argsort(
         name, frame.names, frame.column, order, {"keys": keys, **options}
@@ -69,21 +86,23 @@ def _order(
 
 def _open(table: Any, name: str, has_keys: bool) -> Frame:
     if isinstance(table, (list, tuple)):
-        return _open_list(table, name)
+        return _open_list(table, name) if table else _EMPTY_LIST
     if _is(table, "pandas", "DataFrame", "Series"):
         return _open_pandas(table, name, has_keys)
     if _is(table, "polars", "DataFrame"):
         return Frame(table.columns, len(table), lambda i: _polars_column(table.to_series(i)))
     if _is(table, "polars", "Series") and table.dtype.is_object():
         return Frame([table.name], len(table), lambda _: _polars_column(table))
+    if _is(table, "duckdb", "DuckDBPyRelation"):
+        return _open_relation(table, _duckdb.with_marks(table))
     columns = _export(table, True)
+    rows = columns[0].rows if columns else 0
+    return Frame([each.name for each in columns], rows, columns.__getitem__)
 
-    def column(position: int) -> _native.Column:
-        if _is(table, "duckdb", "DuckDBPyRelation"):
-            _duckdb.refuse_lossy(table, [position])
-        return columns[position]
 
-    return Frame([each.name for each in columns], columns[0].rows if columns else 0, column)
+def _open_relation(relation: Any, marked: Any) -> Frame:
+    columns = _export(marked, True)
+    return Frame(relation.columns, columns[0].rows, _duckdb.checked_columns(relation, columns))
 
 
 def _polars_column(series: Any) -> _native.Column:
@@ -114,7 +133,7 @@ def _wrong_type(table: object) -> TypeError:
 
 
 def _open_list(rows: Sequence[Any], name: str) -> Frame:
-    if not rows or not isinstance(rows[0], Mapping):
+    if not isinstance(rows[0], Mapping):
         return Frame([""], len(rows), lambda _: _lists.column(rows, f"the {name}"))
     for kind in set(map(type, rows)):
         if not issubclass(kind, Mapping):

@@ -18,6 +18,7 @@ def check_in_place(path: bytes, /) -> None: ...
 class Column:
     name: str
     rows: int
+    def is_all_null(self) -> bool: ...
     def ordered(self, key_type: str, /) -> Column:
         """A dictionary, in the order of its places. A key that names `key_type` keeps that."""
 

@@ -116,6 +116,7 @@ void bind_frames(nb::module_& module) {
   nb::class_<Column>(module, "Column")
       .def_prop_ro("name", [](const Column& column) { return to_str(column.name); })
       .def_prop_ro("rows", &Column::rows)
+      .def("is_all_null", &Column::is_all_null)
       .def("ordered", as_ordered);
   module.def("read_stream", read_stream);
   module.def("read_array", read_array);

@@ -66,6 +66,15 @@ std::vector<Column> columns_of(const ArrowSchema& schema, const std::shared_ptr<
 
 }  // namespace
 
+bool Column::is_all_null() const {
+  std::vector<Slot> slots;
+  return std::ranges::all_of(chunks, [&](const Chunk& chunk) {
+    slots.resize(chunk.end - chunk.begin);
+    find_slots(chunk, chunk.begin, slots);
+    return std::ranges::count(slots, kNullSlot) == std::ssize(slots);
+  });
+}
+
 const Chunk& Column::chunk_at(std::uint64_t row) const {
   return *std::ranges::upper_bound(chunks, row, {}, &Chunk::end);
 }

@@ -36,6 +36,7 @@ struct Column {
   std::shared_ptr<const void> owner;  // of all that the chunks point to
 
   [[nodiscard]] std::uint64_t rows() const { return chunks.empty() ? 0 : chunks.back().end; }
+  [[nodiscard]] bool is_all_null() const;
   [[nodiscard]] const Chunk& chunk_at(std::uint64_t row) const;
   // Where chunk.values() has the rows from `first` on, which must lie in the chunk.
   void find_slots(const Chunk& chunk, std::uint64_t first, std::span<Slot> slots) const;

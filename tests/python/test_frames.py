@@ -432,10 +432,53 @@ def test_a_relation_keeps_its_types():
     assert result.fetchall() == relation.order("n").fetchall()
 
 
-@pytest.mark.parametrize("value", ["timetz '12:00:00+09'", "'101'::bit", "[1::uhugeint]"])
+@pytest.mark.parametrize(
+    "value", ["timetz '12:00:00+09'", "'101'::bit", "[1::uhugeint]", "row(1::uhugeint)"]
+)
 def test_what_duckdb_would_change_is_refused(value):
     relation = duckdb.sql(f"select 1 n, {value} v")
     assert rowsort.argsort(relation, keys="n").tolist() == [0]
     for function, key in ((rowsort.sorted, "n"), (rowsort.argsort, "v")):
         with pytest.raises(rowsort.UsageError, match='changes the values of "v"'):
             function(relation, keys=key)
+
+
+MOST_MICROS = 2**63 // 1000
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "x",
+        "[null, x]",
+        "[[x]]::interval[1][]",
+        "{'a': 1, 'b c': [row(1, x)]}",
+        "map([1], [x])",
+        "map([x], [[interval 1 day]])",
+        """union_value("it's" := x)::union(n int, "it's" interval)""",
+    ],
+)
+@pytest.mark.parametrize("sign", [1, -1])
+def test_an_interval_that_duckdb_would_overflow_is_refused(shape, sign):
+    def relation(micros):
+        span = f"interval 9000 year + interval 200000 day + to_microseconds({sign * micros})"
+        rows = f"(values (2, interval 1 hour), (1, {span})) t(n, x)"
+        return duckdb.sql(f"select n, interval 1 day w, {shape} v from {rows}")
+
+    fitting, beyond = relation(MOST_MICROS), relation(MOST_MICROS + 1)
+    result = rowsort.sorted(fitting, "n")
+    assert (result.columns, result.types) == (fitting.columns, fitting.types)
+    assert result.fetchall() == fitting.fetchall()[::-1]
+    assert rowsort.argsort(beyond, "w, n").tolist() == [1, 0]
+    for function, key in ((rowsort.sorted, "n"), (rowsort.argsort, "v")):
+        with pytest.raises(rowsort.UsageError, match='values of "v" .* more than 292 years'):
+            function(beyond, key)
+
+
+@pytest.mark.parametrize("function", [rowsort.sorted, rowsort.argsort])
+def test_a_query_with_intervals_runs_once(function):
+    connection = duckdb.connect()
+    connection.execute("create sequence s")
+    relation = connection.sql("select to_hours(nextval('s')) from range(3)")
+    assert len(function(relation)) == 3
+    assert connection.sql("select nextval('s')").fetchall() == [(4,)]
