@@ -61,6 +61,19 @@ def assert_needs_only_the_c_library(command):
     assert [name for name in needed if not re.match(r"(lib[cm]\.so|ld-linux)", name)] == []
 
 
+def assert_notices_are_whole(folder):
+    notices = {str(file.relative_to(folder)): file for file in folder.rglob("*") if file.is_file()}
+    assert not any(file.is_symlink() for file in notices.values())
+    assert "Unicode" in notices["libicu-dev"].read_text()
+    for part in ("cjdict.txt", "laodict.txt", "burmesedict.txt", "Time Zone Database"):
+        assert part in notices["icu-data"].read_text()
+    text = "".join(file.read_text() for file in notices.values())
+    pointed_to = set(re.findall(r"/usr/share/(common-licenses/[\w.+-]*\w)", text))
+    assert "common-licenses/Apache-2.0" in pointed_to
+    for name in pointed_to:
+        assert notices[name].read_bytes() == Path("/usr/share", name).read_bytes()
+
+
 def documented(language):
     """The blocks of docs/library.md in this language, each with the block that follows it."""
     page = (ROOT / "docs/library.md").read_text()

@@ -1,5 +1,10 @@
 import pytest
-from installing import assert_command_sorts, assert_needs_only_the_c_library, run
+from installing import (
+    assert_command_sorts,
+    assert_needs_only_the_c_library,
+    assert_notices_are_whole,
+    run,
+)
 
 
 @pytest.fixture(scope="module")
@@ -20,4 +25,4 @@ def test_the_link_is_gnu_sort(unpacked):
 
 
 def test_carries_the_notices_of_its_libraries(unpacked):
-    assert "Unicode" in (unpacked / "share/doc/rowsort/notices/libicu-dev").read_text()
+    assert_notices_are_whole(unpacked / "share/doc/rowsort/notices")

@@ -1,7 +1,7 @@
 import gzip
 
 import pytest
-from installing import assert_command_sorts, run
+from installing import assert_command_sorts, assert_notices_are_whole, run
 
 
 @pytest.fixture(scope="module")
@@ -43,3 +43,7 @@ def test_files_are_where_debian_looks(usr):
         assert (usr / name).stat().st_size > 0
     assert list(usr.glob("lib/**/cmake/rowsort/rowsortConfig.cmake"))
     assert list(usr.glob("lib/**/librowsort.so"))
+
+
+def test_carries_the_notices_of_its_libraries(usr):
+    assert_notices_are_whole(usr / "share/doc/rowsort/notices")

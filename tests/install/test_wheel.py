@@ -4,6 +4,7 @@ import pytest
 from installing import (
     assert_command_sorts,
     assert_needs_only_the_c_library,
+    assert_notices_are_whole,
     assert_python_examples_run,
     assert_spark_command_is_installed,
     new_environment,
@@ -64,4 +65,4 @@ def test_every_version_is_the_same(programs):
 
 
 def test_carries_the_notices_of_its_libraries(package):
-    assert "Unicode" in (package / "notices/libicu-dev").read_text()
+    assert_notices_are_whole(package / "notices")
