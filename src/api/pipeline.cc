@@ -105,9 +105,7 @@ Report sort(const std::vector<Source>& sources, const Target& target, const Opti
             const AdjustTuning& adjust) {
   return with_one_error_type([&] {
     OpenedTable opened(sources, &target, options, adjust);
-    Report of_target;
-    if (auto warning = io::foreign_name_warning(target, sources)) of_target.warnings = {*warning};
-    plan::enforce_strict(opened.request, of_target);
+    io::refuse_binary_name(target, sources);
     auto output = io::open_output(target, sources, tune(opened.request.budget).codec_threads,
                                   &opened.monitor);
     options.presorted ? opened.open_streams()
@@ -121,9 +119,12 @@ Report sort(const std::vector<Source>& sources, const Target& target, const Opti
                                       : with_table(opened, true, [&](plan::Table& table) {
                                           return sort_table(table, opened.head_start(), *output);
                                         });
+    if (auto warning = io::text_name_warning(target, sources, report)) {
+      report.warnings.push_back(std::move(*warning));
+      plan::enforce_strict(opened.request, report);  // a file is all or nothing
+    }
     opened.monitor.poll();
     output->commit();
-    std::ranges::move(of_target.warnings, std::back_inserter(report.warnings));
     return report;
   });
 }

@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "format/aligned/aligned.h"
 #include "format/delimited/delimited.h"
+#include "format/foreign_documents.h"
 #include "format/genomics/genomics.h"
 #include "format/json_array/json_array.h"
 #include "format/jsonl/jsonl.h"
@@ -27,15 +28,17 @@ struct FormatType {
   // Returns nothing if the input has another format, unless the hints insist on this one.
   std::optional<Head> (*detect)(const Extent& input, const Hints& hints, std::size_t max_rows);
   std::unique_ptr<const Format> (*open)(Head head);
+  // Throws for the documents that this format, or one that is tried later, would take for its own.
+  void (*refuse)(const Extent& input) = nullptr;
   bool takes_dialect = false;
 };
 
 // Detection tries them from the last, and the first takes any input.
 constexpr std::array kFormatTypes = {
-    FormatType{"table", detect_table, open_table, true},
-    FormatType{"aligned", detect_aligned, open_aligned},
+    FormatType{"table", detect_table, open_table, nullptr, true},
+    FormatType{"aligned", detect_aligned, open_aligned, refuse_yaml},
     FormatType{"log", detect_log, open_log},
-    FormatType{"logfmt", detect_logfmt, open_logfmt},
+    FormatType{"logfmt", detect_logfmt, open_logfmt, refuse_markup},
     FormatType{"pattern", detect_pattern, open_pattern},
     FormatType{"markdown", detect_markdown, open_markdown},
     FormatType{"lines", detect_plain_lines, open_plain_lines},
@@ -62,6 +65,9 @@ const FormatType& type_named(std::string_view name) {
 Head detect(const Extent& input, const Hints& hints, std::size_t max_rows) {
   for (auto type = kFormatTypes.rbegin();; ++type) {
     if (!hints.format.empty() && hints.format != type->name) continue;
+    if (type->refuse != nullptr && hints.names > 0 && hints.format.empty() && !hints.delimiter) {
+      type->refuse(input);
+    }
     std::optional<Head> head = type->detect(input, hints, max_rows);
     if (!head) continue;
     head->format = type->name;

@@ -64,8 +64,7 @@ def test_an_option_cures_it(rowsort, tmp_path, table, options, advice):
             "Write \\| for a pipe",
             "sed 's/x|y/x\\\\|y/' t | rowsort -k k",
         ),
-        ("k\nb\n", "rowsort -k k t -o o.xlsx", ".csv", "rowsort -k k t -o o.csv; cat o.csv"),
-        ("k\nb\n", "rowsort -k k t -o o.zip", ".gz", "rowsort -k k t -o o.gz; zcat o.gz"),
+        ("k\nb\n", "rowsort -k k t -o o.json", "extension", "rowsort -k k t -o o; cat o"),
     ],
 )
 def test_another_command_cures_it(rowsort, tmp_path, table, before, advice, after):

@@ -29,14 +29,24 @@ def test_replaces_its_input_and_keeps_the_mode(sh, tmp_path, words):
     ("name", "cure"),
     [("o.parquet", ".csv"), ("o.XLSX", ".csv"), ("o.xls.gz", ".csv"), ("o.lz4", ".zst")],
 )
-def test_a_name_that_promises_another_format(sh, tmp_path, name, cure):
+def test_a_name_that_promises_a_binary_format(sh, tmp_path, name, cure):
+    (tmp_path / name).write_bytes(b"old")
+    assert cure in error_of(sh(f"rowsort t.csv -o {name}"))
+    assert contents(tmp_path) == {"t.csv": TABLE, name: b"old"}
+    output_of(sh(f"rowsort t.csv -o o{cure}"))
+
+
+@pytest.mark.parametrize("name", ["o.json", "o.TSV", "o.jsonl.gz", "o.xml"])
+def test_a_name_that_promises_other_text(sh, tmp_path, name):
     assert "--strict" in error_of(sh(f"rowsort --strict t.csv -o {name}"))
     assert contents(tmp_path) == {"t.csv": TABLE}
     run = sh(f"rowsort -k size t.csv -o {name} && gzip -dcf {name}")
     assert run.stdout == BY_SIZE
-    assert run.stderr.startswith(f"rowsort: warning: {name}: rowsort does not write".encode())
-    assert cure.encode() in run.stderr
-    output_of(sh(f"rowsort t.csv -o o{cure}"))
+    assert run.stderr.startswith(f"rowsort: warning: {name}: rowsort does not convert".encode())
+
+
+def test_a_name_that_suits_the_text(sh):
+    output_of(sh("tr , '\\t' < t.csv | rowsort -o o.tsv; echo '{\"a\":1}' | rowsort -o o.json"))
 
 
 def test_text_that_came_under_such_a_name_brings_no_warning(sh):

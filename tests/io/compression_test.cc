@@ -61,9 +61,7 @@ TEST_P(Archive, IsRefusedWhereverItIsCut) {
   const std::string first = packed(some_rows(200), GetParam());
   const std::string both = first + first;
   for (std::size_t size = 10; size < both.size(); ++size) {
-    // Between two members, gzip is whole; so it is before BGZF's empty last one.
-    const bool is_gzip = GetParam() == ".gz"s;
-    if (size == first.size() || (is_gzip && size % first.size() == first.size() - 28)) continue;
+    if (size == first.size()) continue;  // between two archives
     ASSERT_THAT(message_of([&] { as_input(both.substr(0, size), "", 1 + size % 2); }),
                 AllOf(HasSubstr("in.csv: "), HasSubstr("truncated")))
         << size;

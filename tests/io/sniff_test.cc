@@ -15,6 +15,8 @@ TEST(Sniff, RefusesOtherFormatsByName) {
       {"ARROW1\0\0"s, "Arrow"},
       {"SQLite format 3\0"s, "sqlite3 -csv"},
       {"%PDF-1.7\n", "PDF"},
+      {"BAM\1\0\0\0\0"s, "samtools view -h"},
+      {"BCF\2\2", "bcftools view"},
       {"a.csv" + std::string(252, '\0') + "ustar  \0"s, "tar archive"},
       {"\xFF\xFE\0\0a\0\0\0"s, "UTF-32"},
       {"\0\0\0a\0\0\0\n"s, "UTF-32"},
@@ -38,6 +40,7 @@ TEST(Sniff, RefusesNoiseUnlessItIsCalledText) {
 
 TEST(Sniff, TakesOddTablesAsTables) {
   for (const std::string& table : {
+           "x^2,x^3\n4,8\n9,27\n"s,
            "PK,name\n1,a\n"s,
            "PAR1,PAR2\n1,2\n"s,
            "ARROW1,ARROW2\n"s,

@@ -19,7 +19,6 @@ using namespace std::string_view_literals;
 
 // A gzip header whose one extra field, "BC", goes on with the block's size less one.
 constexpr std::string_view kBlockHeader = "\x1F\x8B\x08\x04\0\0\0\0\0\xFF\x06\0BC\x02\0"sv;
-constexpr std::size_t kBlockHeaderBytes = kBlockHeader.size() + 2;
 // The rest of the empty block that marks the end of a file.
 constexpr std::string_view kEndBlockRest = "\x1B\0\x03\0\0\0\0\0\0\0\0\0"sv;
 
@@ -52,8 +51,8 @@ struct PackJob {
     state.end_of_stream = 1;
     state.next_in = reinterpret_cast<std::uint8_t*>(text.data());
     state.avail_in = static_cast<std::uint32_t>(text.size());
-    state.next_out = reinterpret_cast<std::uint8_t*>(block + kBlockHeaderBytes);
-    state.avail_out = kMaxBlockBytes - kBlockHeaderBytes;
+    state.next_out = reinterpret_cast<std::uint8_t*>(block + kBgzfHeaderBytes);
+    state.avail_out = kMaxBlockBytes - kBgzfHeaderBytes;
     require_resources(isal_deflate_stateless(&state) == COMP_OK);
     const std::size_t block_bytes = kMaxBlockBytes - state.avail_out;
     kBlockHeader.copy(block, kBlockHeader.size());
@@ -91,8 +90,10 @@ struct UnpackJob {
 
 class BgzfDecoder {
  public:
-  BgzfDecoder(Reader& packed, unsigned threads)
-      : packed_(packed), ring_(threads, [this](std::size_t slot) { jobs_[slot].run(); }) {
+  BgzfDecoder(Reader& packed, unsigned threads, std::shared_ptr<bool> last_has_text)
+      : packed_(packed),
+        last_has_text_(std::move(last_has_text)),
+        ring_(threads, [this](std::size_t slot) { jobs_[slot].run(); }) {
     jobs_.resize(ring_.slots());
   }
 
@@ -116,11 +117,11 @@ class BgzfDecoder {
  private:
   // Empty unless a whole block comes next.
   std::string_view next_block() {
-    const std::string_view head = packed_.peek(kBlockHeaderBytes);
+    const std::string_view head = packed_.peek(kBgzfHeaderBytes);
     if (!starts_bgzf(head)) return {};
     const std::size_t size = load<std::uint16_t>(&head[kBlockHeader.size()]) + 1U;
     const std::string_view block = packed_.peek(size).substr(0, size);
-    const bool is_whole = block.size() == size && size > kBlockHeaderBytes;
+    const bool is_whole = block.size() == size && size > kBgzfHeaderBytes;
     return is_whole && text_size(block) <= kMaxBlockBytes ? block : "";
   }
 
@@ -135,6 +136,7 @@ class BgzfDecoder {
          std::max(size, job.packed.size()) < kTextPerJob && !(block = next_block()).empty();) {
       job.packed.append(block);
       size += text_size(block);
+      *last_has_text_ = text_size(block) > 0;
       packed_.skip(block.size());
     }
     job.text.clear();
@@ -149,6 +151,7 @@ class BgzfDecoder {
   }
 
   Reader& packed_;
+  std::shared_ptr<bool> last_has_text_;
   std::vector<UnpackJob> jobs_;
   std::string_view unread_;
   JobRing ring_;  // last, so that its threads end before what they use
@@ -158,12 +161,12 @@ class BgzfDecoder {
 
 bool starts_bgzf(std::string_view head) {
   // The time and the system may be any.
-  return head.size() >= kBlockHeaderBytes && head.starts_with(kBlockHeader.substr(0, 4)) &&
+  return head.size() >= kBgzfHeaderBytes && head.starts_with(kBlockHeader.substr(0, 4)) &&
          head.substr(10).starts_with(kBlockHeader.substr(10));
 }
 
-Reader unpack_bgzf(Reader& packed, unsigned threads) {
-  const auto decoder = std::make_shared<BgzfDecoder>(packed, threads);
+Reader unpack_bgzf(Reader& packed, unsigned threads, std::shared_ptr<bool> last_has_text) {
+  const auto decoder = std::make_shared<BgzfDecoder>(packed, threads, std::move(last_has_text));
   return Reader([decoder](std::span<char> into) { return decoder->read(into); });
 }
 

@@ -23,6 +23,9 @@ struct Compression {
 // Each returns null for plain bytes. `head` is the start of a file; 16 bytes are enough.
 const Compression* compression_of_content(std::string_view head);
 const Compression* compression_of_name(std::string_view path);
+// The extension that says what the content is, beneath any compression; in lower case, with its
+// dot.
+std::string inner_extension(std::string_view path);
 // Also null if `path` is no regular file, or cannot be read.
 const Compression* compression_of_file(const std::string& path);
 
@@ -35,5 +38,8 @@ Reader decompress(Reader& packed, const Compression& compression, std::string na
 // `monitor` may be null.
 std::unique_ptr<Output> compress(std::unique_ptr<Output> output, const Compression& compression,
                                  unsigned threads, Monitor* monitor);
+
+// Whether `head` starts a zlib stream, which is not read.
+bool starts_zlib(std::string_view head);
 
 }  // namespace rowsort::io

@@ -14,6 +14,9 @@ struct Decompressor {
   std::shared_ptr<Codec> codec;      // shared only because a Reader::Fill must be copyable
   std::shared_ptr<Reader> blocks{};  // reads as much as is BGZF; the codec judges what is left
   bool between_streams = false;
+  bool is_bgzf = starts_bgzf(packed.peek(kBgzfHeaderBytes));  // the member that is being read
+  // BGZF ends with an empty block, so that a cut between two others shows.
+  std::shared_ptr<bool> lacks_end_block = std::make_shared<bool>(false);
 
   std::size_t operator()(std::span<char> into) {
     if (blocks) {
@@ -33,7 +36,16 @@ struct Decompressor {
     for (std::string_view next; !(next = packed.peek()).empty();) {
       const std::size_t zeros = std::min(next.find_first_not_of('\0'), next.size());
       packed.skip(zeros);
-      if (zeros < next.size()) return true;
+      if (zeros == next.size()) continue;
+      is_bgzf = starts_bgzf(packed.peek(kBgzfHeaderBytes));
+      *lacks_end_block = false;
+      return true;
+    }
+    if (*lacks_end_block) {
+      fail(kInput,
+           "{}: the BGZF data lacks its end block, so it is truncated. Get the file again; or, to "
+           "sort what there is, pipe it through gzip -dc.",
+           name);
     }
     return false;
   }
@@ -44,6 +56,7 @@ struct Decompressor {
     const Flow before = flow;
     const Codec::Status status = codec->run(flow);
     packed.skip(before.in.size() - flow.in.size());
+    *lacks_end_block |= is_bgzf && flow.out.size() < before.out.size();
     between_streams = status == Codec::Status::kEnd;
     if (status == Codec::Status::kCorrupt) refuse("corrupt, or other bytes follow it");
     if (flow.last && !between_streams && flow.out.size() == before.out.size()) {
@@ -63,8 +76,9 @@ Reader decompress(Reader& packed, const Compression& compression, std::string na
                   unsigned threads) {
   Decompressor decompressor{packed, compression.name, std::move(name),
                             compression.decoder(threads)};
-  if (threads > 1 && starts_bgzf(packed.peek())) {
-    decompressor.blocks = std::make_shared<Reader>(unpack_bgzf(packed, threads));
+  if (threads > 1 && decompressor.is_bgzf) {
+    decompressor.blocks =
+        std::make_shared<Reader>(unpack_bgzf(packed, threads, decompressor.lacks_end_block));
   }
   return Reader(std::move(decompressor));
 }

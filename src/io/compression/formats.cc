@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include "base/text.h"
 #include "io/compression/compression.h"
@@ -55,6 +56,13 @@ const Compression* compression_of_name(std::string_view path) {
   if (equal_without_case(extension, ".bgz")) return compression_of_name(".gz");
   return find_compression(
       [&](const Compression& each) { return equal_without_case(extension, each.extension); });
+}
+
+std::string inner_extension(std::string_view path) {
+  const std::filesystem::path name = path;
+  std::string extension = (compression_of_name(path) != nullptr ? name.stem() : name).extension();
+  std::ranges::transform(extension, extension.begin(), to_lower);
+  return extension;
 }
 
 const Compression* compression_of_file(const std::string& path) {

@@ -2,7 +2,10 @@
 
 #include <cstdint>
 
+#include "base/buffer.h"
+#include "base/text.h"
 #include "io/compression/codec.h"
+#include "io/compression/compression.h"
 
 namespace rowsort::io {
 namespace {
@@ -53,6 +56,21 @@ class GzipDecoder final : public Codec {
 };
 
 }  // namespace
+
+// Its two bytes of header may be text, as in x^2, so what follows them must inflate too.
+bool starts_zlib(std::string_view head) {
+  if (head.size() < 8 || (head[0] & 0x8F) != 0x08 ||
+      __builtin_bswap16(load<std::uint16_t>(head.data())) % 31 != 0) {
+    return false;
+  }
+  const auto state = std::make_unique<inflate_state>();
+  isal_inflate_init(state.get());
+  state->crc_flag = ISAL_ZLIB;
+  Bytes text(64 * kKiB);
+  Flow flow{.in = head, .out = text};
+  return run_on(*state, flow, isal_inflate) == ISAL_DECOMP_OK &&
+         (state->block_state == ISAL_BLOCK_FINISH || (head.size() > 512 && !is_utf8(head)));
+}
 
 std::unique_ptr<Codec> gzip_decoder(unsigned /*threads*/) {
   return std::make_unique<GzipDecoder>();

@@ -26,6 +26,8 @@ constexpr std::string_view kExport =
     "Export it as CSV, with DuckDB or pandas for one, and sort that";
 constexpr std::string_view kUnpack = "Unpack it, and sort the table inside";
 constexpr std::string_view kTar = "Pipe the table out of it: tar -xOf ARCHIVE TABLE | rowsort";
+constexpr std::string_view kAlignments =
+    "Pipe it through samtools: samtools view -h FILE | rowsort";
 constexpr std::string_view kPicture = "Get the table as CSV from its source, and sort that";
 
 constexpr auto kForeignFormats = std::to_array<ForeignFormat>({
@@ -47,6 +49,10 @@ constexpr auto kForeignFormats = std::to_array<ForeignFormat>({
     {"\x89HDF\r\n", "an HDF5 file", kExport},
     {"SQLite format 3\0"sv, "an SQLite database",
      "Pipe a table out of it: sqlite3 -csv -header DATABASE 'select * from TABLE' | rowsort"},
+    {"BAM\1", "a BAM file", kAlignments},
+    {"CRAM\2", "a CRAM file", kAlignments},
+    {"CRAM\3", "a CRAM file", kAlignments},
+    {"BCF\2", "a BCF file", "Pipe it through bcftools: bcftools view FILE | rowsort"},
     {"%PDF-2.", "a PDF document", kPicture},
     {"%PDF-1.", "a PDF document", kPicture},
     {"\x89PNG\r\n", "a PNG image", kPicture},
@@ -71,6 +77,11 @@ void refuse_foreign_format(std::string_view head, std::string_view name) {
     if (matches(format, head)) {
       fail(kInput, "{}: this is {}, not a text table. {}.", name, format.what, format.cure);
     }
+  }
+  if (starts_zlib(head)) {
+    fail(kInput,
+         "{}: this is a zlib stream, not a text table. Unpack it first: pigz -dz < FILE | rowsort.",
+         name);
   }
   if (const Compression* inner = compression_of_content(head)) {
     fail(kInput, "{}: it is compressed twice, with {} inside. Unpack it once, and sort the result.",

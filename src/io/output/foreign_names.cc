@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <string_view>
 
+#include "base/fail.h"
 #include "base/text.h"
 #include "io/access.h"
 #include "io/compression/compression.h"
@@ -23,28 +23,47 @@ constexpr auto kArchiveExtensions = std::to_array<std::string_view>(
     {".7z", ".br", ".bzip2", ".gzip", ".lz", ".lz4", ".lzma", ".lzo", ".rar", ".snappy", ".sz",
      ".tar", ".tgz", ".zip", ".zstd"});
 
-// The one that says what the content is, beneath any compression.
-std::string inner_extension(const std::filesystem::path& name) {
-  return (compression_of_name(name.native()) != nullptr ? name.stem() : name).extension();
+// Empty if it promises nothing new.
+std::string new_extension(const Target& target, std::span<const Source> sources) {
+  if (Access::kind(target) != Access::TargetKind::kFile) return "";
+  const std::string extension = inner_extension(Access::name(target));
+  const auto has_it = [&](const Source& source) {
+    return inner_extension(Access::name(source)) == extension;
+  };
+  return std::ranges::any_of(sources, has_it) ? "" : extension;
+}
+
+bool suits(std::string_view extension, const Report& report) {
+  const auto is_among = [&](std::initializer_list<std::string_view> some) {
+    return std::ranges::count(some, extension) > 0;
+  };
+  const bool is_json = report.format.starts_with("json");
+  if (is_among({".json", ".jsonl", ".ndjson"})) return is_json;
+  if (is_among({".tsv", ".tab"})) return report.delimiter == "tab" || report.columns == 1;
+  if (is_among({".csv"})) return !is_json;
+  return !is_among({".htm", ".html", ".toml", ".xml", ".yaml", ".yml"});
 }
 
 }  // namespace
 
-std::optional<std::string> foreign_name_warning(const Target& target,
-                                                std::span<const Source> sources) {
-  if (Access::kind(target) != Access::TargetKind::kFile) return std::nullopt;
-  const std::string extension = inner_extension(Access::name(target));
-  const auto is_it = [&](std::string_view other) { return equal_without_case(other, extension); };
-  const bool is_archive = std::ranges::any_of(kArchiveExtensions, is_it);
-  if (!is_archive && std::ranges::none_of(kTableExtensions, is_it)) return std::nullopt;
-  for (const Source& source : sources) {
-    if (is_it(inner_extension(Access::name(source)))) return std::nullopt;
-  }
+void refuse_binary_name(const Target& target, std::span<const Source> sources) {
+  const std::string extension = new_extension(target, sources);
+  const bool is_archive = std::ranges::count(kArchiveExtensions, extension) > 0;
+  if (!is_archive && std::ranges::count(kTableExtensions, extension) == 0) return;
+  fail(kUsage, "{}: rowsort writes text, not {} files. {}.", printable(Access::name(target)),
+       extension,
+       is_archive ? "To compress the rows, put .gz, .zst, .xz or .bz2 in place of that"
+                  : "Give it an extension such as .csv, and convert it afterwards");
+}
+
+std::optional<std::string> text_name_warning(const Target& target, std::span<const Source> sources,
+                                             const Report& report) {
+  const std::string extension = new_extension(target, sources);
+  if (report.format.empty() || suits(extension, report)) return std::nullopt;
   return fmt::format(
-      "{}: rowsort does not write {} files, so the rows in it are text, as in the input. {}.",
-      printable(Access::name(target)), extension,
-      is_archive ? "To compress them, put .gz, .zst, .xz or .bz2 in place of that"
-                 : "Give it an extension such as .csv, and convert it afterwards");
+      "{}: rowsort does not convert to {}, so the rows in it are as in the input. Give it the "
+      "input's extension.",
+      printable(Access::name(target)), extension);
 }
 
 }  // namespace rowsort::io
