@@ -107,10 +107,10 @@ std::unique_ptr<io::Input> tail_of(const io::Input& input, std::uint64_t begin) 
 
 std::uint64_t count_lines(const io::Input& input, std::uint64_t begin, std::uint64_t end,
                           format::RowEnds ends) {
-  if (begin == 0) return format::line_at(input, end, ends) - 1;
-  // The byte before shows whether the first is the second half of a CRLF.
-  const auto tail = tail_of(input, begin - 1);
-  return format::line_at(*tail, end - begin + 1, ends) - format::line_at(*tail, 1, ends);
+  // The bytes before show whether the first is part of a line end that has begun.
+  const std::uint64_t before = std::min<std::uint64_t>(begin, format::kMaxReturns);
+  const auto tail = tail_of(input, begin - before);
+  return format::line_at(*tail, end - begin + before, ends) - format::line_at(*tail, before, ends);
 }
 
 }  // namespace rowsort::cluster

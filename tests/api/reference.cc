@@ -149,6 +149,7 @@ std::vector<Row> parse(const std::string& text, char delimiter) {
     do {
       row.cells.push_back(read_cell(text, at, delimiter));
     } while (text[at++] == delimiter);
+    if (text.compare(at - 1, 3, "\r\r\n") == 0) ++at;
     if (text[at - 1] == '\r' && text[at] == '\n') ++at;
     row.text = text.substr(begin, at - begin);
     rows.push_back(std::move(row));

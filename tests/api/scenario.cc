@@ -68,7 +68,7 @@ class TableMaker {
         tree_(tree),
         is_json_(random.one_in(6)),
         delimiter_(random.pick({',', ';', '\t'})),
-        line_end_(random.pick({"\n", "\n", "\r\n", "\r"})),
+        line_end_(random.pick({"\n", "\n", "\r\n", "\r", "\r\r\n"})),
         is_messy_(random.one_in(2)) {
     for (std::size_t i = 2; i < kColumns; ++i) columns_.emplace_back(random);
   }

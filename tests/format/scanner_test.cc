@@ -35,6 +35,8 @@ std::string fault_of(const std::string& text, const Dialect& dialect = {}) {
 TEST(Scanner, ReadsQuotesAndEveryLineEnd) {
   testing::on_each_target([] {
     EXPECT_EQ(cells_of("a,b\r\nc\rd,\n\ne"), (Cells{{"a", "b"}, {"c"}, {"d", ""}, {""}, {"e"}}));
+    EXPECT_EQ(cells_of("a,\r\r\nb\r\r\r\nc\r\rd"),
+              (Cells{{"a", ""}, {"b"}, {""}, {"c"}, {""}, {"d"}}));
     EXPECT_EQ(cells_of("\"a,\r\nb\",\"\"\"\",\"\"\n"), (Cells{{"a,\r\nb", "\"", ""}}));
     EXPECT_EQ(cells_of("5\" nail, \"a,b\" ,\"c\"d\"e\n"), (Cells{{"5\" nail", "a,b", "cd\"e"}}));
   });

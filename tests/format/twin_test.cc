@@ -38,7 +38,7 @@ TEST(Scanner, EqualsItsPlainTwinAsTheTextChanges) {
       std::string text;
       for (int part = 0; part < 4; ++part) {
         const std::string filler(random.pick({0, 10, 40, 100, 300}), 'x');
-        const char* rare = random.pick({"", "", "\"", "\r", "\"\"\r\t"});
+        const char* rare = random.pick({"", "", "\"", "\r", "\r\r\r\n", "\"\"\r\t"});
         text +=
             random.text(filler + random.pick({", \n", ",,,,,,   \n"}) + rare, random.below(3000));
         if (random.one_in(2))

@@ -150,8 +150,7 @@ class AlignedFormat : public LineFormat {
     for (std::uint32_t at = begin, end = 0; at < text.size(); at = end) {
       end = end_of_line(text, at);
       if (!ends_row(head().dialect.row_ends, text[end - 1])) return std::nullopt;
-      std::string_view line = text.substr(at, end - at - 1);
-      if (line.ends_with('\r')) line.remove_suffix(1);
+      std::string_view line = without_line_end(text.substr(at, end - at));
       if (line.find(kEscapeCode) != std::string_view::npos) {
         shown.resize(line.size());
         char* scratch = shown.data();

@@ -97,8 +97,7 @@ class AlignedCutter : public CellCutter {
     std::string_view line = row.substr(0, next_line_start(row, 1, head_.dialect.row_ends));
     row.remove_prefix(line.size());
     if (line.ends_with(terminator(head_.dialect.row_ends))) line.remove_suffix(1);
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    return line;
+    return without_returns(line);
   }
 
   void cut_row(std::string_view row) {

@@ -80,7 +80,7 @@ std::span<const std::string_view> DelimitedCutter::cut(std::size_t index) {
     cells[row] = {text + begin, end - begin};
     const auto first = static_cast<unsigned char>(text[begin]);
     if (first <= ' ' || text[begin] == quote || static_cast<unsigned char>(text[end - 1]) <= ' ') {
-      cells[row] = clean(cells[row], wanted);
+      cells[row] = clean(batch_->between(mark, mark + 1), wanted);
     }
   }
   return cells_;

@@ -15,8 +15,11 @@ LineSpan find_line(std::string_view text, std::uint32_t begin, RowEnds ends) {
       ends == RowEnds::kAny ? text.find_first_of("\r\n", begin) : text.find('\n', begin);
   if (found == std::string_view::npos) return {};
   const auto at = static_cast<std::uint32_t>(found);
-  if (text[at] == '\r') return {at, text.substr(at, 2) == "\r\n" ? at + 2 : at + 1};
-  return {at > begin && text[at - 1] == '\r' ? at - 1 : at, at + 1};
+  if (text[at] == '\r') {
+    return {at, at + std::max(static_cast<std::uint32_t>(feed_size(text.substr(at))), 1U)};
+  }
+  const std::size_t size = without_returns(text.substr(begin, at - begin)).size();
+  return {begin + static_cast<std::uint32_t>(size), at + 1};
 }
 
 Head start_entry_head(const Extent& input, const Hints& hints) {

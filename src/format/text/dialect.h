@@ -12,8 +12,8 @@ namespace rowsort::format {
 inline constexpr std::size_t kMaxColumns = 1'000'000;
 
 enum class RowEnds : std::uint8_t {
-  kAny,   // LF, CRLF or CR
-  kFeed,  // LF or CRLF; a lone CR is data
+  kAny,   // LF, CRLF, CR CR LF or CR
+  kFeed,  // the same, but a lone CR is data
   kNul,   // NUL; LF and CR are data
 };
 
@@ -25,9 +25,25 @@ constexpr bool ends_row(RowEnds ends, char c) {
   return c == terminator(ends) || (c == '\r' && ends == RowEnds::kAny);
 }
 
+// Windows makes CR CR LF of a CRLF that is written as text, so that is one line end too.
+inline constexpr std::size_t kMaxReturns = 2;
+
+// The size of the line end with LF that `text` starts with, or 0.
+constexpr std::size_t feed_size(std::string_view text) {
+  const std::size_t returns = text.substr(0, kMaxReturns + 1).find_first_not_of('\r');
+  return returns != std::string_view::npos && text[returns] == '\n' ? returns + 1 : 0;
+}
+
+// `text` was followed by LF.
+constexpr std::string_view without_returns(std::string_view text) {
+  for (std::size_t i = 0; i < kMaxReturns && text.ends_with('\r'); ++i) text.remove_suffix(1);
+  return text;
+}
+
 // `row` has one.
 constexpr std::string_view without_line_end(std::string_view row) {
-  return {row.data(), row.size() - (row.ends_with("\r\n") ? 2 : 1)};
+  const std::string_view text(row.data(), row.size() - 1);
+  return row.back() == '\n' ? without_returns(text) : text;
 }
 
 struct Dialect {

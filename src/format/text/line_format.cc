@@ -40,12 +40,13 @@ Dialect whole_lines(const Extent& input, const Hints& hints) {
   std::uint64_t size = 4 * kKiB;
   for (std::uint64_t at = input.begin; at < input.end && at - input.begin <= hints.row_limit;
        at += size, size = 256 * kKiB) {
-    // One byte more shows whether a CR is half of a CRLF.
-    const std::string text = read_some(*input.input, at, std::min(size + 1, input.end - at));
+    // More bytes show whether a CR is alone.
+    const std::string text =
+        read_some(*input.input, at, std::min(size + kMaxReturns, input.end - at));
     const auto end =
         static_cast<std::size_t>(std::ranges::find_if(text, is_line_end) - text.begin());
     if (end >= std::min<std::uint64_t>(size, text.size())) continue;
-    if (text[end] == '\r' && text.compare(end, 2, "\r\n") != 0) return kLines;
+    if (feed_size(std::string_view(text).substr(end)) == 0) return kLines;
     break;
   }
   return lines_ending(RowEnds::kFeed);

@@ -13,22 +13,24 @@ std::uint64_t line_at(const io::Input& input, std::uint64_t offset, RowEnds ends
   constexpr std::uint64_t kBlock = 128 * kKiB;
   std::uint64_t at = from.offset;
   std::uint64_t line = from.line;
-  Bytes text(std::min(kBlock, offset - at) + 1);
-  text[0] = ' ';  // the byte before the block
+  // The two bytes before the block come first.
+  Bytes text(std::min(kBlock, offset - at) + 2);
+  text[0] = text[1] = ' ';
   for (; at < offset; at += kBlock) {
     const std::size_t size = std::min(kBlock, offset - at);
-    const char* const bytes = text.data();
-    input.read_at(at, {text.data() + 1, size});
+    const char* const bytes = text.data() + 2;
+    input.read_at(at, {text.data() + 2, size});
     if (ends != RowEnds::kAny) {
-      line += static_cast<std::uint64_t>(std::count(bytes + 1, bytes + 1 + size, terminator(ends)));
+      line += static_cast<std::uint64_t>(std::count(bytes, bytes + size, terminator(ends)));
       continue;
     }
-    std::uint32_t count = 0;
-    for (std::size_t i = 0; i < size; ++i) {
-      count += int{bytes[i + 1] == '\r'} | (int{bytes[i + 1] == '\n'} & int{bytes[i] != '\r'});
+    std::int32_t count = 0;
+    for (const char* c = bytes; c < bytes + size; ++c) {
+      const int returns = int{c[-1] == '\r'} + (int{c[-1] == '\r'} & int{c[-2] == '\r'});
+      count += int{*c == '\r'} + int{*c == '\n'} * (1 - returns);
     }
     line += count;
-    text[0] = text[size];
+    std::copy_n(bytes + size - 2, 2, text.data());
   }
   return line;
 }

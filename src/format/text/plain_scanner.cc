@@ -49,7 +49,8 @@ class Walker {
   enum class State { kRowStart, kCellStart, kBare, kQuoted, kClosed };
 
   void take_line_feed_after(char c) {
-    if (c == '\r' && dialect_.row_ends != RowEnds::kNul && !done() && text_[next_] == '\n') ++next_;
+    if (c != '\r' || dialect_.row_ends == RowEnds::kNul) return;
+    next_ += left_after(feed_size(text_.substr(at())), 1);
   }
 
   Event step_outside_quotes(char c) {

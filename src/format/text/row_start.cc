@@ -57,7 +57,8 @@ std::uint32_t next_line_start(std::string_view text, std::uint32_t from, RowEnds
     const std::size_t feed = block.find('\n');
     const std::size_t end = std::min(feed, block.substr(0, feed).find('\r'));
     if (end == std::string_view::npos) continue;
-    return static_cast<std::uint32_t>(at + end + (text.substr(at + end, 2) == "\r\n" ? 2 : 1));
+    return static_cast<std::uint32_t>(at + end +
+                                      std::max<std::size_t>(feed_size(text.substr(at + end)), 1));
   }
   return static_cast<std::uint32_t>(text.size());
 }

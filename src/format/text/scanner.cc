@@ -158,9 +158,11 @@ class BlockScanner {
     if (is_plain_) {
       quotes_.pass(breaks);
     } else {
-      const Bits before_feed = (feeds >> 1) | (Bits{next == '\n'} << 63);
-      const Bits returns =
-          bytes_equal(block, '\r') & valid & ((before_feed & paired_returns_) | lone_returns_);
+      const Bits all_returns = bytes_equal(block, '\r') & valid;
+      const Bits last_returns = all_returns & ((feeds >> 1) | (Bits{next == '\n'} << 63));
+      const bool pair_follows = left > kBlock + 1 && load<std::uint16_t>(block + kBlock) == 0x0A0D;
+      const Bits before_feed = last_returns | (last_returns >> 1) | (Bits{pair_follows} << 63);
+      const Bits returns = all_returns & ((before_feed & paired_returns_) | lone_returns_);
       breaks |= returns;
       row_ends |= returns & ~before_feed;
       const Bits quotes = quote_ == 0 ? 0 : bytes_equal(block, quote_) & valid;

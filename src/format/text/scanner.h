@@ -41,9 +41,9 @@ struct RowBatch {
   }
   [[nodiscard]] std::string_view between(std::size_t first_mark, std::size_t last_mark) const {
     const std::uint32_t from = marks[first_mark] + 1;
-    std::uint32_t to = marks[last_mark];
-    if (to != from && text[to - 1] == '\r' && text[to] == '\n') --to;
-    return {text + from, to - from};
+    const std::uint32_t to = marks[last_mark];
+    const std::string_view cells(text + from, to - from);
+    return text[to] == '\n' ? without_returns(cells) : cells;
   }
 };
 
@@ -74,7 +74,7 @@ namespace scanning {
 
 // Whether text[at] is the first byte of a line end.
 inline bool starts_line_end(RowEnds ends, std::string_view text, std::size_t at) {
-  return ends_row(ends, text[at]) || (ends == RowEnds::kFeed && text.substr(at, 2) == "\r\n");
+  return ends_row(ends, text[at]) || (ends == RowEnds::kFeed && feed_size(text.substr(at)) > 0);
 }
 
 inline bool starts_word(RowEnds ends, std::string_view text, std::size_t at) {

@@ -11,7 +11,7 @@ void Window::load(const Extent& extent, std::uint64_t size, std::string_view lin
                   RowEnds ends) {
   row_ends_ = ends;
   extent_ = extent;
-  // One byte more shows whether a CR at the end is half of a CRLF.
+  // One byte more shows whether a CR at the end may be part of a longer line end.
   const std::uint64_t loaded = std::min(size + 1, extent.size());
   reaches_end_ = loaded == extent.size();
   if (loaded + line_end.size() > text_.capacity()) text_.release();
@@ -22,7 +22,8 @@ void Window::load(const Extent& extent, std::uint64_t size, std::string_view lin
   if (reaches_end_) {
     if (!ends_row(ends, text_.back())) text_.append(line_end);
   } else {
-    text_.resize(size > 0 && text_[size - 1] == '\r' && text_[size] == '\n' ? size - 1 : size);
+    const std::string_view text(text_.data(), size);
+    text_.resize(is_line_end(text_[size]) ? without_returns(text).size() : size);
   }
 }
 

@@ -52,8 +52,8 @@ std::exception_ptr try_rows(Read read) {
   }
 }
 
-// A part of an input, in memory and ready to scan: it is never cut inside CRLF, and a last row
-// with no line end gains one.
+// A part of an input, in memory and ready to scan: it is never cut inside a line end, and a last
+// row with no line end gains one.
 class Window {
  public:
   // Loads at most `size` bytes from the start of `extent`.

@@ -13,10 +13,11 @@
 namespace rowsort::io {
 namespace {
 
-// After the last line end; or 0. A CR at the very end may be half of one.
+// After the last line end; or 0. CRs at the very end may be part of one.
 std::size_t end_of_lines(std::string_view text, std::string_view ends) {
   for (const char end : ends) {
-    const std::size_t size = left_after(text.size(), end == '\r' ? 1 : 0);
+    const std::size_t size =
+        left_after(text.size(), end == '\r' ? 1 + int{text.ends_with("\r\r")} : 0);
     if (const auto* last = static_cast<const char*>(memrchr(text.data(), end, size))) {
       return static_cast<std::size_t>(last - text.data()) + 1;
     }
@@ -137,7 +138,7 @@ void StreamInput::receive_start(std::uint64_t lines, std::uint64_t bytes,
     const char c = window_[at];
     is_quoted = is_quoted != (c == '"');
     if (c > '\r' || line_ends_.find(c) == std::string::npos) continue;
-    if (c == '\r' && window_[at + 1] == '\n') continue;
+    if (c == '\r' && is_line_end(window_[at + 1])) continue;
     --lines;
     end = at + 1;
     if (!is_quoted) end_outside_quotes = end;
