@@ -70,6 +70,7 @@ void Coordinator::plan_from(const SharedFile& file) {
 void Coordinator::add(const Inspection& inspection) {
   const std::uint64_t bytes = inspection.data_end - inspection.data_begin;
   if (bytes > 0) layout_.ranges.front().stop += bytes;  // so that it counts every input's rows
+  if (inspection.own_head) task_.shipped.own_heads[inspection.index] = *inspection.own_head;
   sample_.table_bytes += bytes;
   sample_.text.append(inspection.sample);
   layout_.footer_rows += inspection.footer_rows;

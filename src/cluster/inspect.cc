@@ -41,7 +41,8 @@ std::string take_sample(const Task& task, const plan::Layout& layout, const Shar
     tuning.windows_per_thread = 2;
   }
   // With buckets to spare, the size alone bounds the sample.
-  return std::string(plan::sample_rows(*layout.format, layout.ranges, UINT32_MAX, tuning,
+  return std::string(plan::sample_rows(layout.format_of(*layout.ranges[0].data.input),
+                                       layout.ranges, UINT32_MAX, tuning,
                                        file.remote ? kRemoteWindowBytes : plan::kMinWindowBytes)
                          .text.view());
 }
@@ -53,6 +54,7 @@ Inspection inspect(Task& task, const SharedFile& file, double rate) {
   const SharedInput input(file, task);
   const bool is_first = file.index == shipped.first_input;
   Inspection found;
+  found.index = file.index;
   found.size = input->size();
   if (!plan::has_rows(*input)) {
     // If no input has rows, the first one's byte order mark is all that there is to keep.
@@ -63,6 +65,7 @@ Inspection inspect(Task& task, const SharedFile& file, double rate) {
 
   plan::Layout layout{shipped.plan.format, shipped.first_name, shipped.plan.key.rules.encoding};
   layout.add(*input, is_first, plan::hints_for(task.request));
+  if (!layout.own_formats.empty()) found.own_head = layout.format_of(*input).head();
   found.data_begin = layout.ranges.front().data.begin;
   found.data_end = layout.ranges.front().data.end;
   if (is_first) {

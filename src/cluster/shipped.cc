@@ -15,16 +15,15 @@
 #include "rowsort/rowsort.h"
 #include "scan/scan_stats.h"
 
-// Structured bindings name every field, so a new one stops the build instead of being left behind.
 namespace rowsort::cluster {
 
 // Structured bindings name every field, so a new one stops the build instead of being left behind.
 template <class Archive>
 void serialize(Archive& archive, DistributedPlan& shipped) {
-  auto& [is_retry, first_input, first_name, plan, routes] = shipped;
-  auto& [format, key, keyed_bytes] = plan;
+  auto& [is_retry, first_input, first_name, plan, routes, own_heads] = shipped;
+  auto& [format, key, keyed_bytes, local_formats] = plan;
   auto head = format ? std::optional(format->head()) : std::nullopt;
-  archive(is_retry, first_input, first_name, head, key, keyed_bytes, routes);
+  archive(is_retry, first_input, first_name, head, key, keyed_bytes, routes, own_heads);
   if (head && !format) format = format::open_format(std::move(*head));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -27,6 +28,7 @@ inline constexpr std::uint64_t kMaxInputs = UINT64_MAX / kOffsetsPerInput;
 
 // What a task found in one input.
 struct Inspection {
+  std::uint32_t index = 0;
   std::uint64_t size = 0;  // decoded
   std::uint64_t data_begin = 0;
   std::uint64_t data_end = 0;
@@ -35,8 +37,10 @@ struct Inspection {
   std::uint64_t footer_rows = 0;
   std::optional<std::string> footer_warning;
   std::string sample;
+  std::optional<format::Head> own_head;  // if it is not read as the first is
 
-  ROWSORT_FIELDS(size, data_begin, data_end, top, footer, footer_rows, footer_warning, sample)
+  ROWSORT_FIELDS(index, own_head, size, data_begin, data_end, top, footer, footer_rows,
+                 footer_warning, sample)
 };
 
 // Where one bucket's rows go: to one partition, or if they all tie, perhaps to several in a row.
@@ -56,8 +60,9 @@ struct DistributedPlan {
   bool is_retry = false;
   std::uint32_t first_input = 0;  // that has rows
   std::string first_name;
-  scan::Plan plan;            // with no format if no input has rows
-  std::vector<Route> routes;  // for each bucket
+  scan::Plan plan;                                  // with no format if no input has rows
+  std::vector<Route> routes;                        // for each bucket
+  std::map<std::uint32_t, format::Head> own_heads;  // by the index of their input
 };
 
 // For DistributedPlan, Inspection and scan::ScanStats. Both ends must run the same release.

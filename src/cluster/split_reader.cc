@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "cluster/routes.h"
+#include "format/formats.h"
 #include "ops/sinks.h"
 
 namespace rowsort::cluster {
@@ -19,6 +20,10 @@ SplitReader::SplitReader(const Options& options, DistributedPlan plan, const Sha
          "{}: it changed during the sort, or is not the same file on every machine. Sort it again "
          "once it is complete.",
          input_->name());
+  }
+  DistributedPlan& shipped = task_.shipped;
+  if (const auto own = shipped.own_heads.find(file.index); own != shipped.own_heads.end()) {
+    shipped.plan.format = format::open_format(own->second);
   }
 }
 

@@ -81,6 +81,13 @@ class SeveralTables : public Error {
   using Error::Error;
 };
 
+// Of an input after the first.
+struct LaterRows {
+  std::uint64_t begin = 0;
+  // To read them under, if it is not the first input's: it may have other quotes or widths.
+  std::optional<Head> head{};
+};
+
 // One table's format. Threads share it.
 class Format {
  public:
@@ -96,10 +103,10 @@ class Format {
     return std::nullopt;
   }
 
-  // Where the rows of a later input begin, or nothing if it has another format. Throws if it
+  // The rows of a later input, or nothing if it has another format. Throws if it
   // differs in some other way from the first, which is called `first_name`.
-  [[nodiscard]] virtual std::optional<std::uint64_t> find_rows(
-      const Extent& input, const Hints& hints, const std::string& first_name) const = 0;
+  [[nodiscard]] virtual std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
+                                                           const std::string& first_name) const = 0;
   [[nodiscard]] virtual Footer find_footer(const Extent& rows, const Hints& hints) const = 0;
 
   // After SeveralTables: the heads of its tables, each of which is sorted alone.

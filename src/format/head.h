@@ -26,10 +26,12 @@ struct Header {
   bool has_content_above = false;
   // A row above it, and not a # line, that fills as many cells.
   std::optional<std::uint64_t> rival;
+  // A hash of the rows above it that are neither titles nor comments, and so may be data.
+  std::uint64_t above = 0;
 
   bool operator==(const Header&) const = default;
   ROWSORT_FIELDS(row, begin, text, names, filled, names_found, is_complete, has_content_above,
-                 rival)
+                 rival, above)
 };
 
 // A warning about the first rows.
@@ -87,7 +89,8 @@ struct Head {
   std::size_t width = 0;  // a row with another is ragged
   bool doubts_repeated_header = false;
   bool doubts_late_comments = false;
-  bool rows_end_blank = false;               // so a blank line at the end is no footer
+  bool doubts_escapes = false;  // a row that is whole only under Spark's escapes throws Redetect
+  bool rows_end_blank = false;  // so a blank line at the end is no footer
   std::vector<std::string> sub_headings;     // the rows that stay below the header
   std::optional<std::uint32_t> root_indent;  // the first row's, in an indented tree
   std::vector<std::string> details;          // whatever else one needs
@@ -98,8 +101,8 @@ struct Head {
                  sign_of_data, has_certain_header, part_begin, part_end, doubts, top_rows,
                  data_begin, mean_row_bytes, names, columns, widest, default_keys, types,
                  has_missing_cells, runs_on_cluster, suggests_decimal_comma, has_own_numbers,
-                 dialect, width, doubts_repeated_header, doubts_late_comments, sub_headings,
-                 root_indent, details, types_are_defaults)
+                 dialect, width, doubts_repeated_header, doubts_late_comments, doubts_escapes,
+                 sub_headings, root_indent, details, types_are_defaults)
 };
 
 // The rows that stay at the end.

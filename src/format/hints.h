@@ -24,6 +24,7 @@ struct Hints {
   std::optional<char> delimiter;  // a space stands for runs of blanks
   std::optional<char> quote;      // 0 for none
   char escape = 0;
+  bool escapes_only_in_quotes = false;
   bool zero_terminated = false;
   bool indented = false;
   std::optional<std::uint64_t> header_rows;

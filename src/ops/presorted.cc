@@ -148,13 +148,15 @@ class PresortedMerge::Source : public MergeSource {
     try {
       return rows.read(reader, bytes);
     } catch (const format::Redetect&) {
+      const format::Head& head = all_.plan_.format->head();
       fail(kInput,
            "{}: a row here or soon after contradicts the first rows, from which --presorted takes "
            "the format. {}eave out --presorted.",
            all_.layout_.locate(all_.layout_.ranges[index_].first_offset + rows.end()),
-           all_.plan_.format->head().dialect.quote_is_tentative
+           head.dialect.quote_is_tentative
                ? "Use --quote none if quotes are ordinary characters in this table, or l"
-               : "L");
+           : head.doubts_escapes ? "Use --escape '\\' if quotes are escaped in this table, or l"
+                                 : "L");
     }
   }
 
@@ -194,7 +196,8 @@ std::vector<RowStream> PresortedMerge::open_rows(const io::Inputs& inputs,
     const auto* const stream = dynamic_cast<const io::StreamInput*>(input.get());
     takes_turns_ = takes_turns_ || (stream != nullptr && stream->takes_turns());
     streams_.push_back(still_arriving(*input));
-    rows.emplace_back(layout_.ranges[rows.size()], streams_.back(), *plan_.format, hints);
+    rows.emplace_back(layout_.ranges[rows.size()], streams_.back(), layout_.format_of(*input),
+                      hints);
   }
   return rows;
 }

@@ -10,8 +10,7 @@
 namespace rowsort::plan {
 namespace {
 
-std::uint64_t find_later_rows(const Layout& layout, const io::Input& input,
-                              const format::Hints& hints) {
+std::uint64_t find_later_rows(Layout& layout, const io::Input& input, const format::Hints& hints) {
   const auto refuse = [&](std::string_view own, std::string_view first) {
     fail(kInput, "{}: it is {}, but {} is {}. Inputs that are sorted together must be alike.",
          input.name(), own, layout.first_name, first);
@@ -20,12 +19,13 @@ std::uint64_t find_later_rows(const Layout& layout, const io::Input& input,
     refuse("in " + input.encoding().name, "in " + layout.encoding.name);
   }
   const format::Extent all = format::after_bom(input);
-  const auto begin = layout.format->find_rows(all, hints, layout.first_name);
-  if (!begin) {
+  auto rows = layout.format->find_rows(all, hints, layout.first_name);
+  if (!rows) {
     refuse(format::detect(all, hints, format::kRowsCompared).description,
            layout.format->head().description);
   }
-  return *begin;
+  if (rows->head) layout.own_formats[&input] = format::open_format(std::move(*rows->head));
+  return rows->begin;
 }
 
 }  // namespace
@@ -45,9 +45,9 @@ void Layout::add(const io::Input& input, bool is_first, const format::Hints& hin
     const io::Input& before = *ranges.back().data.input;
     offset = ranges.back().first_offset + (before.is_whole() ? before.size() : kStreamOffsets);
   }
-  const format::Footer footer = input.is_whole()
-                                    ? format->find_footer({&input, begin, input.size()}, hints)
-                                    : format::Footer{input.size()};
+  const format::Footer footer =
+      input.is_whole() ? format_of(input).find_footer({&input, begin, input.size()}, hints)
+                       : format::Footer{input.size()};
   ranges.push_back({{&input, begin, footer.begin}, footer.begin, offset});
   count_footer(input, footer);
 }

@@ -17,6 +17,7 @@ struct Layout {
   std::string first_name;
   io::Encoding encoding;
   std::vector<scan::InputRange> ranges{};
+  scan::OwnFormats own_formats{};
   std::uint64_t footer_rows = 0;
   std::optional<std::string> footer_warning{};  // one stands for all the inputs' totals
 
@@ -27,6 +28,9 @@ struct Layout {
   // That does this too, unless the input is a stream that has not ended.
   void count_footer(const io::Input& input, const format::Footer& footer);
 
+  [[nodiscard]] const format::Format& format_of(const io::Input& input) const {
+    return scan::format_of(input, own_formats, *format);
+  }
   [[nodiscard]] std::uint64_t data_bytes() const;
   // The rows from `offset` to the end of their input's data.
   [[nodiscard]] format::Extent rows_at(std::uint64_t offset) const;

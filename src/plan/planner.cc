@@ -167,7 +167,7 @@ scan::Plan make_plan(const Request& request, const Layout& layout) {
   if (!request.tree_columns.empty()) add_tree_columns(request.tree_columns, layout, plan);
   add_computed_columns(request.let, layout, plan);
   plan.types.resize(plan.keys.size());
-  return {layout.format, std::move(plan)};
+  return {.format = layout.format, .key = std::move(plan), .own_formats = layout.own_formats};
 }
 
 }  // namespace rowsort::plan

@@ -25,10 +25,11 @@ std::vector<format::Wanted> wanted_cells(const keys::KeyPlan& plan, const ScanMo
 }  // namespace
 
 ChunkReader::ChunkReader(const Plan& plan, const Tuning& tuning, const ScanMode& mode)
-    : format_(*plan.format),
+    : plan_(plan),
+      format_(plan.format.get()),
       tuning_(tuning),
       mode_(mode),
-      cutter_(format_.cutter(wanted_cells(plan.key, mode))),
+      cutter_(format_->cutter(wanted_cells(plan.key, mode))),
       evaluator_(mode.needs_cells() ? keys::make_evaluator(plan.key) : nullptr),
       encoder_(plan.key),
       stats_(plan.key.keys.size()) {
@@ -41,20 +42,22 @@ std::uint64_t ChunkReader::usual_window() const {
 }
 
 void ChunkReader::load(std::uint64_t size) {
-  window_.load(rest_.data, size, format_.head().line_end, format_.head().dialect.row_ends);
+  window_.load(rest_.data, size, format_->head().line_end, format_->head().dialect.row_ends);
   index_ = 0;
 }
 
 void ChunkReader::open(const InputRange& range) {
   rest_ = range;
   is_loaded_ = false;
+  const format::Format* const own = &format_of(*range.data.input, plan_.own_formats, *plan_.format);
+  if (std::exchange(format_, own) != own) cutter_ = own->cutter(wanted_cells(plan_.key, mode_));
 }
 
 void ChunkReader::open_guessing(const InputRange& range) {
-  rest_ = range;
+  open(range);
   --rest_.data.begin;  // a row starts after a line end
   load(usual_window());
-  index_ = format_.guess_row_start(window_.text(), batch_);
+  index_ = format_->guess_row_start(window_.text(), batch_);
   rest_.data.begin = window_.offset(index_);
   is_loaded_ = true;
 }
@@ -87,7 +90,7 @@ void ChunkReader::take_batch() {
   if (!mode_.keys) return encoder_.profile(start_batch({}), mode_.profiled, stats_.columns);
   keys::Extractor& cells = start_batch(stats_.columns);
   cutter_->find_anomalies(window_offset(), stats_.anomalies);
-  format_.append_depths(batch_, depths_);
+  format_->append_depths(batch_, depths_);
   if (stats_.columns.empty()) {  // a shuffle needs no key
     return key_bounds_.end_at(std::fill_n(key_bounds_.room(count), count, 0));
   }
@@ -102,13 +105,13 @@ bool ChunkReader::read_window() {
   format::ScanRange range{window_.text(), index_, stop, tuning_.batch_rows};
   // Each key has a cost for each batch, so with very many keys a batch must outgrow the cache.
   range.max_marks = std::max(range.max_marks, tuning_.batch_rows * wanted_.size());
-  range.stop = format_.end_of_subtrees(window_, range, batch_);
-  const std::uint64_t room = format_.nests() ? UINT64_MAX : tuning_.keyed_bytes;
+  range.stop = format_->end_of_subtrees(window_, range, batch_);
+  const std::uint64_t room = format_->nests() ? UINT64_MAX : tuning_.keyed_bytes;
 
   row_bounds_.assign(1, index_);
   while (range.begin < range.stop &&
          keys_.size() + kBytesPerRow * (row_bounds_.size() - 1) < room) {
-    format_.split(window_, range, batch_);
+    format_->split(window_, range, batch_);
     if (batch_.size() == 0) break;
     take_batch();
     range.begin = batch_.end();
@@ -135,10 +138,10 @@ void ChunkReader::read(const MakeRoom& make_room) {
     has_rows = read_window();
   }
   // Where a subtree ends shows only in the row after it.
-  const std::uint64_t limit = tuning_.row_limit + (format_.nests() ? 64 * kKiB : 0);
+  const std::uint64_t limit = tuning_.row_limit + (format_->nests() ? 64 * kKiB : 0);
   for (; !has_rows; has_rows = read_window()) {
     if (!make_room) return;
-    if (window_.reaches_end() || size >= limit) format_.refuse_row(window_, 0, tuning_.row_limit);
+    if (window_.reaches_end() || size >= limit) format_->refuse_row(window_, 0, tuning_.row_limit);
     size = std::min(2 * size, limit);
     if (size > tuning_.chunk_bytes + tuning_.overhang_bytes) {
       // The row as read, its key in parts and whole, and both again in a bucket.
@@ -164,7 +167,7 @@ void ChunkReader::read(const MakeRoom& make_room) {
 }
 
 std::vector<keys::RowEncoder::Part> ChunkReader::explain_first_row() {
-  format_.split(window_, {window_.text(), row_bounds_[0], UINT32_MAX, 1}, batch_);
+  format_->split(window_, {window_.text(), row_bounds_[0], UINT32_MAX, 1}, batch_);
   batch_begins_ = row_bounds_.data();
   std::vector<keys::ColumnStats> unused(stats_.columns.size());
   return encoder_.explain(start_batch(unused));

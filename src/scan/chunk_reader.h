@@ -61,7 +61,8 @@ class ChunkReader : keys::Extractor {
   void take_batch();
   keys::Extractor& start_batch(std::span<keys::ColumnStats> stats);
 
-  const format::Format& format_;
+  const Plan& plan_;
+  const format::Format* format_;  // of the input that is open
   const Tuning& tuning_;
   const ScanMode& mode_;
   InputRange rest_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -11,10 +12,20 @@
 
 namespace rowsort::scan {
 
+// Of the later inputs that are not read as the first is.
+using OwnFormats = std::map<const io::Input*, std::shared_ptr<const format::Format>>;
+
+inline const format::Format& format_of(const io::Input& input, const OwnFormats& own,
+                                       const format::Format& first) {
+  const auto found = own.find(&input);
+  return found == own.end() ? first : *found->second;
+}
+
 struct Plan {
   std::shared_ptr<const format::Format> format;
   keys::KeyPlan key;
   double keyed_bytes_per_byte = 0;  // what a reader holds besides the text, as a sample showed
+  OwnFormats own_formats{};
 
   // For work on this many bytes of rows.
   [[nodiscard]] Tuning tune(Budget budget, std::uint64_t bytes) const {

@@ -26,7 +26,7 @@ YEARS = "crop,2023\npear,40\nplum,7\n"
         ("Bo,bo@example.com\nAl,al@example.com\n", "-k 1", "-H"),
         ("a,b\n2,x,\n1,y,\n", "-k a", "--header-rows 1"),
         ("a,b\nz,x\na,b\n", "-k a", "--header-rows 1"),
-        ('id,n,note\n1,5,"cut\n2,1,"fine"\n3,3,ok\n', "-k n", "--quote none"),
+        ('id,n,note\n1,5,"cut\n2",1,x\n3,3,ok\n', "-k n", "--quote none"),
     ],
 )
 def test_an_option_cures_it(rowsort, tmp_path, table, options, advice):

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <any>
-#include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -62,10 +60,10 @@ class AlignedFormat : public LineFormat {
  public:
   explicit AlignedFormat(Head found)
       : LineFormat(std::move(found)),
-        first_(std::any_cast<const AlignedTable&>(head().unshipped.value)) {}
+        table_(std::any_cast<const AlignedTable&>(head().unshipped.value)) {}
 
-  [[nodiscard]] std::optional<std::uint64_t> find_rows(
-      const Extent& input, const Hints& hints, const std::string& first_name) const override {
+  [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
+                                                   const std::string& first_name) const override {
     require_same_row_ends(head(), input, hints, first_name);
     Hints insisting = hints;
     insisting.format = head().format;
@@ -77,30 +75,32 @@ class AlignedFormat : public LineFormat {
            "header.",
            input.input->name(), first_name);
     }
-    const std::lock_guard lock(mutex_);
-    later_[input.input] = std::any_cast<const AlignedTable&>(later->unshipped.value);
-    return later->data_begin;
+    if (later->top_rows > head().top_rows && !hints.header_rows) {
+      refuse_later_top(input, later->header ? later->header->begin : later->data_begin, first_name);
+    }
+    Head own = head();
+    own.unshipped = later->unshipped;
+    return LaterRows{later->data_begin, std::move(own)};
   }
 
   [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& hints) const override {
-    return find_aligned_footer(table_of(*rows.input), head().dialect, rows, hints);
+    return find_aligned_footer(table_, head().dialect, rows, hints);
   }
 
   std::uint32_t guess_row_start(std::string_view text, RowBatch& /*scratch*/) const override {
     const std::uint32_t first = end_of_line(text, 0);
-    if (first_.joint != Joint::kRuleAbove && first_.joint != Joint::kRuleBelow) return first;
-    return end_of_row(first_, text, first, true).value_or(text.size());
+    if (table_.joint != Joint::kRuleAbove && table_.joint != Joint::kRuleBelow) return first;
+    return end_of_row(text, first, true).value_or(text.size());
   }
 
   void split(const Window& window, const ScanRange& range, RowBatch& batch) const override {
-    const AlignedTable& table = table_of(window.input());
-    if (table.joint == Joint::kNone) return LineFormat::split(window, range, batch);
+    if (table_.joint == Joint::kNone) return LineFormat::split(window, range, batch);
     const bool is_last = window.reaches_end() && range.text.size() == window.text().size();
     scanning::start(range, batch);
     const std::size_t max_rows = std::min<std::size_t>(range.max_rows, range.max_marks);
     for (std::uint32_t at = range.begin;
          at < std::min<std::size_t>(range.stop, range.text.size()) && batch.size() < max_rows;) {
-      const std::optional<std::uint32_t> end = end_of_row(table, range.text, at, is_last);
+      const std::optional<std::uint32_t> end = end_of_row(range.text, at, is_last);
       if (!end) break;
       at = *end;
       batch.row_marks.push_back(static_cast<std::uint32_t>(batch.marks.size()));
@@ -109,9 +109,7 @@ class AlignedFormat : public LineFormat {
   }
 
   [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override {
-    return make_aligned_cutter(
-        head(), [this](const io::Input& input) -> const AlignedTable& { return table_of(input); },
-        std::move(wanted));
+    return make_aligned_cutter(head(), table_, std::move(wanted));
   }
 
   void describe(const Anomalies& found, const Locate& locate, Report& report) const override {
@@ -132,19 +130,12 @@ class AlignedFormat : public LineFormat {
   }
 
  private:
-  [[nodiscard]] const AlignedTable& table_of(const io::Input& input) const {
-    const std::lock_guard lock(mutex_);
-    const auto later = later_.find(&input);
-    return later == later_.end() ? first_ : later->second;
-  }
-
   [[nodiscard]] std::uint32_t end_of_line(std::string_view text, std::uint32_t begin) const {
     return next_line_start(text, begin + 1, head().dialect.row_ends);
   }
 
   // Nothing if the row may go on after `text`, which it cannot if `is_last`.
-  [[nodiscard]] std::optional<std::uint32_t> end_of_row(const AlignedTable& table,
-                                                        std::string_view text, std::uint32_t begin,
+  [[nodiscard]] std::optional<std::uint32_t> end_of_row(std::string_view text, std::uint32_t begin,
                                                         bool is_last) const {
     std::string shown;
     for (std::uint32_t at = begin, end = 0; at < text.size(); at = end) {
@@ -156,19 +147,17 @@ class AlignedFormat : public LineFormat {
         char* scratch = shown.data();
         line = strip_escape_codes(line, scratch);
       }
-      if (table.joint == Joint::kMark) {
-        if (!table.grid->has_mark(line)) return end;
-      } else if (table.grid->is_rule(line)) {
-        if (table.joint == Joint::kRuleBelow) return end;
+      if (table_.joint == Joint::kMark) {
+        if (!table_.grid->has_mark(line)) return end;
+      } else if (table_.grid->is_rule(line)) {
+        if (table_.joint == Joint::kRuleBelow) return end;
         if (at > begin) return at;
       }
     }
     return is_last ? std::optional(static_cast<std::uint32_t>(text.size())) : std::nullopt;
   }
 
-  const AlignedTable& first_;
-  mutable std::mutex mutex_;
-  mutable std::map<const io::Input*, AlignedTable> later_;
+  const AlignedTable& table_;
 };
 
 }  // namespace

@@ -31,11 +31,10 @@ std::string_view without_quotes(std::string_view cell) {
 
 class AlignedCutter : public CellCutter {
  public:
-  AlignedCutter(const Head& head, TableOfInput table_of, std::vector<Wanted> wanted)
-      : head_(head), table_of_(std::move(table_of)), wanted_(std::move(wanted)) {}
+  AlignedCutter(const Head& head, const AlignedTable& table, std::vector<Wanted> wanted)
+      : head_(head), table_(table), wanted_(std::move(wanted)) {}
 
-  void start(const Window& window, const RowBatch& batch) override {
-    table_ = &table_of_(window.input());
+  void start(const Window& /*window*/, const RowBatch& batch) override {
     rows_ = batch.size();
     cells_.resize(rows_ * wanted_.size());
     found_ = {};
@@ -55,7 +54,7 @@ class AlignedCutter : public CellCutter {
   std::span<const std::string_view> cut(std::size_t index) override {
     const std::span cells(cells_.data() + index * rows_, rows_);
     const std::size_t column = wanted_[index].column;
-    if (table_->grid->is_boxed() || wanted_[index].untrimmed) return cells;
+    if (table_.grid->is_boxed() || wanted_[index].untrimmed) return cells;
     std::ranges::transform(cells, cells.begin(), without_quotes);
     if (column < head_.names.size() && takes_remarks(head_.names[column])) {
       std::ranges::transform(cells, cells.begin(), without_remark);
@@ -79,11 +78,11 @@ class AlignedCutter : public CellCutter {
   void note(AlignedAnomaly kind) { found_[kind].add({1, begin_, 0}); }
 
   void cut_line(std::string_view line) {
-    const Cut result = table_->grid->cut(line, line_);
+    const Cut result = table_.grid->cut(line, line_);
     if (result == Cut::kGuessed) note(kGuessedRows);
     if (result == Cut::kElision) note(kElidedRows);
     if (result == Cut::kNoRow ||
-        (!table_->names.empty() && std::ranges::equal(line_.cells, table_->names))) {
+        (!table_.names.empty() && std::ranges::equal(line_.cells, table_.names))) {
       note(kStrayLines);
     }
   }
@@ -101,18 +100,18 @@ class AlignedCutter : public CellCutter {
   }
 
   void cut_row(std::string_view row) {
-    if (table_->joint == Joint::kNone ||
+    if (table_.joint == Joint::kNone ||
         next_line_start(row, 1, head_.dialect.row_ends) == row.size()) {
       cut_line(shown(row));
       return;
     }
     // The parts of a cell are joined by LF.
-    joined_.assign(table_->columns, "");
+    joined_.assign(table_.columns, "");
     for (bool is_first = true; !row.empty();) {
       const std::string_view line = shown(take_line(row));
-      if (table_->grid->is_rule(line)) continue;
+      if (table_.grid->is_rule(line)) continue;
       cut_line(line);
-      if (!std::exchange(is_first, false) && table_->joint != Joint::kMark &&
+      if (!std::exchange(is_first, false) && table_.joint != Joint::kMark &&
           std::ranges::count(line_.cells, "") == 0) {
         note(kJoinedRows);
       }
@@ -129,9 +128,8 @@ class AlignedCutter : public CellCutter {
   }
 
   const Head& head_;
-  TableOfInput table_of_;
+  const AlignedTable& table_;
   std::vector<Wanted> wanted_;
-  const AlignedTable* table_ = nullptr;
   std::size_t rows_ = 0;
   std::uint32_t begin_ = 0;  // of the row that is being cut
   bool has_codes_ = false;
@@ -145,9 +143,9 @@ class AlignedCutter : public CellCutter {
 
 }  // namespace
 
-std::unique_ptr<CellCutter> make_aligned_cutter(const Head& head, TableOfInput table_of,
+std::unique_ptr<CellCutter> make_aligned_cutter(const Head& head, const AlignedTable& table,
                                                 std::vector<Wanted> wanted) {
-  return std::make_unique<AlignedCutter>(head, std::move(table_of), std::move(wanted));
+  return std::make_unique<AlignedCutter>(head, table, std::move(wanted));
 }
 
 }  // namespace rowsort::format

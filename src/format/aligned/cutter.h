@@ -13,11 +13,8 @@ namespace rowsort::format {
 // Indexes into Anomalies.
 enum AlignedAnomaly { kGuessedRows, kStrayLines, kElidedRows, kJoinedRows };
 
-// Each input has its own widths.
-using TableOfInput = std::function<const AlignedTable&(const io::Input&)>;
-
-// `head` must outlive it.
-std::unique_ptr<CellCutter> make_aligned_cutter(const Head& head, TableOfInput table_of,
+// `head` and `table` must outlive it.
+std::unique_ptr<CellCutter> make_aligned_cutter(const Head& head, const AlignedTable& table,
                                                 std::vector<Wanted> wanted);
 
 }  // namespace rowsort::format

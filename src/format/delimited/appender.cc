@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "format/delimited/delimited.h"
+#include "format/text/quoting.h"
 
 namespace rowsort::format {
 namespace {
@@ -15,9 +16,10 @@ std::string name_as_cell(const std::string& name, const Dialect& dialect, char d
     return c == delimiter || is_line_end(c) || (dialect.splits_at_blanks && is_blank(c));
   };
   const auto is_mark = [&](char c) { return c == dialect.quote || c == dialect.escape; };
-  const bool is_quoted =
-      dialect.quote != 0 && (std::ranges::any_of(name, divides) || trim(name) != name ||
-                             name.find(dialect.quote) != std::string::npos);
+  const bool is_quoted = dialect.quote != 0 &&
+                         (std::ranges::any_of(name, divides) || trim(name) != name ||
+                          name.find(dialect.quote) != std::string::npos ||
+                          (dialect.escapes_only_in_quotes && std::ranges::any_of(name, is_mark)));
   std::string cell;
   for (const char c : name) {
     if (is_mark(c) || (!is_quoted && divides(c))) {
@@ -69,13 +71,27 @@ class DelimitedAppender : public CellAppender {
           next = 0;
           scanned = batch_.size();
         }
-        if (next < scanned) absent = left_after(head_.columns, batch_.width(next++));
+        const std::size_t width = next < scanned ? batch_.width(next++) : head_.columns;
+        absent = left_after(head_.columns, width);
+        if (absent > 0 && is_misread(next - 1, row)) absent = 0;
       }
       return NumberWriter::Place{without_line_end(row).size(), {delimiters_.data(), absent + 1}};
     });
   }
 
  private:
+  // Each input has its own quoting, and a sorted row does not show which it came from.
+  bool is_misread(std::size_t index, std::string_view row) {
+    const bool is_whole = batch_.begin(index + 1) - batch_.begin(index) == row.size();
+    if (is_whole && !has_run_on(head_.dialect, batch_, index)) return false;
+    const Dialect usual{.delimiter = delimiter_, .row_ends = head_.dialect.row_ends};
+    std::array others{usual, usual, with_spark_escapes(usual)};
+    others[0].quote = 0;
+    return std::ranges::any_of(others, [&](const Dialect& other) {
+      return regular_row_size(other, row, head_.columns, other_) == row.size();
+    });
+  }
+
   const Head& head_;
   bool has_delimiter_;
   char delimiter_;
@@ -83,6 +99,7 @@ class DelimitedAppender : public CellAppender {
   Bytes delimiters_;
   std::string heading_;
   RowBatch batch_;
+  RowBatch other_;
 };
 
 }  // namespace

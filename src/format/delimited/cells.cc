@@ -6,10 +6,24 @@
 #include <span>
 #include <string_view>
 
+#include "base/fail.h"
 #include "base/text.h"
 #include "format/text/quoting.h"
 
 namespace rowsort::format {
+
+void try_spark_escapes(const Head& head, std::string_view text) {
+  RowBatch scratch;
+  const std::size_t size =
+      regular_row_size(with_spark_escapes(head.dialect), text, head.width, scratch);
+  if (text.substr(0, size).find("\\\"") != std::string_view::npos) throw Redetect();
+}
+
+std::string quote_advice(const Dialect& dialect) {
+  return fmt::format(
+      "Close it, or use {}--quote none if quotes are ordinary characters in this table.",
+      dialect.escape == 0 ? "--escape '\\' if they are escaped, or " : "");
+}
 
 DelimitedCutter::DelimitedCutter(const Head& head, std::vector<Wanted> wanted)
     : head_(head), wanted_(std::move(wanted)) {
@@ -37,7 +51,8 @@ DelimitedCutter::DelimitedCutter(const Head& head, std::vector<Wanted> wanted)
   }
 }
 
-void DelimitedCutter::start(const Window& /*window*/, const RowBatch& batch) {
+void DelimitedCutter::start(const Window& window, const RowBatch& batch) {
+  window_ = &window;
   batch_ = &batch;
   cells_.resize(batch.size());
   // Only the part that is used becomes resident.
@@ -104,6 +119,10 @@ void DelimitedCutter::find_anomalies(std::uint64_t offset, Anomalies& found) con
   std::uint32_t differing = 0;
   for (std::size_t row = 0; row < rows; ++row) differing |= batch.width(row) ^ width;
   for (std::size_t row = 0; (differing != 0 || batch.quotes_run_on) && row < rows; ++row) {
+    if (head_.doubts_escapes && batch.row(row).find("\\\"") != std::string_view::npos &&
+        (batch.width(row) != width || has_run_on(head_.dialect, batch, row))) {
+      try_spark_escapes(head_, window_->text().substr(batch.begin(row)));
+    }
     if (batch.odd_quotes && note_swallowed(row, offset, found[kSwallowed])) continue;
     if (batch.width(row) == width || trim(batch.row(row)).empty() || is_harmless(row)) continue;
     found[kRagged].add({1, offset + batch.begin(row), batch.width(row)});
@@ -124,8 +143,14 @@ bool DelimitedCutter::note_swallowed(std::size_t row, std::uint64_t offset, Anom
   for (std::size_t column = 0; column < batch_->width(row); ++column) {
     const std::string_view cell = trim(batch_->cell(row, column));
     if (!is_quoted(head_.dialect, cell) || !spans_lines(cell)) continue;
-    if (batch_->width(row) == head_.width && !runs_on(head_.dialect, cell)) continue;
-    found.add({1, offset + static_cast<std::uint64_t>(cell.data() - batch_->text)});
+    const auto at = static_cast<std::uint32_t>(cell.data() - batch_->text);
+    if (runs_on(head_.dialect, cell)) {
+      throw BadRow(kInput, fmt::format("{}: the quote that opens here ends on a later line, in the "
+                                       "middle of a cell, so it has swallowed a row. {}",
+                                       window_->locate(at), quote_advice(head_.dialect)));
+    }
+    if (batch_->width(row) == head_.width) continue;
+    found.add({1, offset + at});
     return true;
   }
   return false;

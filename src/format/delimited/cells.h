@@ -5,6 +5,13 @@
 
 namespace rowsort::format {
 
+// For a row that is ill formed, with which padded `text` starts. Throws Redetect if Spark's escapes
+// mend it.
+void try_spark_escapes(const Head& head, std::string_view text);
+
+// The cure for a quote that seems not to be closed.
+std::string quote_advice(const Dialect& dialect);
+
 class DelimitedCutter : public CellCutter {
  public:
   enum AnomalyKind { kRagged, kRepeatedHeader, kSwallowed, kLateComment };
@@ -24,6 +31,7 @@ class DelimitedCutter : public CellCutter {
 
   const Head& head_;
   std::vector<Wanted> wanted_;
+  const Window* window_ = nullptr;
   const RowBatch* batch_ = nullptr;
 
  private:

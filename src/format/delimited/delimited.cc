@@ -24,6 +24,12 @@ Footer DelimitedFormat::find_footer(const Extent& rows, const Hints& hints) cons
                              {head().dialect, head().width, hints.footer_rows, hints.row_limit});
 }
 
+void DelimitedFormat::refuse_row(const Window& window, std::uint32_t index,
+                                 std::uint64_t row_limit) const {
+  if (head().doubts_escapes) try_spark_escapes(head(), window.text().substr(index));
+  LineFormat::refuse_row(window, index, row_limit);
+}
+
 std::unique_ptr<CellCutter> DelimitedFormat::cutter(std::vector<Wanted> wanted) const {
   return std::make_unique<DelimitedCutter>(head(), std::move(wanted));
 }
@@ -67,10 +73,8 @@ void DelimitedFormat::describe(const Anomalies& found, const Locate& locate, Rep
   if (const Anomaly& swallowed = found[DelimitedCutter::kSwallowed]; swallowed.count > 0) {
     report.warnings.push_back(fmt::format(
         "{}: the quote that opens here ends on a later line, where it does not fit, so it has "
-        "probably swallowed a row. Close it, or use {}--quote none if quotes are ordinary "
-        "characters in this table.",
-        locate(swallowed.first_offset),
-        dialect.escape == 0 ? "--escape '\\' if they are escaped, or " : ""));
+        "probably swallowed a row. {}",
+        locate(swallowed.first_offset), quote_advice(dialect)));
   }
   if (const Anomaly& late = found[DelimitedCutter::kLateComment]; late.count > 0) {
     report.warnings.push_back(fmt::format(

@@ -16,9 +16,11 @@ class DelimitedFormat : public LineFormat {
  public:
   using LineFormat::LineFormat;
 
-  [[nodiscard]] std::optional<std::uint64_t> find_rows(
-      const Extent& input, const Hints& hints, const std::string& first_name) const override;
+  [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
+                                                   const std::string& first_name) const override;
   [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& hints) const override;
+  void refuse_row(const Window& window, std::uint32_t index,
+                  std::uint64_t row_limit) const override;
   [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override;
   [[nodiscard]] RowContent content() const override;
   [[nodiscard]] std::unique_ptr<CellAppender> appender(

@@ -15,6 +15,7 @@ Dialect dialect_for(char delimiter, const Hints& hints) {
   Dialect dialect{.delimiter = delimiter,
                   .quote = hints.quote.value_or('"'),
                   .escape = hints.escape,
+                  .escapes_only_in_quotes = hints.escapes_only_in_quotes,
                   .splits_at_blanks = delimiter == kBlanks,
                   .skips_leading_tabs = delimiter == '\t' && hints.indented,
                   .row_ends = hints.zero_terminated ? RowEnds::kNul : RowEnds::kAny};
@@ -224,34 +225,82 @@ bool is_regular(const Candidate& candidate, const Hints& hints) {
   return widths.count(widths.usual()) == widths.rows();
 }
 
+bool is_well_formed(const Candidate& candidate, const Extent& extent, const Hints& hints) {
+  return is_regular(candidate, hints) &&
+         count_quotes(candidate.outline, extent, hints.row_limit).run_on == 0;
+}
+
+// The ways to quote other than RFC 4180's, in the order that they are tried.
+struct Quoting {
+  std::string_view sign;
+  std::optional<char> quote;
+  char escape = 0;
+  bool escapes_only_in_quotes = false;
+
+  [[nodiscard]] Hints in(Hints hints) const {
+    hints.quote = quote;
+    hints.escape = escape;
+    hints.escapes_only_in_quotes = escapes_only_in_quotes;
+    return hints;
+  }
+};
+
+constexpr Quoting kSpark{"\\\"", std::nullopt, '\\', true};
+constexpr std::array kQuotings{kSpark, Quoting{"\\\"", std::nullopt, '\\'}, Quoting{"'", '\''}};
+
+std::string start_of(const Extent& extent) {
+  return read_some(*extent.input, extent.begin, 64 * kKiB);
+}
+
+// Blanks or one column make a table of anything.
+bool has_delimiter(const Dialect& dialect) {
+  return !dialect.splits_at_blanks && dialect.delimiter != kLines.delimiter;
+}
+
 }  // namespace
+
+bool may_have_spark_escapes(const Dialect& dialect, const Hints& hints) {
+  return !hints.quote && dialect.quote == '"' && dialect.escape == 0 && has_delimiter(dialect) &&
+         dialect.delimiter != '\t';
+}
 
 Candidate choose_dialect(const Extent& extent, const Hints& hints, std::size_t max_rows) {
   Candidate usual = choose_delimiter(extent, hints, max_rows);
   if (hints.quote || hints.escape != 0) return usual;
-  const auto is_well_formed = [&](const Candidate& candidate) {
-    return is_regular(candidate, hints) &&
-           count_quotes(candidate.outline, extent, hints.row_limit).run_on == 0;
-  };
-  const std::string start = read_some(*extent.input, extent.begin, 64 * kKiB);
-  for (const std::string_view sign : {"\\\"", "'"}) {
-    if (start.find(sign) == std::string::npos) continue;
-    if (sign == "'" ? is_regular(usual, hints) : is_well_formed(usual)) break;
-    Hints other = hints;
-    if (sign == "'") {
-      other.quote = sign[0];
-    } else {
-      other.escape = sign[0];
-    }
-    Candidate tried = choose_delimiter(extent, other, max_rows);
-    // Blanks or one column make a table of anything, and an apostrophe is seldom a quote.
-    const char delimiter = tried.outline.dialect.delimiter;
-    if (delimiter == kBlanks || delimiter == kLines.delimiter || !is_regular(tried, hints))
-      continue;
+  // The first try met an escape further down, in this input or another.
+  if (hints.is_retry && may_have_spark_escapes(usual.outline.dialect, hints)) {
+    Candidate tried =
+        Chooser(extent, kSpark.in(hints), max_rows).read(usual.outline.dialect.delimiter);
+    if (is_well_formed(tried, extent, hints) || !is_well_formed(usual, extent, hints)) return tried;
+  }
+  const std::string start = start_of(extent);
+  for (const Quoting& quoting : kQuotings) {
+    if (start.find(quoting.sign) == std::string::npos) continue;
+    // An apostrophe is seldom a quote.
+    if (quoting.quote ? is_regular(usual, hints) : is_well_formed(usual, extent, hints)) break;
+    Candidate tried = choose_delimiter(extent, quoting.in(hints), max_rows);
+    if (!has_delimiter(tried.outline.dialect) || !is_regular(tried, hints)) continue;
     const QuoteCensus quotes = count_quotes(tried.outline, extent, hints.row_limit);
     if (quotes.run_on == 0 && quotes.well_formed > 0) return tried;
   }
   return usual;
+}
+
+Dialect choose_later_dialect(const Extent& extent, const Hints& hints, const Dialect& first) {
+  if (hints.quote || hints.escape != 0 || !has_delimiter(first)) return first;
+  const std::string start = start_of(extent);
+  const auto holds = [&](std::string_view sign) { return start.find(sign) != std::string::npos; };
+  const bool is_usual = first == dialect_for(first.delimiter, hints);
+  if (is_usual && std::ranges::none_of(kQuotings, holds, &Quoting::sign)) return first;
+  // What only the first input showed may come late in this one.
+  if (!is_usual && (first.quote == '"' || !holds("\"")) &&
+      is_well_formed({outline_rows(first, extent, hints.row_limit, kHeadRows), {}}, extent,
+                     hints)) {
+    return first;
+  }
+  Hints own = hints;
+  own.delimiter = first.delimiter;
+  return choose_dialect(extent, own, kHeadRows).outline.dialect;
 }
 
 }  // namespace rowsort::format

@@ -18,4 +18,10 @@ struct Candidate {
 // Tries each dialect on at most `max_rows` rows, and returns the best.
 Candidate choose_dialect(const Extent& extent, const Hints& hints, std::size_t max_rows);
 
+// For an input after the first: the same delimiter, with its own quoting.
+Dialect choose_later_dialect(const Extent& extent, const Hints& hints, const Dialect& first);
+
+// Whether `\"` further down may yet turn out to be an escaped quote.
+bool may_have_spark_escapes(const Dialect& dialect, const Hints& hints);
+
 }  // namespace rowsort::format

@@ -102,6 +102,7 @@ std::optional<Head> detect_table(const Extent& input, const Hints& hints, std::s
                          ? "a table of one column"
                          : "separated by " + in_quotes(delimiter_name(head.dialect));
   head.suggests_decimal_comma = head.dialect.delimiter == ';';
+  head.doubts_escapes = !hints.is_retry && may_have_spark_escapes(head.dialect, hints);
   head.header = std::move(header);
   head.mean_row_bytes = outline.mean_row_bytes();
   find_top(input, outline, hints, head);
@@ -116,9 +117,11 @@ std::optional<Head> detect_table(const Extent& input, const Hints& hints, std::s
   return head;
 }
 
-std::optional<std::uint64_t> DelimitedFormat::find_rows(const Extent& input, const Hints& hints,
-                                                        const std::string& first_name) const {
-  const Head& first = head();
+std::optional<LaterRows> DelimitedFormat::find_rows(const Extent& input, const Hints& hints,
+                                                    const std::string& first_name) const {
+  Head first = head();
+  first.dialect = choose_later_dialect(input, hints, first.dialect);
+  first.doubts_escapes = !hints.is_retry && may_have_spark_escapes(first.dialect, hints);
   std::optional<Header> header;
   if (first.header) header = find_header(first.dialect, input, first.columns, hints);
   if (!header || header->names != first.header->names) {
@@ -129,7 +132,12 @@ std::optional<std::uint64_t> DelimitedFormat::find_rows(const Extent& input, con
            difference(*header, *first.header, first_name));
     }
   }
-  return find_later_top(input, header, hints, first);
+  if (header && header->above != 0 && header->above != first.header->above && !hints.header_rows) {
+    refuse_later_top(input, header->begin, first_name);
+  }
+  LaterRows rows{find_later_top(input, header, hints, first)};
+  if (first.dialect != head().dialect) rows.head = std::move(first);
+  return rows;
 }
 
 }  // namespace rowsort::format

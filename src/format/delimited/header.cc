@@ -40,6 +40,7 @@ class HeaderSearch {
       keep(row);
       best_is_plain_ = is_plain;
     }
+    if (is_plain) row_.above = 31 * row_.above + std::hash<std::string_view>()(row.text());
     if (!is_comment && row_.filled > most_filled_) {
       most_filled_ = row_.filled;
       fullest_row_ = row.begin();

@@ -95,11 +95,11 @@ class GenomicsFormat : public LineFormat {
   explicit GenomicsFormat(Head found)
       : LineFormat(std::move(found)), standard_(standard_named(head().format)) {}
 
-  [[nodiscard]] std::optional<std::uint64_t> find_rows(
-      const Extent& input, const Hints& hints, const std::string& first_name) const override {
+  [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
+                                                   const std::string& first_name) const override {
     require_same_row_ends(head(), input, hints, first_name);
     const Top top = read_top(standard_, input, hints);
-    if (top.rows == 0) return top.head.data_begin;
+    if (top.rows == 0) return LaterRows{top.head.data_begin};
     if (hints.format.empty() && !top.has_signature && !has_records(top)) return std::nullopt;
     const auto refuse = [&](std::string_view what) {
       fail(kInput,
@@ -114,7 +114,7 @@ class GenomicsFormat : public LineFormat {
         chromosome_type(top) != head().types.at(head().default_keys[0])) {
       refuse("@SQ lines");
     }
-    return top.head.data_begin;
+    return LaterRows{top.head.data_begin};
   }
 
   [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& hints) const override {

@@ -103,11 +103,12 @@ class JsonArrayFormat : public Format {
  public:
   using Format::Format;
 
-  [[nodiscard]] std::optional<std::uint64_t> find_rows(
+  [[nodiscard]] std::optional<LaterRows> find_rows(
       const Extent& input, const Hints& hints, const std::string& /*first_name*/) const override {
     const auto begin = find_elements(input, !hints.format.empty());
-    if (begin) require_whole(*input.input);
-    return begin;
+    if (!begin) return std::nullopt;
+    require_whole(*input.input);
+    return LaterRows{*begin};
   }
 
   [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& /*hints*/) const override {

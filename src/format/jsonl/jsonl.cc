@@ -43,13 +43,13 @@ class JsonLinesFormat : public LineFormat {
  public:
   using LineFormat::LineFormat;
 
-  [[nodiscard]] std::optional<std::uint64_t> find_rows(
+  [[nodiscard]] std::optional<LaterRows> find_rows(
       const Extent& input, const Hints& hints, const std::string& /*first_name*/) const override {
     const std::optional<Head> later = find_json_top(input, hints);
     if (later && later->dialect.row_ends == RowEnds::kAny &&
         head().dialect.row_ends == RowEnds::kFeed)
       throw Redetect();
-    return later ? std::optional(later->data_begin) : std::nullopt;
+    return later ? std::optional(LaterRows{later->data_begin}) : std::nullopt;
   }
 
   [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& hints) const override {

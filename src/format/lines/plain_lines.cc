@@ -44,13 +44,13 @@ class PlainLinesFormat : public LineFormat {
  public:
   using LineFormat::LineFormat;
 
-  [[nodiscard]] std::optional<std::uint64_t> find_rows(
-      const Extent& input, const Hints& hints, const std::string& first_name) const override {
+  [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
+                                                   const std::string& first_name) const override {
     require_same_row_ends(head(), input, hints, first_name);
     Head later;
     later.dialect = head().dialect;
     keep_on_top(input, hints.header_rows.value_or(0), hints.row_limit, later);
-    return later.data_begin;
+    return LaterRows{later.data_begin};
   }
 
   [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& hints) const override {

@@ -159,8 +159,8 @@ class LogFormat : public EntryFormat {
     return surveyed;
   }
 
-  [[nodiscard]] std::optional<std::uint64_t> find_rows(
-      const Extent& input, const Hints& hints, const std::string& first_name) const override {
+  [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
+                                                   const std::string& first_name) const override {
     require_same_row_ends(head(), input, hints, first_name);
     const Top top = find_top(input, hints);
     if (top.lacks_entry) refuse_unstamped(input);
@@ -173,7 +173,7 @@ class LogFormat : public EntryFormat {
       fail(kInput, "{}: this line seems to have a stamp, but it cannot be read. {}",
            locate(*input.input, *line, head().dialect.row_ends), kUnreadAdvice);
     }
-    return top.end;
+    return LaterRows{top.end};
   }
 
   [[nodiscard]] std::optional<std::uint64_t> find_unread_in_top(const Extent& input,

@@ -103,8 +103,8 @@ class MarkdownFormat : public LineFormat {
     return heads;
   }
 
-  [[nodiscard]] std::optional<std::uint64_t> find_rows(
-      const Extent& input, const Hints& hints, const std::string& first_name) const override {
+  [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
+                                                   const std::string& first_name) const override {
     require_same_row_ends(head(), input, hints, first_name);
     PipeTables tables(input, hints);
     const std::optional<Header> header = next_with_keys(tables);
@@ -112,7 +112,7 @@ class MarkdownFormat : public LineFormat {
       fail(kInput, "{}: it has no Markdown table with the header of {}. Sort each by itself.",
            input.input->name(), first_name);
     }
-    return tables.position();
+    return LaterRows{tables.position()};
   }
 
   [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& hints) const override {

@@ -68,12 +68,12 @@ class PatternFormat : public EntryFormat {
       : EntryFormat(std::move(head)),
         regex_(pattern(), "--pattern", std::stoull(this->head().details.at(1))) {}
 
-  [[nodiscard]] std::optional<std::uint64_t> find_rows(
-      const Extent& input, const Hints& hints, const std::string& first_name) const override {
+  [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
+                                                   const std::string& first_name) const override {
     require_same_row_ends(head(), input, hints, first_name);
     const Top top = find_top(input, hints);
     if (top.lacks_entry) refuse_unmatched(input, pattern());
-    return top.end;
+    return LaterRows{top.end};
   }
 
   [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override {

@@ -50,6 +50,8 @@ struct Dialect {
   char delimiter = ',';  // LF for none
   char quote = '"';      // 0 for none
   char escape = 0;       // likewise
+  // As Spark writes: outside quotes, the escape is a character like any other.
+  bool escapes_only_in_quotes = false;
   // The delimiter is a space, and any run of spaces and tabs is one.
   bool splits_at_blanks = false;
   // The delimiter is a tab, but those among a row's leading blanks separate nothing.
@@ -64,8 +66,8 @@ struct Dialect {
   }
 
   bool operator==(const Dialect&) const = default;
-  ROWSORT_FIELDS(delimiter, quote, escape, splits_at_blanks, skips_leading_tabs, quote_is_tentative,
-                 row_ends)
+  ROWSORT_FIELDS(delimiter, quote, escape, escapes_only_in_quotes, splits_at_blanks,
+                 skips_leading_tabs, quote_is_tentative, row_ends)
 };
 
 // Whole rows, each of one cell.

@@ -63,6 +63,14 @@ void require_same_row_ends(const Head& first, const Extent& input, const Hints& 
        input.input->name(), first_name);
 }
 
+void refuse_later_top(const Extent& input, std::uint64_t header_begin,
+                      const std::string& first_name) {
+  fail(kInput,
+       "{}: the rows above this header are not those in {}, and would be lost. Sort each input by "
+       "itself, or use --header-rows N if its first N rows may go.",
+       locate(*input.input, header_begin), first_name);
+}
+
 void keep_on_top(const Extent& input, std::uint64_t rows, std::uint64_t row_limit, Head& head,
                  bool (*is_rule)(const Dialect&, std::string_view)) {
   head.top_rows = 0;

@@ -29,6 +29,11 @@ Dialect whole_lines(const Extent& input, const Hints& hints);
 void require_same_row_ends(const Head& first, const Extent& input, const Hints& hints,
                            const std::string& first_name);
 
+// Throws: a later input has more above `header_begin` than the first has, and that would be
+// dropped.
+[[noreturn]] void refuse_later_top(const Extent& input, std::uint64_t header_begin,
+                                   const std::string& first_name);
+
 // Keeps the first `rows` rows on top, and then one more if `is_rule` says so. Sets the line end.
 void keep_on_top(const Extent& input, std::uint64_t rows, std::uint64_t row_limit, Head& head,
                  bool (*is_rule)(const Dialect&, std::string_view row) = nullptr);

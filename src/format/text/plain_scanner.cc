@@ -24,7 +24,8 @@ class Walker {
 
   Event step() {
     const char c = text_[next_++];
-    if (dialect_.escape != 0 && c == dialect_.escape) {
+    if (dialect_.escape != 0 && c == dialect_.escape &&
+        (state_ == State::kQuoted || !dialect_.escapes_only_in_quotes)) {
       odd_quotes_ |= state_ == State::kClosed || (state_ == State::kQuoted && !done() &&
                                                   ends_row(dialect_.row_ends, text_[next_]));
       if (!done()) take_line_feed_after(text_[next_++]);

@@ -70,7 +70,9 @@ std::string_view unquote(const Dialect& dialect, std::string_view cell, char*& s
   const bool has_escape = dialect.escape != 0 && cell.find(dialect.escape) != kNone;
   std::string_view inner = trim(cell);
   if (!is_quoted(dialect, inner)) {
-    return has_escape ? copy_content(dialect, cell, false, scratch) : cell;
+    return has_escape && !dialect.escapes_only_in_quotes
+               ? copy_content(dialect, cell, false, scratch)
+               : cell;
   }
   inner.remove_prefix(1);
   if (!has_escape && !inner.empty() && inner.find(dialect.quote) == inner.size() - 1) {
@@ -83,6 +85,28 @@ bool has_ill_formed_quotes(const Dialect& dialect, const RowBatch& batch) {
   return batch.odd_quotes && any_trimmed_cell(batch, [&](std::string_view cell) {
            return is_ill_formed(dialect, cell);
          });
+}
+
+Dialect with_spark_escapes(Dialect dialect) {
+  dialect.quote = '"';
+  dialect.escape = '\\';
+  dialect.escapes_only_in_quotes = true;
+  return dialect;
+}
+
+bool has_run_on(const Dialect& dialect, const RowBatch& batch, std::size_t row) {
+  for (std::size_t column = 0; batch.quotes_run_on && column < batch.width(row); ++column) {
+    if (runs_on(dialect, trim(batch.cell(row, column)))) return true;
+  }
+  return false;
+}
+
+std::size_t regular_row_size(const Dialect& dialect, std::string_view text, std::size_t width,
+                             RowBatch& scratch) {
+  scan(dialect, {text, 0, 1, 1}, scratch);
+  const bool is_regular =
+      scratch.size() == 1 && scratch.width(0) == width && !has_run_on(dialect, scratch, 0);
+  return is_regular ? scratch.end() : 0;
 }
 
 bool has_stray_quotes(const Dialect& dialect, const RowBatch& batch) {

@@ -19,6 +19,17 @@ bool runs_on(const Dialect& dialect, std::string_view cell);
 // Whether a cell has more than blanks after its closing quote, or holds both a tab and a line end.
 bool has_ill_formed_quotes(const Dialect& dialect, const RowBatch& batch);
 
+// A backslash escapes inside double quotes, and only there.
+Dialect with_spark_escapes(Dialect dialect);
+
+// Whether a cell of that row has more after its closing quote.
+bool has_run_on(const Dialect& dialect, const RowBatch& batch, std::size_t row);
+
+// The size of the row that padded `text` starts with, if it has `width` cells and none runs on; or
+// 0.
+std::size_t regular_row_size(const Dialect& dialect, std::string_view text, std::size_t width,
+                             RowBatch& scratch);
+
 // Whether a cell that does not start with a quote holds one.
 bool has_stray_quotes(const Dialect& dialect, const RowBatch& batch);
 
