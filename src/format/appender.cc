@@ -7,40 +7,28 @@
 #include "format/format.h"
 
 namespace rowsort::format {
-namespace {
 
-class TabAppender : public CellAppender {
- public:
-  TabAppender(const Head& head, std::span<const std::string> names)
-      : head_(head), writer_(names.size(), "\t") {
-    tab_.push_back('\t');
-    for (const std::string& name : names) {
-      if (const auto at = name.find_first_of("\t\r\n"); head.header && at != std::string::npos) {
-        refuse_name(name, name[at]);
-      }
-      heading_ += '\t' + name;
+TabAppender::TabAppender(const Head& head, std::span<const std::string> names)
+    : head_(head), writer_(names.size(), "\t") {
+  tab_.push_back('\t');
+  for (const std::string& name : names) {
+    if (const auto at = name.find_first_of("\t\r\n"); head.header && at != std::string::npos) {
+      refuse_name(name, name[at]);
     }
+    heading_ += '\t' + name;
   }
+}
 
-  [[nodiscard]] std::vector<Insertion> headings(const io::Input& /*first*/) const override {
-    if (!head_.header) return {};
-    return {{head_.header->begin + head_.header->text.size(), heading_}};
-  }
+std::vector<Insertion> TabAppender::headings(const io::Input& /*first*/) const {
+  if (!head_.header) return {};
+  return {{head_.header->begin + head_.header->text.size(), heading_}};
+}
 
-  void append(const NumberedRows& rows, io::Output& out) override {
-    writer_.write(rows, out, [&](std::string_view row, std::uint32_t /*begin*/) {
-      return NumberWriter::Place{without_line_end(row).size(), tab_.view()};
-    });
-  }
-
- private:
-  const Head& head_;
-  NumberWriter writer_;
-  Bytes tab_;
-  std::string heading_;
-};
-
-}  // namespace
+void TabAppender::append(const NumberedRows& rows, io::Output& out) {
+  writer_.write(rows, out, [&](std::string_view row, std::uint32_t /*begin*/) {
+    return NumberWriter::Place{place_in(row), tab_.view()};
+  });
+}
 
 std::unique_ptr<CellAppender> Format::appender(std::span<const std::string> names) const {
   return std::make_unique<TabAppender>(head(), names);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/buffer.h"
+#include "format/head.h"
 #include "format/text/dialect.h"
 #include "io/input/input.h"
 #include "io/output/output.h"
@@ -107,6 +108,26 @@ class NumberWriter {
   std::size_t columns_;
   std::string joint_;
   Bytes numbered_;
+};
+
+// Each new cell follows a tab.
+class TabAppender : public CellAppender {
+ public:
+  // `head` must outlive it.
+  TabAppender(const Head& head, std::span<const std::string> names);
+
+  [[nodiscard]] std::vector<Insertion> headings(const io::Input& first) const override;
+  void append(const NumberedRows& rows, io::Output& out) override;
+
+ private:
+  [[nodiscard]] virtual std::size_t place_in(std::string_view row) const {
+    return without_line_end(row).size();
+  }
+
+  const Head& head_;
+  NumberWriter writer_;
+  Bytes tab_;
+  std::string heading_;
 };
 
 // Throws Error (kUsage): `name` has a character for which the table has no spelling.

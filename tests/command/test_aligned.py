@@ -4,9 +4,11 @@ import random
 import re
 import shlex
 import unicodedata
+from datetime import datetime
 
+import polars
 import pytest
-from processes import output_of, shell
+from processes import error_of, output_of, shell
 
 NAMES = ["NAME", "FULL TITLE", "PORTS", "N", "NOTE"]
 KEY = NAMES.index("N")
@@ -94,6 +96,66 @@ def test_random_tables(any_rowsort, tmp_path, style):
         expected = top + between.join(lines[i] for i in order) + bottom
         run = shell(any_rowsort, tmp_path, f"rowsort -k N- -j {1 + seed % 2} in")
         assert output_of(run).decode() == expected, seed
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_added_cells_are_read_back(any_rowsort, tmp_path, style):
+    rows = random_rows(5, 30)
+    top, lines, between, bottom = STYLES[style](rows)
+    (tmp_path / "in").write_bytes((top + between.join(lines) + bottom).encode())
+    line = "rowsort -k N,NAME --count --rank in | rowsort -k 'count, rank-, FULL TITLE' --rank=n2"
+    output = output_of(shell(any_rowsort, tmp_path, line)).decode()
+    order = sorted(range(30), key=lambda i: (int(rows[i][KEY]), rows[i][0]), reverse=True)
+    assert re.sub("\t[^\r\n]*", "", output) == top + between.join(lines[i] for i in order) + bottom
+    assert re.findall("\t[^\r\n]*", output) == [
+        "\tcount\trank\tn2",
+        *(f"\t1\t{30 - i}\t{i + 1}" for i in range(30)),
+    ]
+
+
+@pytest.mark.parametrize("key", ["id", "text", "the day on which it happened", "big"])
+@pytest.mark.parametrize("columns", [None, ["text", "id"]])
+def test_polars_wraps_rows_and_names(any_rowsort, tmp_path, key, columns):
+    frame = polars.DataFrame(
+        {
+            "id": [2, 10, 1, 3],
+            "text": ["the quick brown fox jumps", "a\nb", "z", "Total"],
+            "the day on which it happened": [datetime(2024, 1, 2, h) for h in (9, 3, 11, 10)],
+            "big": [10**17, 5, 10**17 - 1, 10**16],
+            "empty": ["", "x", "", "w w w w w w w w w w"],
+        }
+    ).select(columns or polars.all())
+    key = key if key in frame.columns else "id"
+    with polars.Config(tbl_width_chars=60 if columns is None else 22):
+        shown, expected = (f"{each}\n".encode() for each in (frame, frame.sort(key)))
+    run = shell(any_rowsort, tmp_path, f"rowsort --footer-rows 0 -k '{key}'", shown)
+    assert output_of(run) == expected
+
+
+def test_polars_with_only_text(rowsort, tmp_path):
+    def sort(**columns):
+        frame = polars.DataFrame(columns)
+        run = shell(rowsort, tmp_path, "rowsort -k a", f"{frame}\n".encode())
+        return run, f"{frame.sort('a')}\n".encode()
+
+    for other in (["x\ny", "z"], ["", "z"]):
+        run, expected = sort(a=["q", "p"], b=other)
+        assert output_of(run) == expected
+    assert "Polars has wrapped" in error_of(sort(a=["q\nq", "p"], b=["x\ny", "z"])[0])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "NAME    READY   LAST STATUS\npod/b   1/1     Up for days\npod/a   1/1     Up\n\n"
+        "NAME    TYPE    CLUSTER-IP\nsvc/c   Node    None\n",
+        "".join(f" NAME | n \n------+---\n {name}    | 1\n(1 row)\n\n" for name in "ba"),
+        "+------+\n| NAME |\n+------+\n| b\nc |\n| a    |\n+------+\n",
+    ],
+)
+def test_what_would_mix_tables_or_tear_a_row_is_refused(rowsort, tmp_path, text):
+    said = error_of(shell(rowsort, tmp_path, "rowsort -k NAME", text.encode()))
+    assert "this line is no row of the table" in said
 
 
 def test_rows_unlike_the_first_ones(rowsort, tmp_path):

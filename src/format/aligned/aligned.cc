@@ -10,19 +10,22 @@
 #include <vector>
 
 #include "base/fail.h"
+#include "format/aligned/added_columns.h"
 #include "format/aligned/bottom.h"
 #include "format/aligned/boxed.h"
 #include "format/aligned/cutter.h"
 #include "format/aligned/spaced.h"
+#include "format/text/added_cells.h"
 #include "format/text/line_format.h"
 #include "format/text/lines.h"
 #include "format/text/row_start.h"
+#include "format/text/second_table.h"
 
 namespace rowsort::format {
 namespace {
 
 std::optional<Head> find_aligned_head(const Extent& input, const Hints& hints) {
-  LineSample lines(input, hints, kHeadRows);
+  LineSample lines(input, hints, kHeadRows, count_added_cells(input, hints));
   std::optional<AlignedTable> table = find_boxed_table(lines, input.input->name());
   if (table) {
     table->top_lines = std::max(table->top_lines, hints.header_rows.value_or(0));
@@ -30,6 +33,7 @@ std::optional<Head> find_aligned_head(const Extent& input, const Hints& hints) {
     table = find_spaced_table(lines);
   }
   if (!table) return std::nullopt;
+  read_added_columns(lines.added_names(), *table);
 
   Head head;
   head.description = table->grid->is_boxed() ? "a table in a box" : "aligned in columns";
@@ -52,6 +56,7 @@ std::optional<Head> find_aligned_head(const Extent& input, const Hints& hints) {
                    .rival = {}};
     head.has_certain_header = table->grid->is_boxed();
   }
+  if (!table->grid->is_boxed()) look_for_second_table(input, hints, head);
   head.unshipped.value = std::move(*table);
   return head;
 }
@@ -89,7 +94,7 @@ class AlignedFormat : public LineFormat {
 
   std::uint32_t guess_row_start(std::string_view text, RowBatch& /*scratch*/) const override {
     const std::uint32_t first = end_of_line(text, 0);
-    if (table_.joint != Joint::kRuleAbove && table_.joint != Joint::kRuleBelow) return first;
+    if (table_.joint == Joint::kNone || table_.joint == Joint::kMark) return first;
     return end_of_row(text, first, true).value_or(text.size());
   }
 
@@ -112,17 +117,27 @@ class AlignedFormat : public LineFormat {
     return make_aligned_cutter(head(), table_, std::move(wanted));
   }
 
+  [[nodiscard]] std::unique_ptr<CellAppender> appender(
+      std::span<const std::string> names) const override {
+    return make_aligned_appender(head(), table_, names);
+  }
+
   void describe(const Anomalies& found, const Locate& locate, Report& report) const override {
     const auto warn = [&](AlignedAnomaly kind, std::string_view text) {
       if (found[kind].count == 0) return;
       report.warnings.push_back(fmt::format("{}: {}", locate(found[kind].first_offset), text));
     };
+    if (found[kStrayLines].count > 0 && found[kGuessedRows].count > 0 &&
+        found[kGuessedRows].first_offset > found[kStrayLines].first_offset) {
+      refuse_second_table(locate(found[kStrayLines].first_offset));
+    }
     warn(kGuessedRows,
          "this row does not line up with the others, so its cells are a guess. Have the program "
          "print wider columns, or a delimiter.");
     warn(kStrayLines,
-         "this line is no row of the table, but is sorted as one. If a second table starts here, "
-         "sort each by itself.");
+         "this line is blank or repeats the header, and is sorted as a row. If a second table "
+         "starts "
+         "here, sort each by itself.");
     warn(kElidedRows, "the program left rows out here, so only those that it printed are sorted.");
     warn(kJoinedRows,
          "the lines from here to the next rule are taken for one row, though they fill every "
@@ -149,6 +164,8 @@ class AlignedFormat : public LineFormat {
       }
       if (table_.joint == Joint::kMark) {
         if (!table_.grid->has_mark(line)) return end;
+      } else if (table_.joint == Joint::kWrapped) {
+        if (at > begin && !table_.grid->is_wrapped(line)) return at;
       } else if (table_.grid->is_rule(line)) {
         if (table_.joint == Joint::kRuleBelow) return end;
         if (at > begin) return at;

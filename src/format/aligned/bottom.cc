@@ -37,6 +37,7 @@ class BottomTracker {
     const bool is_cut = !is_row_count(line) && grid.cut(line, cells_) != Cut::kNoRow;
     const std::string label = is_cut ? decoder_.decode(cells_.first_filled().substr(0, 200)) : "";
     if (is_cut && (!is_closed_ || names_total(label) || grid.is_surely_row(line, cells_))) {
+      goes_on_ |= grid.is_wrapped(line);
       take_row(cursor, label);
       goes_on_ = grid.has_mark(line);
     } else if (trim(line).empty() || is_row_count(line)) {

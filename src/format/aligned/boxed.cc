@@ -9,6 +9,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "format/aligned/polars.h"
 #include "format/text/totals.h"
 
 namespace rowsort::format {
@@ -88,7 +89,8 @@ class BoxedGrid : public Grid {
       if (goes_on) cell.remove_suffix(mark_bytes(cell));
       cell = trim(cell);
     }
-    if (!std::ranges::all_of(out.cells, [](auto cell) { return cell == "·"; })) return Cut::kSure;
+    const auto is_elided = [](auto cell) { return cell == "·" || cell == "…"; };
+    if (!std::ranges::all_of(out.cells, is_elided)) return Cut::kSure;
     out.cells.assign(columns(), line.substr(0, 0));
     return Cut::kElision;
   }
@@ -206,6 +208,9 @@ class BoxSearch {
       table.names.assign(cells_.cells.begin(), cells_.cells.end());
     }
     find_joint(table, input_name);
+    if (table.joint == Joint::kMark && table.header_line > first_rule_) {
+      unwrap_polars_table(lines_, input_name, table);
+    }
     return table;
   }
 
@@ -225,13 +230,15 @@ class BoxSearch {
 
   bool ends_in_count(std::size_t index) { return is_row_count(lines_.text(end_of_rows(index))); }
 
-  // DuckDB and Polars put types below the names. A rule that nothing follows closes a box that has
-  // no header, unless that box has only one line.
+  // DuckDB and Polars put types below the names, and the second wraps both. A rule that nothing
+  // follows closes a box that has no header, unless that box has only one line.
   std::optional<std::size_t> rule_below_header() {
     constexpr std::size_t kMaxHeaderLines = 4;
     const std::size_t end = end_of_rows(first_rule_ + 1);
     const std::size_t height = end - first_rule_ - 1;
-    if (height > kMaxHeaderLines || !is_rule(end)) return std::nullopt;
+    if (!is_rule(end)) return std::nullopt;
+    if (lines_.text(end).starts_with("╞")) return end;
+    if (height > kMaxHeaderLines) return std::nullopt;
     const bool goes_on = is_row(end + 1) || is_rule(end + 1) || is_rule(end + 2);
     const bool is_header = goes_on || (height == 1 && lines_.hints().header_rows != 0);
     return is_header ? std::optional(end) : std::nullopt;

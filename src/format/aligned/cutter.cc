@@ -9,6 +9,7 @@
 
 #include "base/text.h"
 #include "format/text/row_start.h"
+#include "format/text/second_table.h"
 
 namespace rowsort::format {
 namespace {
@@ -34,7 +35,8 @@ class AlignedCutter : public CellCutter {
   AlignedCutter(const Head& head, const AlignedTable& table, std::vector<Wanted> wanted)
       : head_(head), table_(table), wanted_(std::move(wanted)) {}
 
-  void start(const Window& /*window*/, const RowBatch& batch) override {
+  void start(const Window& window, const RowBatch& batch) override {
+    window_ = &window;
     rows_ = batch.size();
     cells_.resize(rows_ * wanted_.size());
     found_ = {};
@@ -81,9 +83,10 @@ class AlignedCutter : public CellCutter {
     const Cut result = table_.grid->cut(line, line_);
     if (result == Cut::kGuessed) note(kGuessedRows);
     if (result == Cut::kElision) note(kElidedRows);
-    if (result == Cut::kNoRow ||
-        (!table_.names.empty() && std::ranges::equal(line_.cells, table_.names))) {
+    if (trim(line).empty() || std::ranges::equal(line_.cells, table_.names)) {
       note(kStrayLines);
+    } else if (result == Cut::kNoRow) {
+      refuse_second_table(window_->locate(begin_));
     }
   }
 
@@ -105,18 +108,19 @@ class AlignedCutter : public CellCutter {
       cut_line(shown(row));
       return;
     }
-    // The parts of a cell are joined by LF.
     joined_.assign(table_.columns, "");
     for (bool is_first = true; !row.empty();) {
       const std::string_view line = shown(take_line(row));
       if (table_.grid->is_rule(line)) continue;
       cut_line(line);
-      if (!std::exchange(is_first, false) && table_.joint != Joint::kMark &&
+      if (!std::exchange(is_first, false) && table_.joint >= Joint::kRuleAbove &&
           std::ranges::count(line_.cells, "") == 0) {
         note(kJoinedRows);
       }
       for (std::size_t i = 0; i < joined_.size(); ++i) {
-        if (!joined_[i].empty() && !line_.cells[i].empty()) joined_[i] += '\n';
+        if (!joined_[i].empty() && !line_.cells[i].empty()) {
+          joined_[i] += i < table_.glue.size() ? table_.glue[i] : "\n";
+        }
         joined_[i] += line_.cells[i];
       }
     }
@@ -130,6 +134,7 @@ class AlignedCutter : public CellCutter {
   const Head& head_;
   const AlignedTable& table_;
   std::vector<Wanted> wanted_;
+  const Window* window_ = nullptr;
   std::size_t rows_ = 0;
   std::uint32_t begin_ = 0;  // of the row that is being cut
   bool has_codes_ = false;

@@ -38,6 +38,7 @@ enum class Cut {
 enum class Joint {
   kNone,
   kMark,       // psql's + at the edge of a cell that goes on
+  kWrapped,    // a line that leaves certain cells blank goes on with the row above, as in Polars
   kRuleAbove,  // each row starts with a rule
   kRuleBelow,  // each row ends with one
 };
@@ -54,15 +55,18 @@ class Grid {
   [[nodiscard]] virtual bool is_rule(std::string_view line) const = 0;
   // Under Joint::kMark.
   [[nodiscard]] virtual bool has_mark(std::string_view /*line*/) const { return false; }
+  // Under Joint::kWrapped.
+  [[nodiscard]] virtual bool is_wrapped(std::string_view /*line*/) const { return false; }
 };
 
 // One of the first lines of an input.
 struct ShownLine {
   std::string text;  // without escape codes
   std::uint64_t begin = 0;
-  std::size_t bytes = 0;  // with them
+  std::size_t bytes = 0;  // with them, and with `added`
+  std::string added{};    // the cells after tabs, if they were taken off `text`
 
-  [[nodiscard]] bool has_escape_codes() const { return bytes > text.size(); }
+  [[nodiscard]] bool has_escape_codes() const { return bytes > text.size() + added.size(); }
 };
 
 // A table that was found in the first lines.
@@ -73,6 +77,8 @@ struct AlignedTable {
   std::optional<std::size_t> header_line;  // from 0
   std::vector<std::string> names;          // in the input's encoding
   std::size_t top_lines = 0;
+  // What stands between the lines of each column's cell; past its end, LF.
+  std::vector<std::string> glue{};
 };
 
 // As psql and other database shells end a table: "(2 rows)", in any language.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "format/text/added_cells.h"
 #include "format/text/line_format.h"
 
 namespace rowsort::format {
@@ -12,12 +13,15 @@ constexpr std::uint64_t kMaxShownBytes = kMiB;
 
 }  // namespace
 
-LineSample::LineSample(const Extent& input, const Hints& hints, std::size_t max_lines)
+LineSample::LineSample(const Extent& input, const Hints& hints, std::size_t max_lines,
+                       std::size_t added)
     : hints_(hints),
       decoder_(input.input->encoding()),
       cursor_(whole_lines(input, hints), input, std::min(hints.row_limit, kMaxShownBytes)),
-      max_lines_(max_lines) {
+      max_lines_(max_lines),
+      added_(added) {
   cursor_.leave_faults_unplaced();
+  while (added_names_.size() < added_ && has(lines_.size())) continue;
 }
 
 bool LineSample::has(std::size_t index) {
@@ -31,7 +35,12 @@ bool LineSample::has(std::size_t index) {
     std::string text(cursor_.text().size(), ' ');
     char* end = text.data();
     text.resize(strip_escape_codes(cursor_.text(), end).size());
-    lines_.push_back({std::move(text), cursor_.begin(), cursor_.text().size()});
+    const std::size_t own = added_ > 0 ? without_added_cells(text).size() : text.size();
+    while (own < text.size() && added_names_.size() < added_) {
+      added_names_.emplace_back(added_cell(text, added_names_.size()));
+    }
+    lines_.push_back(
+        {text.substr(0, own), cursor_.begin(), cursor_.text().size(), text.substr(own)});
     bytes_ += cursor_.end() - cursor_.begin();
   }
   return index < lines_.size();
@@ -49,7 +58,10 @@ std::vector<std::string> LineSample::decoded(std::span<const std::string> names)
 }
 
 std::size_t LineSample::count_keys(std::span<const std::string> names) const {
-  return hints_.names == 0 ? 0 : hints_.count_names(decoded(names));
+  if (hints_.names == 0) return 0;
+  std::vector<std::string> all = decoded(names);
+  std::ranges::move(decoded(added_names_), std::back_inserter(all));
+  return hints_.count_names(all);
 }
 
 }  // namespace rowsort::format

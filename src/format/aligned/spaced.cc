@@ -204,6 +204,7 @@ class SpacedSearch {
   bool beats_words(std::size_t header_words) {
     const bool words_have_keys = lines_.has_keys(phrases_of(header_, 1));
     const bool has_keys = lines_.has_keys(table_.names);
+    if (!lines_.added_names().empty()) return has_keys && needs_own_columns();
     if (hints_.names > 0 && has_keys != words_have_keys) return has_keys;
     if (rows_.empty() || hints_.last_position > columns_.size()) return false;
 
@@ -215,6 +216,11 @@ class SpacedSearch {
     if (!has_wide_gutters() && std::ranges::all_of(rows_, has_header_width)) return has_extras();
     if (!has_misread_row_ && !has_misread_name_ && !has_extras()) return false;
     return (hints_.names > 0 && has_keys) || has_sure_header();
+  }
+
+  // Otherwise the tabs are all that divides the rows, as they may well be meant to.
+  [[nodiscard]] bool needs_own_columns() const {
+    return !lines_.has_keys(std::array{std::string(trim(header_))});
   }
 
   // What the format `table` does not know.

@@ -11,6 +11,7 @@
 #include "format/delimited/cells.h"
 #include "format/delimited/delimited.h"
 #include "format/indented/indented.h"
+#include "format/text/added_cells.h"
 
 namespace rowsort::format {
 namespace {
@@ -20,6 +21,10 @@ class WordCutter : public DelimitedCutter {
   WordCutter(const Head& head, std::vector<Wanted> wanted)
       : DelimitedCutter(head, std::move(wanted)) {
     if (!head.header) return;
+    const std::string_view names = head.header->text;
+    const std::string_view added = names.substr(without_added_cells(names).size());
+    const auto tabs = static_cast<std::size_t>(std::ranges::count(added, '\t'));
+    if (added.find(' ') == std::string_view::npos && tabs + 1 < head.width) added_ = tabs;
     Bytes text;
     text.append(head.header->text + terminator(head.dialect.row_ends));
     RowBatch header;
@@ -33,7 +38,18 @@ class WordCutter : public DelimitedCutter {
 
   std::span<const std::string_view> cut(std::size_t index) override {
     const Wanted& wanted = wanted_[index];
-    return wanted.column + 1 == head_.width ? cut_each(wanted, true) : DelimitedCutter::cut(index);
+    const std::size_t last = head_.width - 1 - added_;
+    if (wanted.column < last || wanted.column >= head_.width) return DelimitedCutter::cut(index);
+    const std::span<std::string_view> cells =
+        cut_each(wanted, added_ == 0 || wanted.column == last);
+    for (std::size_t row = 0; added_ > 0 && row < cells.size(); ++row) {
+      if (wanted.column == last) {
+        cells[row] = trim(without_added_cells(cells[row]));
+      } else if (batch_->width(row) != head_.width) {
+        cells[row] = added_cell(batch_->row(row), wanted.column - last - 1);
+      }
+    }
+    return cells;
   }
 
  private:
@@ -50,16 +66,18 @@ class WordCutter : public DelimitedCutter {
   // names. With no names to go by, it is harmless while the row has its keys.
   [[nodiscard]] bool is_harmless(std::size_t row) const override {
     return std::ranges::all_of(wanted_, [&](const Wanted& key) {
+      if (added_ > 0 && key.column + added_ >= head_.width) return true;
       if (key.column >= batch_->width(row)) return false;
       if (key.column >= name_spans_.size()) return name_spans_.empty();
       auto [begin, end] = span_of(*batch_, row, key.column);
-      if (key.column + 1 == head_.width) end = batch_->row(row).size();
+      if (key.column + 1 + added_ == head_.width) end = batch_->row(row).size();
       const auto [name_begin, name_end] = name_spans_[key.column];
       return begin < name_end && name_begin < end;
     });
   }
 
   std::vector<Span> name_spans_;
+  std::size_t added_ = 0;  // columns after tabs; the one before them takes any extra words
 };
 
 class BlanksFormat : public DelimitedFormat {

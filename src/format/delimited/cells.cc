@@ -101,7 +101,7 @@ std::span<const std::string_view> DelimitedCutter::cut(std::size_t index) {
   return cells_;
 }
 
-std::span<const std::string_view> DelimitedCutter::cut_each(const Wanted& wanted, bool takes_rest) {
+std::span<std::string_view> DelimitedCutter::cut_each(const Wanted& wanted, bool takes_rest) {
   next_scratch_ = scratch_.data();
   for (std::size_t row = 0; row < cells_.size(); ++row) {
     const std::size_t mark = batch_->row_marks[row] + wanted.column;

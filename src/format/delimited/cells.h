@@ -25,7 +25,7 @@ class DelimitedCutter : public CellCutter {
 
  protected:
   // The slow way, in which a cell may also run to the end of its row.
-  std::span<const std::string_view> cut_each(const Wanted& wanted, bool takes_rest);
+  std::span<std::string_view> cut_each(const Wanted& wanted, bool takes_rest);
   // Of a row that has too many cells, or too few.
   [[nodiscard]] virtual bool is_harmless(std::size_t /*row*/) const { return false; }
 

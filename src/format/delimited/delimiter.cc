@@ -4,6 +4,7 @@
 
 #include "format/delimited/first_rows.h"
 #include "format/delimited/quote_census.h"
+#include "format/text/added_cells.h"
 #include "format/text/lines.h"
 
 namespace rowsort::format {
@@ -181,10 +182,11 @@ class Chooser {
     Candidate words = read(kBlanks);
     if (regular) {
       // A word somewhere in a delimited table is no header, but `size name` over `1,200 a` is.
-      const bool is_above =
-          has_names(words, 2) && !words.header->has_content_above && regular->header &&
-          words.header->begin <= regular->header->begin &&
-          words.header->text.find(regular->outline.dialect.delimiter) == std::string::npos;
+      const char delimiter = regular->outline.dialect.delimiter;
+      const bool is_above = has_names(words, 2) && !words.header->has_content_above &&
+                            regular->header && words.header->begin <= regular->header->begin &&
+                            (words.header->text.find(delimiter) == std::string::npos ||
+                             (delimiter == '\t' && count_added_cells(extent_, hints_) > 0));
       return is_above ? std::move(words) : std::move(*regular);
     }
     if (has_names(words, 2)) return words;

@@ -14,6 +14,7 @@
 #include "format/delimited/top.h"
 #include "format/formats.h"
 #include "format/text/lines.h"
+#include "format/text/second_table.h"
 
 namespace rowsort::format {
 namespace {
@@ -106,6 +107,7 @@ std::optional<Head> detect_table(const Extent& input, const Hints& hints, std::s
   head.header = std::move(header);
   head.mean_row_bytes = outline.mean_row_bytes();
   find_top(input, outline, hints, head);
+  if (head.dialect.splits_at_blanks) look_for_second_table(input, hints, head);
   head.doubts_repeated_header = head.header && !head.header->text.empty() && !hints.header_rows;
   const std::span rows(outline.rows);
   resolve_widths(rows.subspan(std::min<std::size_t>(head.top_rows, rows.size())), hints, head);
