@@ -117,8 +117,7 @@ void make_coordinator(Coordinator* self, const nb::dict& keywords, const nb::lis
 nb::tuple add_inspection(Coordinator& self, const nb::bytes& packed) {
   const auto found = cluster::unpack<cluster::Inspection>(bytes_view(packed));
   self.add(found);
-  return nb::make_tuple(found.size, found.data_begin, found.data_end, python_bytes(found.top),
-                        python_bytes(found.footer));
+  return nb::make_tuple(found.size, found.data_begin, found.data_end);
 }
 
 nb::tuple part_tops(const Coordinator& self, const nb::bytes& top) {
@@ -134,6 +133,11 @@ void bind_coordinator(nb::module_& module) {
       .def("__init__", make_coordinator)
       .def("plan", [](Coordinator& self) { return python_bytes(pack(self.shipped())); })
       .def("add", add_inspection)
+      .def("margins",
+           [](const Coordinator& self) {
+             const auto [top, footer] = self.margins();
+             return nb::make_tuple(python_bytes(top), python_bytes(footer));
+           })
       .def("divide_top", part_tops)
       .def("guess_types", &Coordinator::guess_types)
       .def("numbers_rows", [](Coordinator& self) { return self.shipped().plan.key.numbers_rows(); })

@@ -46,7 +46,8 @@ void HeadStart::collect() {
     job_.get();
     return;
   } catch (const format::BadRow& fault) {
-    if (!partitions_ && fault.kind() == Error::Kind::kLimit) throw;
+    const bool may_be_footer = plan_ && plan_->format->head().has_long_footer;
+    if (!partitions_ && fault.kind() == Error::Kind::kLimit && !may_be_footer) throw;
   } catch (const Error&) {
     // Handled below.
   } catch (const format::Redetect&) {
@@ -119,8 +120,8 @@ std::unique_ptr<sorting::Sorter> HeadStart::hand_over(plan::Table& table) {
   std::unique_ptr<sorting::Sorter> sorter;
   if (sorter_ && plan_->format->head() == table.layout().format->head() &&
       plan_->key.types == table.key().types && range.data.begin == data_begin_ &&
-      scanned_.end <= range.stop && !ops::sorts_references(table) &&
-      sorter_->suits(table.estimate().keys)) {
+      scanned_.end <= range.stop && scanned_.stats.remarks.count == 0 &&
+      !ops::sorts_references(table) && sorter_->suits(table.estimate().keys)) {
     sorter = std::move(sorter_);
     table.resume({std::move(scanned_), sorter->add(), tuning_});
   }

@@ -5,6 +5,7 @@
 #include "api/request.h"
 #include "base/fail.h"
 #include "base/text.h"
+#include "format/formats.h"
 #include "format/text/window.h"
 #include "io/access.h"
 #include "io/os/temp_file.h"
@@ -31,6 +32,7 @@ void count_inputs(std::span<const Source> sources, Budget& budget) {
 
 io::LineLimit line_limit(const Tuning& tuning, const Options& options) {
   io::LineLimit limit{tuning.row_limit, format::row_limit_advice(tuning.row_limit)};
+  limit.leeway = format::line_leeway;
   if (options.zero_terminated) limit.ends.assign(1, '\0');
   return limit;
 }

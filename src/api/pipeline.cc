@@ -13,7 +13,6 @@
 #include "format/formats.h"
 #include "format/text/lines.h"
 #include "io/output/foreign_names.h"
-#include "ops/frame.h"
 #include "ops/order_check.h"
 #include "ops/parent_tree.h"
 #include "ops/presorted.h"
@@ -113,7 +112,7 @@ Report sort(const std::vector<Source>& sources, const Target& target, const Opti
     const io::Input& first = opened.first_with_rows();
     output = io::encode_output(std::move(output), first.encoding());
     // With no rows, there is at most a byte order mark to keep.
-    if (!plan::has_rows(first)) ops::copy_rows({&first, 0, first.size()}, nullptr, *output);
+    if (!plan::has_rows(first)) format::copy_bytes({&first, 0, first.size()}, *output);
     Report report = options.presorted ? ops::merge_presorted(opened.request, opened.inputs(),
                                                              opened.monitor, *output)
                                       : with_table(opened, true, [&](plan::Table& table) {

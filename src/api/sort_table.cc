@@ -26,8 +26,8 @@ class TableWriter {
     if (writes_all_ && layout.format->head().part_begin == 0) {
       output.expect(layout.ranges.front().data.begin + layout.data_bytes());
     }
-    frame_ = ops::open_frame(layout, table.stats().anomalies, table.request().hides_first_line,
-                             appender_.get(), output);
+    frame_ = ops::open_frame({table.request(), layout, table.key(), table.remarks()},
+                             table.stats().anomalies, appender_.get(), output);
     sink_ = ops::make_sink(selection,
                            {ops::content_to_compare(table.request(), layout), appender_.get(),
                             table.counts_subtrees()},
@@ -86,6 +86,7 @@ std::optional<Report> sort_by_patching(plan::Table& table, io::Output& output) {
   } catch (const sorting::TooManyStrays&) {
     return std::nullopt;
   }
+  if (table.stats().remarks.count > 0) return std::nullopt;  // a patch would leave them in place
 
   TableWriter writer(table, table.request().selection, std::move(report), output);
   if (finder) ops::copy_patched(table, finder->finish(), writer.sink());

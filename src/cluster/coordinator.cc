@@ -6,6 +6,10 @@
 #include "base/text.h"
 #include "cluster/routes.h"
 #include "cluster/shared_input.h"
+#include "format/formats.h"
+#include "format/text/lines.h"
+#include "ops/frame.h"
+#include "plan/added_columns.h"
 #include "plan/diagnostics.h"
 #include "plan/planner.h"
 
@@ -73,8 +77,26 @@ void Coordinator::add(const Inspection& inspection) {
   if (inspection.own_head) task_.shipped.own_heads[inspection.index] = *inspection.own_head;
   sample_.table_bytes += bytes;
   sample_.text.append(inspection.sample);
+  add_outline(inspection);
   layout_.footer_rows += inspection.footer_rows;
   if (!layout_.footer_warning) layout_.footer_warning = inspection.footer_warning;
+}
+
+void Coordinator::add_outline(const Inspection& inspection) {
+  if (inspection.data_end == 0 && inspection.footer.empty()) {
+    mark_ += inspection.top;
+    return;
+  }
+  const auto text = std::make_shared<std::string>(inspection.top + inspection.footer);
+  const io::Input& outline = *outlines_.emplace_back(
+      io::make_input(printable(files_[inspection.index].name), text->size(), layout_.encoding,
+                     [text](std::uint64_t offset, std::span<char> into) {
+                       text->copy(into.data(), into.size(), offset);
+                     }));
+  outline_of_[inspection.index] = &outline;
+  const std::uint64_t rows = inspection.data_begin;
+  around_.ranges.push_back(
+      {{&outline, rows, rows}, rows, 0, std::min(rows, format::after_bom(outline).begin)});
 }
 
 Tuning Coordinator::sample_tuning() const {
@@ -85,7 +107,13 @@ Tuning Coordinator::sample_tuning() const {
 }
 
 void Coordinator::guess_types() {
-  if (layout_.format) plan::guess_types(sample_, sample_tuning(), task_.shipped.plan);
+  if (!layout_.format) return;
+  around_ = {layout_.format, layout_.first_name, layout_.encoding, std::move(around_.ranges)};
+  if (auto head = layout_.format->unite(around_.margins(task_.tuning(0).row_limit))) {
+    around_.format = layout_.format = format::open_format(std::move(*head));
+    task_.shipped.plan = plan::make_plan(task_.request, layout_);
+  }
+  plan::guess_types(sample_, sample_tuning(), task_.shipped.plan);
 }
 
 std::optional<std::vector<std::size_t>> Coordinator::next_scan() const {
@@ -104,7 +132,12 @@ std::size_t Coordinator::choose_routes(std::size_t partitions) {
 void Coordinator::take(std::span<const scan::ScanStats> splits) {
   keys::KeyPlan& plan = task_.shipped.plan.key;
   scan::ScanStats total(plan.keys.size());
-  for (const scan::ScanStats& split : splits) total.add(split);
+  if (types_.next_scan().value().keys) remarks_.clear();
+  for (const scan::ScanStats& split : splits) {
+    total.add(split);
+    if (split.remark_text.empty()) continue;
+    remarks_.add(*outline_of_.at(split.remarks.first_offset / kOffsetsPerInput), split.remark_text);
+  }
   types_.take(std::move(total), plan);
 }
 
@@ -116,6 +149,20 @@ Report Coordinator::report(const LineAt& line_at) const {
                        line_at(input, offset % kOffsetsPerInput));
   };
   return plan::diagnose(task_.request, layout_, shipped().plan.key, types_, locate);
+}
+
+std::pair<std::string, std::string> Coordinator::margins() const {
+  if (!layout_.format) return {mark_, ""};
+  std::string text;
+  const auto output = io::open_output(Target::buffer(text), {}, 1);
+  const auto appender = plan::make_appender(task_.request.selection, around_);
+  const auto frame = ops::open_frame({task_.request, around_, shipped().plan.key, remarks_}, {},
+                                     appender.get(), *output);
+  output->flush();
+  const std::size_t top_size = text.size();
+  frame->commit();
+  output->commit();
+  return {text.substr(0, top_size), text.substr(top_size)};
 }
 
 }  // namespace rowsort::cluster

@@ -3,14 +3,17 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "cluster/shipped.h"
 #include "cluster/task.h"
 #include "plan/layout.h"
+#include "plan/remarks.h"
 #include "plan/sample.h"
 #include "plan/type_resolver.h"
 #include "rowsort/report.h"
@@ -40,15 +43,24 @@ class Coordinator {
 
   // Its rows_written is left to the caller. Throws as the command does before it writes.
   [[nodiscard]] Report report(const LineAt& line_at) const;
+  // What comes before the rows, and what after.
+  [[nodiscard]] std::pair<std::string, std::string> margins() const;
 
  private:
   void plan_from(const SharedFile& file);
+  void add_outline(const Inspection& inspection);
   [[nodiscard]] Tuning sample_tuning() const;
 
   Task task_;
   std::vector<SharedFile> files_;
   std::unique_ptr<io::Input> start_;  // of the first input that has rows
   plan::Layout layout_;               // of that start
+  // Each input that has rows, without them: its top and its footer.
+  io::Inputs outlines_;
+  plan::Layout around_;
+  std::map<std::uint64_t, const io::Input*> outline_of_;  // by the input's index
+  std::string mark_;  // the byte order mark of a table with no rows
+  plan::Remarks remarks_{task_.request.budget.temp_dir};
   plan::Sample sample_;
   plan::TypeResolver types_;
 };

@@ -5,22 +5,12 @@
 #include <numbers>
 
 #include "cluster/shared_input.h"
-#include "ops/frame.h"
-#include "plan/added_columns.h"
+#include "format/text/lines.h"
 #include "plan/planner.h"
 #include "plan/sample.h"
 
 namespace rowsort::cluster {
 namespace {
-
-template <class Write>
-std::string written_by(Write write) {
-  std::string bytes;
-  const auto output = io::open_output(Target::buffer(bytes), {}, 1);
-  write(*output);
-  output->commit();
-  return bytes;
-}
 
 std::string take_sample(const Task& task, const plan::Layout& layout, const SharedFile& file,
                         double rate) {
@@ -58,8 +48,7 @@ Inspection inspect(Task& task, const SharedFile& file, double rate) {
   found.size = input->size();
   if (!plan::has_rows(*input)) {
     // If no input has rows, the first one's byte order mark is all that there is to keep.
-    const format::Extent all{&*input, 0, is_first ? input->size() : 0};
-    found.top = written_by([&](io::Output& output) { ops::copy_rows(all, nullptr, output); });
+    if (is_first) found.top = format::read_some(*input, 0, input->size());
     return found;
   }
 
@@ -68,16 +57,8 @@ Inspection inspect(Task& task, const SharedFile& file, double rate) {
   if (!layout.own_formats.empty()) found.own_head = layout.format_of(*input).head();
   found.data_begin = layout.ranges.front().data.begin;
   found.data_end = layout.ranges.front().data.end;
-  if (is_first) {
-    const auto appender = plan::make_appender(task.request.selection, layout);
-    found.top = written_by(
-        [&](io::Output& output) { ops::write_top(layout, false, appender.get(), output); });
-  } else {
-    found.top = written_by([&](io::Output& output) {
-      ops::write_later_top(layout.format->head(), layout.ranges.front().data, output);
-    });
-  }
-  found.footer = written_by([&](io::Output& output) { ops::write_footers(layout, output); });
+  found.top = format::read_some(*input, 0, found.data_begin);
+  found.footer = format::read_some(*input, found.data_end, input->size());
   found.footer_rows = layout.footer_rows;
   found.footer_warning = layout.footer_warning;
   found.sample = take_sample(task, layout, file, rate);

@@ -32,7 +32,7 @@ struct Inspection {
   std::uint64_t size = 0;  // decoded
   std::uint64_t data_begin = 0;
   std::uint64_t data_end = 0;
-  std::string top;  // only of the first input that has rows
+  std::string top;  // all before its rows
   std::string footer;
   std::uint64_t footer_rows = 0;
   std::optional<std::string> footer_warning;

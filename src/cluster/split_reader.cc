@@ -63,7 +63,12 @@ scan::ScanResult SplitReader::partition(const Split& split, double position,
   position_ = position;
   sorter_.emplace(ops::demand_of(task_.request.selection), task_.tuning(bytes), task_.monitor);
   sorter_->start(splitters_of(task_.shipped.routes), bytes + bytes / 3);
-  scan::ScanResult result = read(split, {.keys = true, .rows_before = rows_before}, sorter_->add());
+  std::string remarks;
+  const auto take_remarks = [&](const io::Input&, std::string_view text) { remarks += text; };
+  scan::ScanResult result =
+      read(split, {.keys = true, .rows_before = rows_before, .take_remarks = take_remarks},
+           sorter_->add());
+  result.stats.remark_text = std::move(remarks);
   sorter_->finish();
   return result;
 }

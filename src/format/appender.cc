@@ -8,30 +8,27 @@
 
 namespace rowsort::format {
 
-TabAppender::TabAppender(const Head& head, std::span<const std::string> names)
-    : head_(head), writer_(names.size(), "\t") {
-  tab_.push_back('\t');
+TabAppender::TabAppender(const Head& head, std::span<const std::string> names, char separator)
+    : head_(head), writer_(names.size(), {separator}) {
+  separator_.push_back(separator);
   for (const std::string& name : names) {
-    if (const auto at = name.find_first_of("\t\r\n"); head.header && at != std::string::npos) {
+    if (const auto at = name.find_first_of(std::string("\t\r\n") + separator);
+        head.header && at != std::string::npos) {
       refuse_name(name, name[at]);
     }
-    heading_ += '\t' + name;
+    heading_ += separator + name;
   }
 }
 
-std::vector<Insertion> TabAppender::headings(const io::Input& /*first*/) const {
+std::vector<Edit> TabAppender::headings(const io::Input& /*first*/) const {
   if (!head_.header) return {};
   return {{head_.header->begin + head_.header->text.size(), heading_}};
 }
 
 void TabAppender::append(const NumberedRows& rows, io::Output& out) {
   writer_.write(rows, out, [&](std::string_view row, std::uint32_t /*begin*/) {
-    return NumberWriter::Place{place_in(row), tab_.view()};
+    return NumberWriter::Place{place_in(row), separator_.view()};
   });
-}
-
-std::unique_ptr<CellAppender> Format::appender(std::span<const std::string> names) const {
-  return std::make_unique<TabAppender>(head(), names);
 }
 
 void refuse_name(std::string_view name, char character) {

@@ -10,18 +10,12 @@
 #include <vector>
 
 #include "base/buffer.h"
-#include "format/head.h"
+#include "format/format.h"
 #include "format/text/dialect.h"
 #include "io/input/input.h"
 #include "io/output/output.h"
 
 namespace rowsort::format {
-
-// Text to write before the byte at `offset`.
-struct Insertion {
-  std::uint64_t offset = 0;
-  std::string text;
-};
 
 // Whole rows that lie end to end in padded text, and for each a number for each new column.
 struct NumberedRows {
@@ -37,7 +31,7 @@ class CellAppender {
   virtual ~CellAppender() = default;
 
   // What names the new columns in the top of the first input, by ascending offset.
-  [[nodiscard]] virtual std::vector<Insertion> headings(const io::Input& first) const = 0;
+  [[nodiscard]] virtual std::vector<Edit> headings(const io::Input& first) const = 0;
   // Writes the rows, each with its new cells, whole and a few at a time.
   virtual void append(const NumberedRows& rows, io::Output& out) = 0;
 };
@@ -110,13 +104,13 @@ class NumberWriter {
   Bytes numbered_;
 };
 
-// Each new cell follows a tab.
+// Each new cell follows a tab, or another `separator`.
 class TabAppender : public CellAppender {
  public:
   // `head` must outlive it.
-  TabAppender(const Head& head, std::span<const std::string> names);
+  TabAppender(const Head& head, std::span<const std::string> names, char separator = '\t');
 
-  [[nodiscard]] std::vector<Insertion> headings(const io::Input& first) const override;
+  [[nodiscard]] std::vector<Edit> headings(const io::Input& first) const override;
   void append(const NumberedRows& rows, io::Output& out) override;
 
  private:
@@ -126,7 +120,7 @@ class TabAppender : public CellAppender {
 
   const Head& head_;
   NumberWriter writer_;
-  Bytes tab_;
+  Bytes separator_;
   std::string heading_;
 };
 

@@ -81,6 +81,24 @@ class SeveralTables : public Error {
   using Error::Error;
 };
 
+// What stands around the rows, each in the order of the inputs.
+struct Margins {
+  std::vector<Extent> tops{};  // without a byte order mark
+  std::vector<Extent> remarks{};
+  std::vector<Extent> footers{};
+  bool has_default_order = false;  // the keys start with the format's own
+  std::uint64_t row_limit = 0;
+};
+
+// Text to write before the byte at `offset`, in place of `erased` bytes.
+struct Edit {
+  std::uint64_t offset = 0;
+  std::string text;
+  std::uint64_t erased = 0;
+
+  bool operator==(const Edit&) const = default;
+};
+
 // Of an input after the first.
 struct LaterRows {
   std::uint64_t begin = 0;
@@ -109,6 +127,12 @@ class Format {
                                                            const std::string& first_name) const = 0;
   [[nodiscard]] virtual Footer find_footer(const Extent& rows, const Hints& hints) const = 0;
 
+  // A head to use instead of this one, if the later tops add to what the first declares. Throws if
+  // they contradict it.
+  [[nodiscard]] virtual std::optional<Head> unite(const Margins& /*margins*/) const {
+    return std::nullopt;
+  }
+
   // After SeveralTables: the heads of its tables, each of which is sorted alone.
   [[nodiscard]] virtual std::vector<Head> find_tables(const Extent& /*input*/,
                                                       const Hints& /*hints*/) const {
@@ -128,6 +152,9 @@ class Format {
   // Fills `batch` with the first rows of the range; with none if the first does not end in the
   // window. Throws BadRow or Redetect.
   virtual void split(const Window& window, const ScanRange& range, RowBatch& batch) const = 0;
+  // Appends the indexes of the batch's remarks: lines among the rows that are not sorted or
+  // counted.
+  virtual void find_remarks(const RowBatch& /*batch*/, Buffer<std::uint32_t>& /*indexes*/) const {}
   // Throws the reason why the row at `index` does not end in the window, which either reaches the
   // end or holds `row_limit` bytes of it.
   virtual void refuse_row(const Window& window, std::uint32_t index,
@@ -155,7 +182,11 @@ class Format {
     return range.stop;
   }
 
-  // Null if the top and the footers are lines that are simply copied. Otherwise an output that
+  // What to change in the first top as it is written, by ascending offset.
+  [[nodiscard]] virtual std::vector<Edit> edit_top(const Margins& /*margins*/) const { return {}; }
+  // Unless the format has its own way, copies the footers.
+  virtual void write_bottom(const Margins& margins, io::Output& output) const;
+  // Null if those two serve. Otherwise an output that
   // writes the top at once, takes whole sorted rows, and writes the rest on commit(). `rows` are
   // those of each input.
   [[nodiscard]] virtual std::unique_ptr<io::Output> frame(const std::vector<Extent>& /*rows*/,
@@ -171,5 +202,8 @@ class Format {
  private:
   Head head_;
 };
+
+// Copies whole rows. A last row with no line end gains that of `head`.
+void copy_rows(const Extent& rows, const Head& head, io::Output& output);
 
 }  // namespace rowsort::format

@@ -86,6 +86,15 @@ std::unique_ptr<const Format> open_format(Head head) {
   return type.open(std::move(head));
 }
 
+// A JSON array may be one line, and so may the sequence below a GFF file's features.
+io::LineLimit::Leeway line_leeway(std::string_view start) {
+  const std::size_t first = start.find_first_not_of("\xEF\xBB\xBF \t\r\n");
+  if (first == std::string_view::npos) return {};
+  if (start[first] == '[') return {.row_end = '}'};
+  const bool may_be_gff = start[first] == '#' || start.find('\t') != std::string_view::npos;
+  return {.footer = may_be_gff ? '>' : '\0'};
+}
+
 std::vector<std::string_view> format_names() {
   std::vector<std::string_view> names;
   names.reserve(kFormatTypes.size());

@@ -10,6 +10,9 @@ Head detect(const Extent& input, const Hints& hints, std::size_t max_rows = kHea
 
 std::unique_ptr<const Format> open_format(Head head);
 
+// For a stream that starts so, before its format is known.
+io::LineLimit::Leeway line_leeway(std::string_view start);
+
 std::vector<std::string_view> format_names();
 
 // Whether --delimiter, --quote and --escape apply. Throws if no format has that name.

@@ -77,9 +77,9 @@ struct Head {
   std::vector<std::string> default_keys;  // names; if empty, every column
   // By a column's name: the type that it has if its key gives none, in the key grammar.
   std::map<std::string, std::string> types;
-  bool has_missing_cells = true;   // otherwise even an empty cell is a value
-  bool types_are_defaults = true;  // otherwise they only lend their arguments
-  bool keeps_later_tops = false;   // what is above a later input's rows repeats nothing
+  bool has_missing_cells = true;  // otherwise even an empty cell is a value
+  bool keeps_later_tops = false;  // what is above a later input's rows repeats nothing
+  bool has_long_footer = false;   // whose lines may pass the limit for a row
   bool runs_on_cluster = true;
   bool suggests_decimal_comma = false;
   bool has_own_numbers = false;  // with a decimal point, whatever the text around them has
@@ -100,9 +100,9 @@ struct Head {
   ROWSORT_FIELDS(keeps_later_tops, rows_end_blank, format, description, line_end, header,
                  sign_of_data, has_certain_header, part_begin, part_end, doubts, top_rows,
                  data_begin, mean_row_bytes, names, columns, widest, default_keys, types,
-                 has_missing_cells, runs_on_cluster, suggests_decimal_comma, has_own_numbers,
-                 dialect, width, doubts_repeated_header, doubts_late_comments, doubts_escapes,
-                 sub_headings, root_indent, details, types_are_defaults)
+                 has_missing_cells, has_long_footer, runs_on_cluster, suggests_decimal_comma,
+                 has_own_numbers, dialect, width, doubts_repeated_header, doubts_late_comments,
+                 doubts_escapes, sub_headings, root_indent, details)
 };
 
 // The rows that stay at the end.

@@ -33,12 +33,14 @@ struct ColumnKey {
   TypeSpec type{};
   bool descending = false;
   bool nulls_first = false;
-  bool is_identity = false;  // a tree's id or parent, whose case always counts
+  bool is_identity = false;      // a tree's id or parent, whose case always counts
+  bool has_format_type = false;  // the one that the format gives its column
   Use use = Use::kOrder;
   std::optional<std::uint32_t> term{};  // that computes its cells, if it is no column
 
   bool operator==(const ColumnKey&) const = default;
-  ROWSORT_FIELDS(column, name, type, descending, nulls_first, is_identity, use, term)
+  ROWSORT_FIELDS(column, name, type, descending, nulls_first, is_identity, has_format_type, use,
+                 term)
 };
 
 // For messages: the name in quotes, or "column 3".

@@ -77,8 +77,8 @@ EarlyTypes::EarlyTypes(const plan::Request& request, const plan::Layout& layout,
       constexpr std::uint64_t kBytesPerRow = 16;
       first_encoded_.add(keyed.stats());
       text_bytes += stream.end() - stream.begin();
-      other_bytes +=
-          keyed.rows().key_ends[keyed.rows().size - 1] + kBytesPerRow * keyed.rows().size;
+      const std::size_t rows = keyed.rows().size;
+      if (rows > 0) other_bytes += keyed.rows().key_ends[rows - 1] + kBytesPerRow * rows;
     }
     stream.rewind();
   }

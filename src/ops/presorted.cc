@@ -100,6 +100,7 @@ class PresortedMerge {
   std::uint64_t decoders_ = 0;  // of streams that no longer take turns
   std::vector<RowStream> rows_;
   EarlyTypes types_;
+  plan::Remarks remarks_{tuning_.temp_dir};
   std::vector<std::unique_ptr<Readers>> readers_;  // for each thread
 };
 
@@ -108,21 +109,7 @@ class PresortedMerge::Source : public MergeSource {
   Source(PresortedMerge& all, std::size_t index) : all_(all), index_(index) {}
 
   void read(KeyedBlock& block, std::size_t bytes, unsigned thread) override {
-    RowStream& rows = all_.rows_[index_];
-    Readers& readers = all_.readers(thread);
-    rows.drop_old_rows();
-    const std::uint64_t first_rows = left_after(all_.types_.first_rows_end(index_), rows.end());
-    std::uint64_t text_bytes = std::min(
-        1 + static_cast<std::uint64_t>(all_.types_.text_share() * static_cast<double>(bytes)),
-        all_.tuning_.chunk_bytes);
-    if (first_rows > 0) text_bytes = std::min(text_bytes, first_rows);
-    const bool has_rows = read_rows(rows, readers.keyed, text_bytes);
-    set_has_decoder(has_rows && stream() != nullptr && stream()->takes_turns() &&
-                    stream()->has_gaps());
-    if (!has_rows) return;
-    all_.types_.take(rows, first_rows > 0, readers.keyed, readers.profiler);
-    copy(readers.keyed.rows(), block);
-    all_.monitor_.advance(rows.end() - rows.begin());
+    while (block.ends.empty() && read_block(block, bytes, all_.readers(thread))) continue;
   }
 
   [[nodiscard]] bool may_wait() const override {
@@ -131,6 +118,7 @@ class PresortedMerge::Source : public MergeSource {
 
   void on_disorder(const KeyedBlock& block, std::size_t row) override {
     const auto offset_of = [&](std::size_t each) {
+      if (!offsets_.empty()) return offsets_[each];
       return first_offset_ + (each == 0 ? 0 : block.ends[each - 1].payload);
     };
     const scan::Inversion inversion{row == 0 ? offset_before_ : offset_of(row - 1), offset_of(row)};
@@ -143,6 +131,29 @@ class PresortedMerge::Source : public MergeSource {
 
  private:
   [[nodiscard]] io::StreamInput* stream() const { return all_.streams_[index_]; }
+
+  // Returns false at the end. The block stays empty if all that it read was remarks.
+  bool read_block(KeyedBlock& block, std::size_t bytes, Readers& readers) {
+    RowStream& rows = all_.rows_[index_];
+    rows.drop_old_rows();
+    const std::uint64_t first_rows = left_after(all_.types_.first_rows_end(index_), rows.end());
+    std::uint64_t text_bytes = std::min(
+        1 + static_cast<std::uint64_t>(all_.types_.text_share() * static_cast<double>(bytes)),
+        all_.tuning_.chunk_bytes);
+    if (first_rows > 0) text_bytes = std::min(text_bytes, first_rows);
+    const bool has_rows = read_rows(rows, readers.keyed, text_bytes);
+    set_has_decoder(has_rows && stream() != nullptr && stream()->takes_turns() &&
+                    stream()->has_gaps());
+    if (!has_rows) return false;
+    if (const std::string_view remarks = readers.keyed.remarks(); !remarks.empty()) {
+      all_.remarks_.add(*all_.layout_.ranges[index_].data.input, remarks);
+    }
+    if (readers.keyed.rows().size == 0) return true;
+    all_.types_.take(rows, first_rows > 0, readers.keyed, readers.profiler);
+    copy(readers.keyed.rows(), !readers.keyed.remarks().empty(), block);
+    all_.monitor_.advance(rows.end() - rows.begin());
+    return true;
+  }
 
   bool read_rows(RowStream& rows, BlockReader& reader, std::uint64_t bytes) const {
     try {
@@ -165,14 +176,23 @@ class PresortedMerge::Source : public MergeSource {
     all_.count_decoder(has_decoder ? 1 : -1);
   }
 
-  void copy(const sorting::KeyedBatch& rows, KeyedBlock& block) {
+  void copy(const sorting::KeyedBatch& rows, bool has_gaps, KeyedBlock& block) {
     const std::size_t last = rows.size - 1;
     const std::uint32_t begin = rows.payload_begins[0];
     block.keys.append({rows.keys, rows.key_ends[last]});
-    block.payloads.append({rows.payloads + begin, rows.payload_ends[last] - begin});
     block.ends.resize(rows.size);
-    for (std::size_t i = 0; i <= last; ++i) {
-      block.ends[i] = {rows.key_ends[i], rows.payload_ends[i] - begin};
+    offsets_.clear();
+    if (has_gaps) {
+      for (std::size_t i = 0; i <= last; ++i) {
+        block.payloads.append(rows.payload(i));
+        block.ends[i] = {rows.key_ends[i], static_cast<std::uint32_t>(block.payloads.size())};
+        offsets_.push_back(rows.offset(i));
+      }
+    } else {
+      block.payloads.append({rows.payloads + begin, rows.payload_ends[last] - begin});
+      for (std::size_t i = 0; i <= last; ++i) {
+        block.ends[i] = {rows.key_ends[i], rows.payload_ends[i] - begin};
+      }
     }
     first_offset_ = rows.offset(0);
     offset_before_ = std::exchange(last_offset_, rows.offset(last));
@@ -185,6 +205,7 @@ class PresortedMerge::Source : public MergeSource {
   std::uint64_t first_offset_ = 0;
   std::uint64_t last_offset_ = 0;
   std::uint64_t offset_before_ = 0;
+  Buffer<std::uint64_t> offsets_;  // of each of its rows, if remarks lay between them
 };
 
 std::vector<RowStream> PresortedMerge::open_rows(const io::Inputs& inputs,
@@ -221,7 +242,9 @@ void PresortedMerge::count_decoder(int change) {
 }
 
 // Whether a stream has ended when a limit is reached is a matter of timing, so it has no footer.
+// So is which remarks have been read.
 void PresortedMerge::end_streams(bool has_read_all) {
+  if (!has_read_all) remarks_.clear();
   for (std::size_t i = 0; i < streams_.size(); ++i) {
     if (streams_[i] == nullptr) continue;
     if (has_read_all) {
@@ -245,7 +268,8 @@ Report PresortedMerge::write(io::Output& output) {
   format::Anomalies any;  // may yet be found
   any.fill({.count = 1});
   const auto appender = plan::make_appender(selection, layout_);
-  const auto frame = open_frame(layout_, any, false, appender.get(), output);
+  const auto frame =
+      open_frame({request_, layout_, plan_.key, remarks_}, any, appender.get(), output);
   std::uint64_t written = 0;
   const auto sink = make_sink(selection, {content_to_compare(request_, layout_), appender.get()},
                               monitor_, *frame, written);

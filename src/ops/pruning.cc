@@ -170,6 +170,7 @@ class Pruner {
   // differently.
   bool is_plain() {
     const scan::ScanStats& stats = readers_[0].stats();
+    if (stats.remarks.count > 0) return false;
     const sorting::KeyedBatch& rows = readers_[0].rows();
     const format::Dialect& dialect = layout_.format->head().dialect;
     const std::string_view text(rows.payloads, rows.payload_ends[rows.size - 1]);

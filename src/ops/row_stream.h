@@ -18,12 +18,13 @@ class BlockReader {
   // `plan` must outlive it.
   BlockReader(const scan::Plan& plan, const Tuning& tuning, scan::ScanMode mode);
 
-  // Reads some of the rows of `range`, at least one; unless that does not end in the first
-  // `arrived` bytes of the input.
+  // Reads some of the rows or remarks of `range`, at least one; unless that does not end in the
+  // first `arrived` bytes of the input.
   bool read(const scan::InputRange& range, std::uint64_t arrived);
 
   [[nodiscard]] const sorting::KeyedBatch& rows() const { return reader_.rows(); }
   [[nodiscard]] const scan::ScanStats& stats() const { return reader_.stats(); }
+  [[nodiscard]] std::string_view remarks() const { return reader_.remarks(); }
   [[nodiscard]] std::uint64_t end() const { return reader_.position(); }
 
  private:
@@ -40,8 +41,8 @@ class RowStream {
   RowStream(scan::InputRange& range, io::StreamInput* stream, const format::Format& format,
             const format::Hints& hints);
 
-  // Reads the next rows, which start within `bytes`. It waits for no more than one. Returns false
-  // at the end.
+  // Reads the next rows, which start within `bytes`. It waits for no more than one, or a remark.
+  // Returns false at the end.
   bool read(BlockReader& reader, std::uint64_t bytes);
   // The stats of the rows between two offsets in the input, which have been read and not dropped.
   // `use` is called after each of the reads that it takes.

@@ -48,7 +48,8 @@ void Layout::add(const io::Input& input, bool is_first, const format::Hints& hin
   const format::Footer footer =
       input.is_whole() ? format_of(input).find_footer({&input, begin, input.size()}, hints)
                        : format::Footer{input.size()};
-  ranges.push_back({{&input, begin, footer.begin}, footer.begin, offset});
+  ranges.push_back(
+      {{&input, begin, footer.begin}, footer.begin, offset, format::after_bom(input).begin});
   count_footer(input, footer);
 }
 
@@ -60,6 +61,18 @@ void Layout::count_footer(const io::Input& input, const format::Footer& footer) 
       "or --footer-rows {} to confirm.",
       format::locate(input, *footer.content_offset, format->head().dialect.row_ends), footer.what,
       footer.rows);
+}
+
+format::Margins Layout::margins(std::uint64_t row_limit) const {
+  format::Margins margins{.row_limit = row_limit};
+  const format::Head& head = format->head();
+  for (const scan::InputRange& range : ranges) {
+    const auto [input, begin, end] = range.data;
+    margins.tops.push_back({input, std::max(head.part_begin, range.top_begin), begin});
+    if (input->is_whole())
+      margins.footers.push_back({input, end, std::min(input->size(), head.part_end)});
+  }
+  return margins;
 }
 
 std::uint64_t Layout::data_bytes() const {
@@ -92,6 +105,9 @@ Layout lay_out(const io::Inputs& inputs, const format::Hints& hints) {
     layout.format = format::open_format(std::move(*head));
   }
   for (const format::Extent& all : filled) layout.add(*all.input, layout.ranges.empty(), hints);
+  if (auto head = layout.format->unite(layout.margins(hints.row_limit))) {
+    layout.format = format::open_format(std::move(*head));
+  }
   return layout;
 }
 

@@ -31,6 +31,8 @@ struct Layout {
   [[nodiscard]] const format::Format& format_of(const io::Input& input) const {
     return scan::format_of(input, own_formats, *format);
   }
+  // Of the tops, and of the footers that are known.
+  [[nodiscard]] format::Margins margins(std::uint64_t row_limit) const;
   [[nodiscard]] std::uint64_t data_bytes() const;
   // The rows from `offset` to the end of their input's data.
   [[nodiscard]] format::Extent rows_at(std::uint64_t offset) const;

@@ -54,9 +54,9 @@ void apply_type(const format::Head& head, keys::ColumnKey& key) {
   const auto known = key.term ? head.types.end() : head.types.find(key.name);
   keys::Parse parse;
   if (known == head.types.end() || !keys::parse_type(known->second, parse)) return;
-  if (key.type.name.empty() ? head.types_are_defaults
-                            : key.type.name == parse.type.name && key.type.argument.empty()) {
+  if (key.type.name.empty() || (key.type.name == parse.type.name && key.type.argument.empty())) {
     key.type = std::move(parse.type);
+    key.has_format_type = true;
   }
 }
 
@@ -149,6 +149,16 @@ keys::KeyPlan plan_keys(const Request& request, std::vector<keys::ColumnKey> col
   }
   if (per > 0) plan.noted_keys.push_back(per);
   return plan;
+}
+
+bool has_default_order(const format::Head& head, const keys::KeyPlan& plan) {
+  const auto is_default = [](const std::string& name, const keys::ColumnKey& key) {
+    return key.name == name && key.has_format_type && !key.descending && !key.nulls_first;
+  };
+  const std::vector<std::string>& names = head.default_keys;
+  return names.size() <= plan.sort_keys && plan.rules.missing.empty() &&
+         !plan.has_parent_column() &&
+         std::equal(names.begin(), names.end(), plan.keys.begin(), is_default);
 }
 
 scan::Plan make_plan(const Request& request, const Layout& layout) {

@@ -12,6 +12,9 @@ format::Hints hints_for(const Request& request);
 // What the request alone says of how these keys are encoded.
 keys::KeyPlan plan_keys(const Request& request, std::vector<keys::ColumnKey> columns);
 
+// Whether the keys start with the format's own, and order the rows as those do.
+bool has_default_order(const format::Head& head, const keys::KeyPlan& plan);
+
 // Resolves the keys against the layout's format. Their types are left for a sample to guess.
 scan::Plan make_plan(const Request& request, const Layout& layout);
 

@@ -52,13 +52,21 @@ void Table::resume(Resumption resumption) {
   resumption_ = std::move(resumption);
 }
 
+scan::ScanMode Table::keeping_remarks(scan::ScanMode mode) {
+  if (!mode.keys) return mode;
+  remarks_ = std::make_unique<Remarks>(tuning_.temp_dir);
+  mode.take_remarks = std::bind_front(&Remarks::add, remarks_.get());
+  return mode;
+}
+
 scan::ScanStats Table::scan_rest(Resumption done) {
   scan::InputRange rest = layout_.ranges[0];
   rest.data.begin = done.scanned.end;
   ++scans_;
   monitor_.begin("reading", rest.size());
-  done.scanned.stats.add(
-      scan::scan_rows(plan_, {&rest, 1}, {.keys = true}, tuning_, monitor_, done.consumers).stats);
+  done.scanned.stats.add(scan::scan_rows(plan_, {&rest, 1}, keeping_remarks({.keys = true}),
+                                         tuning_, monitor_, done.consumers)
+                             .stats);
   return std::move(done.scanned.stats);
 }
 
@@ -68,7 +76,7 @@ Report Table::read(const Start& start, bool profiles_every_key) {
   if (resumption_) types_.take(scan_rest(*std::exchange(resumption_, std::nullopt)), plan_.key);
   while (const auto mode = types_.next_scan()) {
     const auto consumers = mode->keys ? start(estimate()) : nullptr;
-    scan::ScanStats stats = scan(*mode, consumers);
+    scan::ScanStats stats = scan(keeping_remarks(*mode), consumers);
     if (omitted != nullptr) omitted->add_to(stats, *mode, plan_.key);
     types_.take(std::move(stats), plan_.key);
   }

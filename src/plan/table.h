@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "plan/diagnostics.h"
+#include "plan/remarks.h"
 #include "plan/sample.h"
 #include "scan/scan.h"
 
@@ -45,6 +46,7 @@ class Table {
   };
   void resume(Resumption resumption);
   // What that showed.
+  [[nodiscard]] const Remarks& remarks() const { return *remarks_; }
   [[nodiscard]] const scan::ScanStats& stats() const { return types_.encoded(); }
 
   scan::ScanStats scan(scan::ScanMode mode, const sorting::Consumers& consumers);
@@ -53,6 +55,7 @@ class Table {
   [[nodiscard]] std::vector<keys::RowEncoder::Part> explain_row(std::uint64_t offset) const;
 
  private:
+  scan::ScanMode keeping_remarks(scan::ScanMode mode);
   scan::ScanStats scan_rest(Resumption done);
 
   const Request& request_;
@@ -62,6 +65,7 @@ class Table {
   Tuning tuning_;
   Sample sample_;
   TypeResolver types_;
+  std::unique_ptr<Remarks> remarks_ = std::make_unique<Remarks>(tuning_.temp_dir);
   int scans_ = 0;
   std::optional<Resumption> resumption_;
 };

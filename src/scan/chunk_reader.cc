@@ -64,26 +64,59 @@ void ChunkReader::open_guessing(const InputRange& range) {
 
 keys::Cells ChunkReader::extract(std::size_t key) {
   if (cutter_->has_column(wanted_[key])) stats_.has_column[key] = 1;
-  return {cutter_->cut(wanted_[key]), window_offset(), batch_begins_};
+  const std::span<const std::string_view> all = cutter_->cut(wanted_[key]);
+  if (batch_remarks_.empty()) return {all, window_offset(), batch_begins_};
+  cells_.clear();
+  const std::uint32_t* remark = batch_remarks_.begin();
+  for (std::uint32_t row = 0; row < all.size(); ++row) {
+    const bool is_remark = remark != batch_remarks_.end() && *remark == row;
+    is_remark ? static_cast<void>(++remark) : cells_.push_back(all[row]);
+  }
+  return {cells_, window_offset(), batch_begins_};
 }
 
 keys::Extractor& ChunkReader::start_batch(std::span<keys::ColumnStats> stats) {
   cutter_->start(window_, batch_);
   if (!evaluator_) return *this;
-  places_.size = batch_.size();
+  places_.size = batch_rows_;
   places_.base = window_offset();
   places_.row_begins = batch_begins_;
   evaluator_->start(*this, places_, stats);
-  places_.rows_before += batch_.size();
+  places_.rows_before += batch_rows_;
   return *evaluator_;
 }
 
-void ChunkReader::take_batch() {
+void ChunkReader::take_bounds() {
   const std::size_t count = batch_.size();
-  std::uint32_t* const ends = row_bounds_.room(count);
-  for (std::size_t row = 0; row < count; ++row) ends[row] = batch_.begin(row + 1);
-  row_bounds_.end_at(ends + count);
-  batch_begins_ = ends - 1;
+  batch_remarks_.clear();
+  format_->find_remarks(batch_, batch_remarks_);
+  batch_rows_ = count - batch_remarks_.size();
+  if (batch_remarks_.empty() && remarks_.empty()) [[likely]] {
+    std::uint32_t* const ends = row_bounds_.room(count);
+    for (std::size_t row = 0; row < count; ++row) ends[row] = batch_.begin(row + 1);
+    row_bounds_.end_at(ends + count);
+    batch_begins_ = ends - 1;
+    return;
+  }
+  if (remarks_.empty()) row_begins_.append({row_bounds_.data(), row_bounds_.size() - 1});
+  const std::uint32_t* remark = batch_remarks_.begin();
+  for (std::uint32_t row = 0; row < count; ++row) {
+    if (remark != batch_remarks_.end() && *remark == row) {
+      remarks_.append({batch_.text + batch_.begin(row), batch_.text + batch_.begin(row + 1)});
+      stats_.remarks.add({1, window_offset() + batch_.begin(row)});
+      ++remark;
+    } else {
+      row_begins_.push_back(batch_.begin(row));
+      row_bounds_.push_back(batch_.begin(row + 1));
+    }
+  }
+  batch_begins_ = row_begins_.end() - batch_rows_;
+}
+
+void ChunkReader::take_batch() {
+  take_bounds();
+  const std::size_t count = batch_rows_;
+  if (count == 0) return;
   stats_.rows += count;
   if (mode_.skims) return encoder_.skim(start_batch({}), stats_.columns);
   if (!mode_.needs_cells()) return;
@@ -125,6 +158,8 @@ bool ChunkReader::read_window() {
 void ChunkReader::read(const MakeRoom& make_room) {
   stats_.clear();
   rows_ = {};
+  row_begins_.clear();
+  remarks_.clear();
   if (done()) return;
   keys_.clear();
   keys_.reserve(0);
@@ -152,8 +187,9 @@ void ChunkReader::read(const MakeRoom& make_room) {
     load(size);
   }
 
-  rows_ = {row_bounds_.size() - 1, keys_.data(),          key_bounds_.data(),
-           key_bounds_.data() + 1, window_.text().data(), row_bounds_.data(),
+  rows_ = {row_bounds_.size() - 1, keys_.data(),
+           key_bounds_.data(),     key_bounds_.data() + 1,
+           window_.text().data(),  (remarks_.empty() ? row_bounds_ : row_begins_).data(),
            row_bounds_.data() + 1, window_offset()};
   if (has_grown_) {
     cutter_->shrink();
@@ -167,8 +203,10 @@ void ChunkReader::read(const MakeRoom& make_room) {
 }
 
 std::vector<keys::RowEncoder::Part> ChunkReader::explain_first_row() {
-  format_->split(window_, {window_.text(), row_bounds_[0], UINT32_MAX, 1}, batch_);
-  batch_begins_ = row_bounds_.data();
+  format_->split(window_, {window_.text(), rows_.payload_begins[0], UINT32_MAX, 1}, batch_);
+  batch_begins_ = rows_.payload_begins;
+  batch_rows_ = 1;
+  batch_remarks_.clear();
   std::vector<keys::ColumnStats> unused(stats_.columns.size());
   return encoder_.explain(start_batch(unused));
 }
@@ -178,6 +216,7 @@ void ChunkReader::shrink() {
   batch_ = {};
   subtree_sorter_ = {};
   row_bounds_.release();
+  remarks_.release();
   depths_.release();
   keys_.release();
   key_bounds_.release();

@@ -42,6 +42,8 @@ class ChunkReader : keys::Extractor {
   void read(const MakeRoom& make_room);
   [[nodiscard]] const sorting::KeyedBatch& rows() const { return rows_; }
   [[nodiscard]] const ScanStats& stats() const { return stats_; }
+  // The lines among those rows that are none. There may be no rows, and yet some of these.
+  [[nodiscard]] std::string_view remarks() const { return remarks_.view(); }
   // After read(): the parts of the first row's key.
   std::vector<keys::RowEncoder::Part> explain_first_row();
 
@@ -59,6 +61,7 @@ class ChunkReader : keys::Extractor {
   void load(std::uint64_t size);
   bool read_window();
   void take_batch();
+  void take_bounds();
   keys::Extractor& start_batch(std::span<keys::ColumnStats> stats);
 
   const Plan& plan_;
@@ -72,7 +75,10 @@ class ChunkReader : keys::Extractor {
   bool has_grown_ = false;
 
   format::RowBatch batch_;
-  const std::uint32_t* batch_begins_ = nullptr;  // among row_bounds_
+  const std::uint32_t* batch_begins_ = nullptr;  // of its rows that are no remarks
+  std::size_t batch_rows_ = 0;
+  Buffer<std::uint32_t> batch_remarks_;
+  Buffer<std::string_view> cells_;  // of a batch with remarks
   keys::RowPlaces places_;
   std::vector<std::size_t> wanted_;  // for each key that is a column, its index in the cutter
   std::unique_ptr<format::CellCutter> cutter_;
@@ -80,6 +86,8 @@ class ChunkReader : keys::Extractor {
   keys::RowEncoder encoder_;
   SubtreeSorter subtree_sorter_;
   Buffer<std::uint32_t> row_bounds_;
+  Buffer<std::uint32_t> row_begins_;  // once remarks lie between the rows
+  Bytes remarks_;
   Buffer<std::uint32_t> depths_;
   Bytes keys_;
   Buffer<std::uint32_t> key_bounds_;

@@ -43,6 +43,7 @@ struct InputRange {
   format::Extent data;
   std::uint64_t stop = 0;
   std::uint64_t first_offset = 0;  // of the input's first byte
+  std::uint64_t top_begin = 0;     // after any byte order mark, which a stream may have dropped
 
   [[nodiscard]] std::uint64_t size() const { return left_after(stop, data.begin); }
 };
@@ -55,6 +56,8 @@ struct ScanMode {
   bool counts_subtrees = false;
   std::uint64_t rows_before = 0;  // in the whole table; only a shuffle and row() need it
   bool skims = false;             // instead of either, enough of each key to guess its type
+  // Gets the remarks among the rows, in order.
+  std::function<void(const io::Input& input, std::string_view text)> take_remarks{};
 
   [[nodiscard]] bool needs_cells() const { return keys || skims || !profiled.empty(); }
 };

@@ -28,6 +28,7 @@ class ChunkWorker : public Worker {
               Monitor& monitor, std::unique_ptr<sorting::BatchConsumer> consumer)
       : scan_(scan),
         chunk_bytes_(tuning.chunk_bytes),
+        mode_(mode),
         monitor_(monitor),
         reader_(plan, tuning, mode),
         consumer_(std::move(consumer)) {
@@ -126,9 +127,11 @@ class ChunkWorker : public Worker {
     if (reader_.rows().size > 0) consumer_->prepare(reader_.rows());
   }
   void accept() {
-    if (reader_.rows().size == 0) return;
+    const std::string_view remarks = reader_.remarks();
+    if (reader_.rows().size == 0 && remarks.empty()) return;
     scan_.result.stats.add(reader_.stats());
-    consumer_->accept(reader_.rows());
+    if (!remarks.empty() && mode_.take_remarks) mode_.take_remarks(*chunk_.data.input, remarks);
+    if (reader_.rows().size > 0) consumer_->accept(reader_.rows());
   }
   void finish() {
     if (reader_.rows().size > 0) consumer_->finish(reader_.rows());
@@ -136,6 +139,7 @@ class ChunkWorker : public Worker {
 
   Scan& scan_;
   std::uint64_t chunk_bytes_;
+  const ScanMode& mode_;
   Monitor& monitor_;
   ChunkReader reader_;
   std::unique_ptr<sorting::BatchConsumer> consumer_;

@@ -25,6 +25,8 @@ inline void keep_first(std::optional<Inversion>& first, const std::optional<Inve
 struct ScanStats {
   std::uint64_t rows = 0;
   format::Anomalies anomalies{};
+  format::Anomaly remarks{};
+  std::string remark_text{};               // only of one split on a cluster, and not added up
   std::vector<keys::ColumnStats> columns;  // for each key
   std::vector<std::uint8_t> has_column;    // likewise
   // The first row that had to move above a sibling within its subtree. A cluster has no use for it.
@@ -36,6 +38,7 @@ struct ScanStats {
   void clear() {
     rows = 0;
     anomalies = {};
+    remarks = {};
     std::ranges::fill(columns, keys::ColumnStats());
     std::ranges::fill(has_column, 0);
     inversion.reset();
@@ -43,6 +46,7 @@ struct ScanStats {
 
   void add(const ScanStats& later) {
     rows += later.rows;
+    remarks.add(later.remarks);
     for (std::size_t i = 0; i < anomalies.size(); ++i) anomalies[i].add(later.anomalies[i]);
     for (std::size_t key = 0; key < columns.size(); ++key) {
       columns[key].add(later.columns[key]);
@@ -51,7 +55,7 @@ struct ScanStats {
     keep_first(inversion, later.inversion);
   }
 
-  ROWSORT_FIELDS(rows, anomalies, columns, has_column)
+  ROWSORT_FIELDS(rows, anomalies, remarks, remark_text, columns, has_column)
 };
 
 }  // namespace rowsort::scan

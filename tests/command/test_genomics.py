@@ -14,7 +14,7 @@ VCF_TOP = (
     + '##FORMAT=<ID=GT,Number=1,Type=String,Description="Genotype">\n'
     + "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\tNA1\n"
 )
-SAM_TOP = "@HD\tVN:1.6\n" + "".join(f"@SQ\tSN:{name}\tLN:900000\n" for name in CONTIGS)
+SAM_TOP = "@HD\tVN:1.6\tSO:coordinate\n" + "".join(f"@SQ\tSN:{name}\tLN:900000\n" for name in CONTIGS)
 FILES = {
     "vcf": (VCF_TOP, "{0}\t{1}\tv{2}\tA\tC\t.\t.\t.\tGT\t0/1\n", CONTIGS),
     "sam": (SAM_TOP, 'r{2}\t0\t{0}\t{1}\t60\t1M\t*\t0\t0\tA\t"\n', CONTIGS),
@@ -58,9 +58,26 @@ def test_bcftools_indexes_the_output_and_finds_a_region(rowsort, tmp_path):
     assert found == "".join(text for c, _, text in records if c == "chrX")
 
 
-def test_a_sequence_may_be_longer_than_a_row(rowsort, tmp_path):
+@pytest.mark.parametrize("size", [5, 40])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "rowsort -S 32M a.gff",
+        "cat a.gff | rowsort -S 32M",
+        "cat a.gff | rowsort -S 32M --limit 2",
+        "gzip -1 a.gff; rowsort -S 32M a.gff.gz",
+    ],
+)
+def test_a_sequence_may_be_longer_than_a_row(rowsort, tmp_path, line, size):
     features = [f"c\ts\tgene\t{at}\t9\t.\t+\t.\t.\n" for at in (1, 2)]
-    fasta = f"##FASTA\n>c\n{'ACGT' * 1_200_000}\n>d\n" + "ACGT\n" * 3000
+    fasta = f"##FASTA\n>c\n{'ACGT' * 250_000 * size}\n>d\n" + "ACGT\n" * 3000
     (tmp_path / "a.gff").write_text("".join(features[::-1]) + fasta)
-    found = output_of(shell(rowsort, tmp_path, "rowsort -S 32M a.gff")).decode()
-    assert found == "".join(features) + fasta
+    is_right = output_of(shell(rowsort, tmp_path, line)).decode() == "".join(features) + fasta
+    assert is_right
+
+
+def test_bedtools_takes_the_output_for_sorted(rowsort, tmp_path):
+    rows = ["chr1\t5\t90\n", "1\t6\t7\n", "chrMT\t1\t2\n", "chrM\t2\t3\n", "chr1\t5\t9\n"]
+    (tmp_path / "a.bed").write_text("".join(rows * 2))
+    merged = output_of(shell(rowsort, tmp_path, "rowsort a.bed | bedtools merge -i -"))
+    assert merged == b"1\t6\t7\nchr1\t5\t90\nchrM\t2\t3\nchrMT\t1\t2\n"

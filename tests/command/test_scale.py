@@ -204,3 +204,24 @@ def test_long_runs_of_combining_marks(rowsort, tmp_path, key):
     output = sort_file(rowsort, tmp_path, "".join(["k\n", *rows[::-1]]), f"-q -k {key}")
     is_right = output == "".join(["k\n", *rows])
     assert is_right
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "cat in | rowsort -S 32M -k k",
+        "cat in | rowsort -S 32M -k k --limit 2000000",
+        "rowsort -S 32M -k k in -o o.gz; cat in | rowsort -S 32M -k k --check || zcat o.gz",
+        "iconv -t UTF-16 in | rowsort -S 32M -k k | iconv -f UTF-16",
+    ],
+)
+def test_a_json_array_of_one_line_may_be_longer_than_a_row(rowsort, tmp_path, line):
+    elements = [f'{{"k":{k}}}' for k in range(1_500_000)]
+    (tmp_path / "in").write_text(f"[{','.join(elements[::-1])}]\n")
+    is_right = shell(rowsort, tmp_path, line).stdout.decode() == f"[{','.join(elements)}]\n"
+    assert is_right
+
+
+def test_an_endless_element_is_refused(rowsort, tmp_path):
+    line = """(printf '[{"k":"'; yes | tr -d '\\n') | rowsort -S 32M -k k"""
+    assert "longer than 4 MiB" in error_of(shell(rowsort, tmp_path, line))

@@ -34,7 +34,6 @@ class _Sort:
         self._coordinator = job.coordinator
         self._cluster = cluster
         self._sizes = sizes
-        self._top = self._footer = b""
         self._sources: list[Source] = []
         self._splits: list[Split] = []
         self._data_bytes = self._task_bytes = self._partitions = 0
@@ -75,11 +74,9 @@ class _Sort:
         for file, (_, is_packed), inspection in zip(files, storage, inspections, strict=True):
             if isinstance(inspection, Exception):
                 raise inspection
-            size, begin, end, top, footer = self._coordinator.add(inspection)
+            size, begin, end = self._coordinator.add(inspection)
             self._sources.append(Source(file, is_packed, size, begin, end))
             self._data_bytes += end - begin
-            self._top += top
-            self._footer += footer
 
     def _cut(self) -> None:
         tasks = self._shares(self._data_bytes, self._sizes.task_bytes)
@@ -118,10 +115,11 @@ class _Sort:
             self._splits = starts.correct(partial(self._cluster.map, tasks.probe))
 
     def _write(self, shuffle: Shuffle) -> list[Part]:
-        title, first_top, later_top = b"", self._top, b""
+        top, footer = self._coordinator.margins()
+        title, first_top, later_top = b"", top, b""
         if self._job.header_in_each_part:
-            title, first_top, later_top = self._coordinator.divide_top(self._top)
-        margins = Margins(first_top, later_top, self._footer, self._partitions - 1)
+            title, first_top, later_top = self._coordinator.divide_top(top)
+        margins = Margins(first_top, later_top, footer, self._partitions - 1)
         tasks = self._tasks()
         parts = shuffle.reduce(partial(tasks.write_part, margins), range(self._partitions))
         filled = [part for part in parts if not part.is_empty] or parts[:1]

@@ -53,7 +53,7 @@ class DelimitedAppender : public CellAppender {
     }
   }
 
-  [[nodiscard]] std::vector<Insertion> headings(const io::Input& /*first*/) const override {
+  [[nodiscard]] std::vector<Edit> headings(const io::Input& /*first*/) const override {
     if (!head_.header) return {};
     return {{head_.header->begin + head_.header->text.size(), heading_}};
   }

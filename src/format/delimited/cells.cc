@@ -63,7 +63,7 @@ std::string_view DelimitedCutter::clean(std::string_view cell, const Wanted& wan
   // Blanks that the dialect passes over are not the cell's.
   const Dialect& dialect = head_.dialect;
   if (dialect.splits_at_blanks) cell = trim(cell);
-  if (dialect.skips_leading_tabs)
+  if (dialect.skips_leading_tabs || dialect.full_width > 0)
     cell.remove_prefix(cell.substr(0, indent_of(cell)).rfind('\t') + 1);
   cell = unquote(dialect, cell, next_scratch_);
   return wanted.untrimmed ? cell : trim(cell);

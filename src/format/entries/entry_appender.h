@@ -20,9 +20,7 @@ class EntryAppender : public CellAppender {
     lead_.append(lead);
   }
 
-  [[nodiscard]] std::vector<Insertion> headings(const io::Input& /*first*/) const override {
-    return {};
-  }
+  [[nodiscard]] std::vector<Edit> headings(const io::Input& /*first*/) const override { return {}; }
 
   void append(const NumberedRows& rows, io::Output& out) override {
     writer_.write(rows, out, [&](std::string_view entry, std::uint32_t /*begin*/) {

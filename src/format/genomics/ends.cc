@@ -16,7 +16,7 @@ bool fits(const Standard& standard, RowCursor& row) {
   return row.width() >= standard.min_cells && standard.is_record(row);
 }
 
-// BED may have spaces for tabs.
+// BED may have spaces for tabs, and runs of either.
 Dialect dialect_of(const Standard& standard, const Extent& input, const Hints& hints) {
   Dialect dialect = whole_lines(input, hints);
   if (&standard == &bed()) {
@@ -28,19 +28,15 @@ Dialect dialect_of(const Standard& standard, const Extent& input, const Hints& h
     }
   }
   dialect.delimiter = dialect.splits_at_blanks ? ' ' : '\t';
+  if (&standard == &bed() && !dialect.splits_at_blanks) dialect.full_width = standard.min_cells;
   return dialect;
-}
-
-void add_contig(std::string_view name, std::string& list) {
-  list += list.empty() ? "\"" : ",\"";
-  for (const char c : name) list.append(c == '"' ? 2 : 1, c);
-  list += '"';
 }
 
 Header header_of(RowCursor& row, std::uint64_t index, const io::Encoding& encoding) {
   Header header;
   header.row = index;
   header.begin = row.begin();
+  header.text = row.text();
   header.is_complete = true;
   const io::CellDecoder decoder(encoding);
   for (std::size_t i = 0; i < row.width(); ++i) header.names.push_back(decoder.decode(row.cell(i)));
@@ -77,6 +73,20 @@ void try_first_rows(const Standard& standard, RowCursor& row, Top& top) {
 
 }  // namespace
 
+void add_contig(std::string_view name, const io::Input& input, std::uint64_t row_limit,
+                std::string& list) {
+  if (name.empty()) return;
+  list += list.empty() ? "\"" : ",\"";
+  for (const char c : name) list.append(c == '"' ? 2 : 1, c);
+  list += '"';
+  // The head, the key and its list each hold the names.
+  if (list.size() <= row_limit / 4) return;
+  fail(kLimit,
+       "{}: the names of the header's contigs take more than {}, their share of the budget. "
+       "Give a larger --memory.",
+       input.name(), byte_size(row_limit / 4));
+}
+
 Top read_top(const Standard& standard, const Extent& input, const Hints& hints) {
   Top top;
   Head& head = top.head;
@@ -94,15 +104,7 @@ Top read_top(const Standard& standard, const Extent& input, const Hints& hints) 
       break;
     }
     top.has_signature |= standard.is_signature(line);
-    if (const auto contig = standard.contig(line); !contig.empty()) add_contig(contig, top.contigs);
-    // The head, the key and its list each hold the names.
-    if (top.contigs.size() > hints.row_limit / 4) {
-      fail(kLimit,
-           "{}: the names of the header's contigs take more than {}, their share of the budget. "
-           "Give a larger --memory.",
-           locate(*input.input, row.begin(), head.dialect.row_ends),
-           byte_size(hints.row_limit / 4));
-    }
+    add_contig(standard.contig(line), *input.input, hints.row_limit, top.contigs);
     if (!line.starts_with("##") && !is_track_line(line) && is_bare_header(standard, row)) {
       head.header = header_of(row, head.top_rows, input.input->encoding());
     }
@@ -119,26 +121,16 @@ Top read_top(const Standard& standard, const Extent& input, const Hints& hints) 
   return top;
 }
 
-Footer read_bottom(const Standard& standard, const Extent& rows, RowEnds row_ends) {
-  constexpr std::uint64_t kOpeningBytes = 64;
+Footer find_sequences(const Extent& rows, RowEnds row_ends) {
+  constexpr std::uint64_t kOpeningBytes = 8;
   Footer footer{rows.end, 0};
   std::uint64_t lines = 0;
-  std::uint64_t line_end = rows.end;
   std::size_t tabs = 0;
-  // Returns whether lines further up may belong to the footer.
-  const auto take = [&](std::uint64_t begin, std::string_view opening) {
-    opening = opening.substr(0, std::min(kOpeningBytes, line_end - begin));
-    opening = opening.substr(0, opening.find_last_not_of("\r\n") + 1);
+  // Returns whether lines further up may belong to them.
+  const auto take = [&](std::uint64_t begin, std::string_view line) {
     ++lines;
-    const bool has_sequences = &standard == &gff();
-    const bool is_fasta = opening.starts_with("##FASTA") || opening.starts_with('>');
-    const bool is_cut_blank = trim(opening).empty() && line_end - begin > kOpeningBytes;
-    if ((has_sequences && is_fasta) ||
-        (footer.begin == line_end && standard.is_remark(opening) && !is_cut_blank)) {
-      footer = {begin, lines};
-    }
-    line_end = begin;
-    return footer.begin == begin || (has_sequences && tabs == 0);
+    if (opens_sequences(line)) footer = {begin, lines};
+    return footer.begin == begin || tabs == 0;
   };
 
   std::uint64_t size = 4 * kKiB;
@@ -149,7 +141,8 @@ Footer read_bottom(const Standard& standard, const Extent& rows, RowEnds row_end
     for (std::size_t at = end - begin; at > 0; --at) {
       const char c = text[at - 1];
       tabs += static_cast<std::size_t>(c == '\t');
-      if (!ends_row(row_ends, c) || begin + at == rows.end || (c == '\r' && text[at] == '\n'))
+      if (!ends_row(row_ends, c) || begin + at == rows.end ||
+          (c == '\r' && feed_size(text.substr(at - 1)) > 0))
         continue;
       if (!take(begin + at, text.substr(at))) return footer;
       tabs = 0;

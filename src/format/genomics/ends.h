@@ -23,7 +23,15 @@ struct Top {
 
 Top read_top(const Standard& standard, const Extent& input, const Hints& hints);
 
-// The remarks below the last record, and a GFF file's sequences. Lines may have any length.
-Footer read_bottom(const Standard& standard, const Extent& rows, RowEnds row_ends);
+// Adds a name, unless it is empty, to the argument of the type chrom.
+void add_contig(std::string_view name, const io::Input& input, std::uint64_t row_limit,
+                std::string& list);
+
+inline bool opens_sequences(std::string_view line) {
+  return line.starts_with("##FASTA") || line.starts_with('>');
+}
+
+// Those at the end of a GFF file. Lines may have any length.
+Footer find_sequences(const Extent& rows, RowEnds row_ends);
 
 }  // namespace rowsort::format::genomics

@@ -8,17 +8,19 @@
 #include "base/fail.h"
 #include "format/delimited/cells.h"
 #include "format/delimited/delimited.h"
+#include "format/genomics/declarations.h"
 #include "format/genomics/ends.h"
+#include "format/genomics/sequences.h"
+#include "format/genomics/united_top.h"
 #include "format/text/footer.h"
 #include "format/text/lines.h"
+#include "io/compression/compression.h"
 
 namespace rowsort::format {
 namespace genomics {
 namespace {
 
-constexpr std::size_t kLateHeaderLine = 0;  // the one kind of anomaly
-
-// A remark among the records has no cells, so it sorts after them.
+// The head's details are the IDs of programs that were renamed.
 class RecordCutter : public DelimitedCutter {
  public:
   RecordCutter(const Standard& standard, const Head& head, std::vector<Wanted> wanted)
@@ -26,42 +28,32 @@ class RecordCutter : public DelimitedCutter {
 
   void start(const Window& window, const RowBatch& batch) override {
     DelimitedCutter::start(window, batch);
-    remarks_.clear();
-    const char mark = standard_.mark;
     const std::size_t min_cells = head_.width;
     for (std::size_t row = 0, rows = batch.size(); row < rows; ++row) {
-      const char first = batch.text[batch.begin(row)];
-      const bool is_short = batch.width(row) < min_cells;
-      if (!is_short && first != mark && first != 't' && first != 'b') [[likely]] {
-        continue;
-      }
-      if (standard_.is_remark(batch.row(row))) {
-        remarks_.push_back(row);
-      } else if (is_short) {
+      if (batch.width(row) < min_cells && !standard_.is_remark(batch.row(row))) [[unlikely]] {
         refuse_short(window, row);
       }
     }
+    for (const std::string& id : head_.details) refuse_reads_of(id, window);
   }
 
-  std::span<const std::string_view> cut(std::size_t index) override {
-    const std::span<const std::string_view> cells = DelimitedCutter::cut(index);
-    if (remarks_.empty()) return cells;
-    record_cells_.assign(cells.begin(), cells.end());
-    for (const std::size_t row : remarks_) record_cells_[row] = cells[row].substr(0, 0);
-    return record_cells_;
-  }
+  void find_anomalies(std::uint64_t /*offset*/, Anomalies& /*found*/) const override {}
 
-  // GFF and BED may have comments anywhere.
-  void find_anomalies(std::uint64_t offset, Anomalies& found) const override {
-    const bool has_header = &standard_ == &vcf() || &standard_ == &sam();
-    for (const std::size_t row : remarks_) {
-      const std::string_view line = batch_->row(row);
-      if (has_header ? !trim(line).empty() : is_track_line(line))
-        found[kLateHeaderLine].add({1, offset + batch_->begin(row)});
+ private:
+  // A read's cells never change, so it would be left naming another input's program.
+  void refuse_reads_of(const std::string& program, const Window& window) const {
+    const std::string tag = "\tPG:Z:" + program;
+    const std::string_view text = window.text().substr(0, batch_->end());
+    for (std::size_t at = batch_->begin(0); (at = text.find(tag, at)) != text.npos;
+         at += tag.size()) {
+      if (text[at + tag.size()] > '\r') continue;
+      throw BadRow(kInput,
+                   fmt::format("{}: this read names its program {}, but two inputs give that "
+                               "@PG ID to different ones. Use samtools merge, which renames it.",
+                               window.locate(static_cast<std::uint32_t>(at)), in_quotes(program)));
     }
   }
 
- private:
   [[noreturn]] void refuse_short(const Window& window, std::size_t row) const {
     const std::string place =
         locate(window.input(), window.offset(batch_->begin(row)), head_.dialect.row_ends);
@@ -80,12 +72,10 @@ class RecordCutter : public DelimitedCutter {
   }
 
   const Standard& standard_;
-  std::vector<std::size_t> remarks_;
-  std::vector<std::string_view> record_cells_;
 };
 
-std::string chromosome_type(const Top& top) {
-  return top.contigs.empty() ? "chrom" : fmt::format("chrom({})", top.contigs);
+std::string chromosome_type(const std::string& contigs) {
+  return contigs.empty() ? "chrom" : fmt::format("chrom({})", contigs);
 }
 
 bool has_records(const Top& top) { return 2 * top.records > top.rows; }
@@ -99,7 +89,7 @@ class GenomicsFormat : public LineFormat {
                                                    const std::string& first_name) const override {
     require_same_row_ends(head(), input, hints, first_name);
     const Top top = read_top(standard_, input, hints);
-    if (top.rows == 0) return LaterRows{top.head.data_begin};
+    if (top.rows == 0 && !top.has_signature) return LaterRows{top.head.data_begin};
     if (hints.format.empty() && !top.has_signature && !has_records(top)) return std::nullopt;
     const auto refuse = [&](std::string_view what) {
       fail(kInput,
@@ -109,33 +99,80 @@ class GenomicsFormat : public LineFormat {
     if (top.head.dialect.delimiter != head().dialect.delimiter) refuse("delimiters");
     if (top.head.header && head().header && top.head.header->names != head().header->names)
       refuse(&standard_ == &vcf() ? "samples" : "columns");
-    // Only the first header is written, and SAM's must declare every sequence.
+    // SAM's order is that of its header, and reads on two references cannot be compared.
     if (&standard_ == &sam() && !top.contigs.empty() &&
-        chromosome_type(top) != head().types.at(head().default_keys[0])) {
+        chromosome_type(top.contigs) != head().types.at(head().default_keys[0])) {
       refuse("@SQ lines");
     }
     return LaterRows{top.head.data_begin};
   }
 
   [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& hints) const override {
-    if (!hints.footer_rows) return read_bottom(standard_, rows, head().dialect.row_ends);
-    return format::find_footer(rows, {head().dialect, 0, hints.footer_rows, hints.row_limit});
+    if (hints.footer_rows) {
+      return format::find_footer(rows, {head().dialect, 0, hints.footer_rows, hints.row_limit});
+    }
+    return &standard_ == &gff() ? find_sequences(rows, head().dialect.row_ends) : Footer{rows.end};
+  }
+
+  [[nodiscard]] std::optional<Head> unite(const Margins& margins) const override {
+    static_cast<void>(unite_sequences(margins.footers, margins.row_limit));
+    const UnitedTop top(standard_, head(), margins);
+    const std::optional<std::string> contigs = top.contigs();
+    if (!contigs && top.renamed().empty()) return std::nullopt;
+    Head united = head();
+    if (contigs) united.types[united.default_keys[0]] = chromosome_type(*contigs);
+    united.details = top.renamed();
+    return united;
+  }
+
+  void find_remarks(const RowBatch& batch, Buffer<std::uint32_t>& indexes) const override {
+    const char mark = standard_.mark;
+    for (std::uint32_t row = 0, rows = batch.size(); row < rows; ++row) {
+      const char first = batch.text[batch.begin(row)];
+      if (first != mark && first != 't' && first != 'b' && first > ' ') [[likely]] {
+        continue;
+      }
+      if (standard_.is_remark(batch.row(row))) indexes.push_back(row);
+    }
+  }
+
+  [[nodiscard]] std::vector<Edit> edit_top(const Margins& margins) const override {
+    return UnitedTop(standard_, head(), margins).edits();
+  }
+
+  // Only at the end does ### stay true: that no feature above it waits for another.
+  void write_bottom(const Margins& margins, io::Output& output) const override {
+    for (const Extent& remarks : margins.remarks) {
+      for (RowCursor line(lines_ending(head().dialect.row_ends), remarks, margins.row_limit);
+           line.next();) {
+        if (is_declaration(line.text())) continue;
+        output.write({line.text().data(), line.text().size() + line.line_end().size()});
+      }
+    }
+    for (const Extent& part : unite_sequences(margins.footers, margins.row_limit)) {
+      copy_rows(part, head(), output);
+    }
+  }
+
+  [[nodiscard]] std::unique_ptr<CellAppender> appender(
+      std::span<const std::string> names) const override {
+    if (&standard_ == &bed()) {
+      return std::make_unique<TabAppender>(head(), names, head().dialect.delimiter);
+    }
+    fail(kUsage,
+         "{} has no place for the column of --rank or --count. Take out the columns that you need "
+         "first, as cut does.",
+         standard_.title);
   }
 
   [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override {
     return std::make_unique<RecordCutter>(standard_, head(), std::move(wanted));
   }
 
-  void describe(const Anomalies& found, const Locate& locate, Report& report) const override {
+  void describe(const Anomalies& /*found*/, const Locate& /*locate*/,
+                Report& report) const override {
     report.delimiter = delimiter_name(head().dialect);
     report.quote = "none";
-    const Anomaly& late = found[kLateHeaderLine];
-    if (late.count == 0) return;
-    report.warnings.push_back(fmt::format(
-        "{}: this header line{} stands among the records, and is sorted after them. If files or "
-        "tracks were joined, sort each alone.",
-        locate(late.first_offset),
-        late.count == 1 ? "" : fmt::format(", the first of {},", with_commas(late.count))));
   }
 
  private:
@@ -165,18 +202,11 @@ void name_columns(const Standard& standard, const Hints& hints, Head& head) {
   }
 }
 
-bool has_ending(const io::Input& input, std::string_view ending) {
-  std::string name = input.name();
-  std::ranges::transform(name, name.begin(), to_lower);
-  return std::ranges::any_of(
-      std::array{"", ".gz", ".bgz", ".zst", ".xz", ".bz2"},
-      [&](const char* packed) { return name.ends_with(std::string(ending) + packed); });
-}
-
 // The top of the input, if it is unmistakably in that format.
 std::optional<Top> recognize(const Standard& standard, const Extent& input, const Hints& hints) {
   if (hints.delimiter || hints.quote || hints.escape != 0 || hints.indented) return std::nullopt;
-  const bool is_named = has_ending(*input.input, &standard == &bed() ? ".bed" : ".vcf");
+  const bool is_named =
+      io::inner_extension(input.input->name()) == (&standard == &bed() ? ".bed" : ".vcf");
   if (&standard == &bed() && !is_named) return std::nullopt;
   const std::string start = read_some(*input.input, input.begin, kKiB);
   if (!is_named && start.find_first_of("\t#") == std::string::npos) return std::nullopt;
@@ -200,6 +230,7 @@ std::optional<Head> detect_standard(const Standard& standard, const Extent& inpu
   Head& head = top->head;
   head.description = standard.title;
   head.has_certain_header = true;
+  head.has_long_footer = &standard == &gff();
   head.widest =
       std::max(head.widest, top->rows == 0 ? standard.columns.size() : standard.min_cells);
   name_columns(standard, hints, head);
@@ -211,13 +242,11 @@ std::optional<Head> detect_standard(const Standard& standard, const Extent& inpu
   const std::string& chromosome = head.names[standard.chromosome];
   const std::string& position = head.names[standard.position];
   head.default_keys = {chromosome, position};
-  head.types = {{chromosome, chromosome_type(*top)}, {position, "number"}};
-  // Keys that would suit the file as a plain table order it as they would that.
-  if (hints.names == 0) {
-    head.types_are_defaults = hints.last_position == 0;
-  } else if (head.header) {
-    head.types_are_defaults = hints.count_names(head.header->names) < hints.names;
+  head.types = {{chromosome, chromosome_type(top->contigs)}, {position, "number"}};
+  if (&standard == &bed()) {
+    head.types[head.default_keys.emplace_back(head.names[standard.position + 1])] = "number";
   }
+  if (head.dialect.full_width > 0) head.dialect.full_width = head.widest;
   return std::move(head);
 }
 

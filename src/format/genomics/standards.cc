@@ -5,6 +5,7 @@
 #include <initializer_list>
 
 #include "base/text.h"
+#include "format/genomics/declarations.h"
 
 namespace rowsort::format::genomics {
 namespace {
@@ -29,11 +30,6 @@ bool is_made_of(std::string_view cell, std::string_view characters) {
   return !cell.empty() && cell.find_first_not_of(characters) == std::string_view::npos;
 }
 
-std::string_view value_until(std::string_view text, std::size_t begin, std::string_view ends) {
-  text.remove_prefix(begin);
-  return trim(text.substr(0, text.find_first_of(ends)));
-}
-
 bool is_vcf_signature(std::string_view line) {
   return line.starts_with("##fileformat=VCF") ||
          line.starts_with("#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO");
@@ -43,21 +39,8 @@ bool is_variant(RowCursor& row) {
   return has_counts(row, {1}) && is_made_of(row.cell(3), "ACGTNacgtn");
 }
 
-// ##contig=<ID=chr1,length=248956422>, in any order, and with commas in quoted values.
 std::string_view vcf_contig(std::string_view line) {
-  constexpr std::string_view kOpening = "##contig=<";
-  if (!line.starts_with(kOpening)) return {};
-  bool in_quotes = false;
-  for (std::size_t at = kOpening.size() - 1; at < line.size(); ++at) {
-    if (line[at] == '"') in_quotes = !in_quotes;
-    if (in_quotes) {
-      at += line[at] == '\\' ? 1 : 0;
-    } else if (line[at] == '<' || line[at] == ',') {
-      const std::string_view field = trim(line.substr(at + 1));
-      if (field.starts_with("ID=")) return value_until(field, 3, ",>");
-    }
-  }
-  return {};
+  return line.starts_with("##contig=<") ? value_of(fields_of(line), "ID") : "";
 }
 
 bool is_sam_signature(std::string_view line) {
@@ -74,9 +57,7 @@ bool is_alignment(RowCursor& row) {
 }
 
 std::string_view sam_contig(std::string_view line) {
-  if (!line.starts_with("@SQ\t")) return {};
-  const std::size_t at = line.find("\tSN:");
-  return at == std::string_view::npos ? "" : value_until(line, at + 4, "\t");
+  return line.starts_with("@SQ\t") ? value_of(fields_of(line), "SN") : "";
 }
 
 bool is_gff_signature(std::string_view line) {
@@ -119,9 +100,9 @@ bool is_track_line(std::string_view line) {
     if (!line.starts_with(word)) continue;
     const std::string_view rest = line.substr(word.size());
     const std::string_view next = trim(rest);
-    return next.empty() ||
-           (is_blank(rest[0]) && !is_digit(next[0]) &&
-            (rest[0] == ' ' || value_until(next, 0, "\t").find('=') != std::string_view::npos));
+    return next.empty() || (is_blank(rest[0]) && !is_digit(next[0]) &&
+                            (rest[0] == ' ' ||
+                             next.substr(0, next.find('\t')).find('=') != std::string_view::npos));
   }
   return false;
 }

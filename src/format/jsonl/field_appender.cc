@@ -47,9 +47,7 @@ class FieldAppender : public CellAppender {
     lay_out("");
   }
 
-  [[nodiscard]] std::vector<Insertion> headings(const io::Input& /*first*/) const override {
-    return {};
-  }
+  [[nodiscard]] std::vector<Edit> headings(const io::Input& /*first*/) const override { return {}; }
 
   void append(const NumberedRows& rows, io::Output& out) override {
     refuse_taken_names(rows);

@@ -21,7 +21,7 @@ class PipeAppender : public CellAppender {
     }
   }
 
-  [[nodiscard]] std::vector<Insertion> headings(const io::Input& first) const override {
+  [[nodiscard]] std::vector<Edit> headings(const io::Input& first) const override {
     const Header& header = *head_.header;
     const std::string top = read_some(first, header.begin, head_.data_begin - header.begin);
     const std::size_t rule_begin = top.find_first_not_of("\r\n", header.text.size());
@@ -29,8 +29,8 @@ class PipeAppender : public CellAppender {
     const std::string_view rule = std::string_view(top).substr(rule_begin, rule_end - rule_begin);
     const bool is_spaced = trim(rule).find(' ') != std::string_view::npos;
 
-    Insertion names{header.begin + end_of_cells(header.text), ""};
-    Insertion dashes{header.begin + rule_begin + end_of_cells(rule), ""};
+    Edit names{header.begin + end_of_cells(header.text), ""};
+    Edit dashes{header.begin + rule_begin + end_of_cells(rule), ""};
     for (const std::string& name : names_) {
       names.text += " | " + name;
       dashes.text += is_spaced ? " | ---" : "|---";

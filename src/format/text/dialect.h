@@ -56,6 +56,9 @@ struct Dialect {
   bool splits_at_blanks = false;
   // The delimiter is a tab, but those among a row's leading blanks separate nothing.
   bool skips_leading_tabs = false;
+  // Unless it is 0, a run of tabs is one delimiter; but a row that has this many cells only if each
+  // tab is one, and fills the first three, keeps its empty ones.
+  std::size_t full_width = 0;
   // The table has no quoting after all if any quote is ill formed: its readers throw Redetect.
   bool quote_is_tentative = false;
   RowEnds row_ends = RowEnds::kAny;
@@ -67,7 +70,7 @@ struct Dialect {
 
   bool operator==(const Dialect&) const = default;
   ROWSORT_FIELDS(delimiter, quote, escape, escapes_only_in_quotes, splits_at_blanks,
-                 skips_leading_tabs, quote_is_tentative, row_ends)
+                 skips_leading_tabs, full_width, quote_is_tentative, row_ends)
 };
 
 // Whole rows, each of one cell.

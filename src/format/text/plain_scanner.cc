@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "format/text/scanner.h"
@@ -95,6 +96,29 @@ void drop_leading_marks(RowBatch& batch) {
   }
 }
 
+void join_runs_of_tabs(RowBatch& batch, std::size_t full_width) {
+  std::uint32_t* const marks = batch.marks.data();
+  const std::uint32_t last = batch.row_marks.back();
+  std::uint32_t runs = 0;  // with no branch, the loop is vectorized
+  for (std::uint32_t mark = 0; mark < last; ++mark)
+    runs |= marks[mark + 1] - marks[mark] == 1 ? 1 : 0;
+  if (runs == 0) return;
+
+  std::uint32_t kept = 0;
+  std::uint32_t before = marks[0];
+  for (std::uint32_t row = 1, mark = 1; row <= batch.size(); ++row) {
+    const std::uint32_t end = batch.row_marks[row];
+    const bool is_full = end - mark + 1 == full_width && full_width > 3 &&
+                         marks[mark] > before + 1 && marks[mark + 1] > marks[mark] + 1 &&
+                         marks[mark + 2] > marks[mark + 1] + 1;
+    for (; mark <= end; ++mark) {
+      const bool is_empty = std::exchange(before, marks[mark]) + 1 == marks[mark];
+      if (is_full || !is_empty || mark == end) marks[++kept] = marks[mark];
+    }
+    batch.row_marks[row] = kept;
+  }
+}
+
 }  // namespace
 
 void scanning::start(const ScanRange& range, RowBatch& batch) {
@@ -116,6 +140,7 @@ void scanning::finish(const Dialect& dialect, const ScanRange& range, RowBatch& 
   }
   batch.row_marks.resize(rows + 1);
   if (dialect.skips_leading_tabs) drop_leading_marks(batch);
+  if (dialect.full_width > 0) join_runs_of_tabs(batch, dialect.full_width);
 }
 
 void scan_plainly(const Dialect& dialect, const ScanRange& range, RowBatch& batch) {

@@ -31,14 +31,16 @@ class CallbackInput final : public Input {
 class LimitedStream {
  public:
   LimitedStream(DecodedStream& stream, const LineLimit& limit, std::function<void()> before_read)
-      : stream_(stream), limit_(limit), before_read_(std::move(before_read)) {}
+      : stream_(stream), limit_(limit), before_read_(std::move(before_read)), ends_(limit.ends) {}
 
   std::size_t read(std::span<char> into) {
     if (is_past_limit()) return 0;
     before_read_();
     const std::size_t size = stream_.read(into);
+    allow_for_format({into.data(), size});
+    if (has_footer_) return size;
     std::span<char> line = into.first(size);
-    for (const char end : limit_.ends) {
+    for (const char end : ends_) {
       if (auto* last = static_cast<char*>(memrchr(line.data(), end, line.size()))) {
         line = {last + 1, into.data() + size};
         line_bytes_ = 0;
@@ -55,9 +57,30 @@ class LimitedStream {
   [[nodiscard]] bool is_plain() const { return stream_.is_plain(); }
 
  private:
+  void allow_for_format(std::string_view text) {
+    constexpr std::size_t kStartBytes = 4 * kKiB;
+    if (!limit_.leeway || text.empty()) return;
+    if (start_.size() < kStartBytes) {
+      start_ += text.substr(0, kStartBytes - start_.size());
+      const LineLimit::Leeway leeway = limit_.leeway(start_);
+      ends_ = limit_.ends + std::string(leeway.row_end == 0 ? 0 : 1, leeway.row_end);
+      footer_ = leeway.footer;
+    }
+    for (std::size_t at = 0;
+         footer_ != 0 && !has_footer_ && (at = text.find(footer_, at)) != text.npos; ++at) {
+      has_footer_ = is_line_end(at == 0 ? last_ : text[at - 1]);
+    }
+    last_ = text.back();
+  }
+
   DecodedStream& stream_;
   const LineLimit& limit_;
   std::function<void()> before_read_;
+  std::string ends_;
+  std::string start_;
+  char footer_ = 0;
+  bool has_footer_ = false;
+  char last_ = 0;
   std::uint64_t line_bytes_ = 0;
 };
 

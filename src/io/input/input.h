@@ -68,6 +68,13 @@ struct LineLimit {
   std::uint64_t bytes = UINT64_MAX;
   std::string advice{};       // what follows "this row is longer than"
   std::string ends = "\n\r";  // the bytes that end a line, the commonest first
+
+  // In some formats a line may be longer than a row.
+  struct Leeway {
+    char row_end = 0;  // also ends a row
+    char footer = 0;   // once a line starts with it, there is no limit
+  };
+  std::function<Leeway(std::string_view start)> leeway{};  // by an input's first bytes
 };
 
 // The encoding to open inputs with. Rows that end with NUL look like UTF-16 or like no text at all,

@@ -1,4 +1,5 @@
 // chrom: chromosomes in a header's order, then 1, 2, ..., X, Y and M, then the rest naturally.
+// Only the same names tie, since tools need each one's records together.
 #include <array>
 #include <cstring>
 
@@ -79,13 +80,18 @@ class ChromParser : public Parser {
 
   void append_chromosome(std::string_view name, Bytes& out) const {
     if (const auto listed = listed_.rank(name)) return append_count(out, *listed);
-    if (name.size() > 3 && equal_without_case(name.substr(0, 3), "chr")) name.remove_prefix(3);
-    const std::uint64_t rank = rank_of(name);
+    const bool has_prefix = name.size() > 3 && equal_without_case(name.substr(0, 3), "chr");
+    const std::string_view bare = name.substr(has_prefix ? 3 : 0);
+    const std::uint64_t rank = rank_of(bare);
     append_count(out, listed_.size() + rank);
-    if (rank == kLarge) append_digits(out, name);
-    if (rank != kOther) return;
-    append_natural(out, name);
-    append_string(out, name);  // or the records of ctg01 would mix with those of ctg1
+    if (rank == kLarge) append_digits(out, bare);
+    if (rank == kOther) append_natural(out, bare);
+    // One byte tells the usual spellings apart.
+    const bool is_usual = rank != kOther && bare[0] != '0' &&
+                          (!has_prefix || name.starts_with("chr")) &&
+                          std::ranges::none_of(bare, [](char c) { return c >= 'a'; });
+    append_count(out, is_usual ? (has_prefix ? 2 : 0) + (bare == "MT" ? 1 : 0) : 4);
+    if (!is_usual) append_string(out, name);
   }
 
   const ValueList& listed_;

@@ -1,0 +1,193 @@
+#include "format/genomics/united_top.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "base/fail.h"
+#include "format/genomics/declarations.h"
+#include "format/genomics/ends.h"
+#include "format/text/lines.h"
+#include "format/text/row_cursor.h"
+
+namespace rowsort::format::genomics {
+namespace {
+
+// No subject starts with a line end.
+std::string entry_for(std::string_view line) {
+  const std::string subject = subject_of(line);
+  return subject.empty() ? '\n' + std::string(line) : subject;
+}
+
+// Two lines may differ only far in, and in_quotes() would cut that off.
+std::string shown_line(std::string_view line) {
+  constexpr std::size_t kLongest = 300;
+  return '"' + printable(line.substr(0, kLongest)) + (line.size() > kLongest ? "...\"" : "\"");
+}
+
+[[noreturn]] void refuse_late(const io::Input& input, std::string_view line) {
+  fail(kInput,
+       "{}: the header line {} stands among the records, and would change what those above it "
+       "mean. If files or tracks were joined, give them to rowsort one by one.",
+       input.name(), shown_line(line));
+}
+
+}  // namespace
+
+template <class Use>
+void UnitedTop::read_lines(const Extent& extent, Use use) const {
+  RowCursor line(lines_ending(head_.dialect.row_ends), extent, margins_.row_limit);
+  while (line.next()) use(line.text(), Edit{line.begin(), "", line.text().size()});
+}
+
+UnitedTop::UnitedTop(const Standard& standard, const Head& head, const Margins& margins)
+    : standard_(standard), head_(head), margins_(margins) {
+  for (const Extent& top : std::span(margins.tops).subspan(1)) {
+    if (top.size() > 0 && !repeats_first(top)) add_top(top);
+  }
+  for (const Extent& remarks : margins.remarks) {
+    read_lines(remarks, [&](std::string_view text, const Edit&) {
+      if (is_declaration(text)) add_late(text, *remarks.input);
+    });
+  }
+}
+
+bool UnitedTop::repeats_first(const Extent& top) const {
+  constexpr std::uint64_t kStep = 64 * kKiB;
+  const Extent& first = margins_.tops[0];
+  bool is_same = top.size() == first.size();
+  for (std::uint64_t done = 0; is_same && done < top.size(); done += kStep) {
+    const std::uint64_t size = std::min(kStep, top.size() - done);
+    is_same = read_some(*top.input, top.begin + done, size) ==
+              read_some(*first.input, first.begin + done, size);
+  }
+  return is_same;
+}
+
+void UnitedTop::keep(Line line) {
+  constexpr std::uint64_t kBytesPerLine = sizeof(Line) + 96;
+  std::string entry = entry_for(line.text);
+  bytes_ += kBytesPerLine + line.text.size() + entry.size();
+  if (bytes_ > margins_.row_limit) {
+    fail(kLimit, "{}: the header lines to unite take more than {}", line.input->name(),
+         row_limit_advice(margins_.row_limit));
+  }
+  by_subject_.try_emplace(std::move(entry), &lines_.emplace_back(std::move(line)));
+}
+
+void UnitedTop::read_first() {
+  if (std::exchange(has_first_, true)) return;
+  const Extent& first = margins_.tops[0];
+  read_lines(first, [&](std::string_view text, const Edit& place) {
+    keep({std::string(text), first.input, place});
+  });
+}
+
+void UnitedTop::add(std::string text, const io::Input& input) {
+  const auto known = by_subject_.find(entry_for(text));
+  if (known == by_subject_.end()) {
+    has_new_contig_ |= !standard_.contig(text).empty();
+    return keep({std::move(text), &input});
+  }
+  Line& line = *known->second;
+  if (line.text == text) return;
+  const std::optional<std::string> both = reconcile(line.text, text);
+  if (!both) {
+    fail(kInput,
+         "{}: the header line {} conflicts with {} in {}. Make them agree, or sort each by itself.",
+         input.name(), shown_line(text), shown_line(line.text), line.input->name());
+  }
+  line.is_changed |= *both != line.text;
+  line.text = *both;
+}
+
+// Each file of one aligner gives it the same ID, and a command line of its own.
+std::string UnitedTop::with_free_id(std::string_view program) {
+  std::string id(value_of(fields_of(program), "ID"));
+  const auto taken = by_subject_.find(subject_of(program));
+  if (taken == by_subject_.end() || reconcile(taken->second->text, program)) return id;
+  std::string& free_id = new_ids_[std::string(program)];
+  for (std::size_t number = new_ids_.size(); free_id.empty(); ++number) {
+    free_id = fmt::format("{}.{}", id, number);
+    if (by_subject_.contains(subject_of(with_field(program, "ID", free_id)))) free_id.clear();
+  }
+  if (std::ranges::count(renamed_, id) == 0) renamed_.push_back(id);
+  return free_id;
+}
+
+void UnitedTop::add_top(const Extent& top) {
+  read_first();
+  std::map<std::string, std::string, std::less<>> ids;  // of its programs: old, and new
+  read_lines(top, [&](std::string_view written, const Edit&) {
+    // Its names for the columns, if they have no mark, have been found to be the first input's.
+    if (trim(written).empty() || (head_.header && !standard_.is_remark(written))) return;
+    std::string text(written);
+    if (text.starts_with("@PG\t")) {
+      const std::vector<Field> fields = fields_of(written);
+      if (const auto previous = ids.find(value_of(fields, "PP")); previous != ids.end()) {
+        text = with_field(text, "PP", previous->second);
+      }
+      text = with_field(text, "ID", ids[std::string(value_of(fields, "ID"))] = with_free_id(text));
+    }
+    add(std::move(text), *top.input);
+  });
+}
+
+// The order of the chromosomes is settled by now, and records above a track are not its own.
+void UnitedTop::add_late(std::string_view text, const io::Input& input) {
+  read_first();
+  const bool is_new = !by_subject_.contains(entry_for(text));
+  if (is_new && (!standard_.contig(text).empty() || subject_of(text) == "track")) {
+    refuse_late(input, text);
+  }
+  add(std::string(text), input);
+}
+
+std::optional<std::string> UnitedTop::contigs() const {
+  if (!has_new_contig_) return std::nullopt;
+  std::string list;
+  for (const Line& line : lines_) {
+    add_contig(standard_.contig(line.text), *line.input, margins_.row_limit, list);
+  }
+  return list;
+}
+
+std::string UnitedTop::with_true_order(std::string_view line) const {
+  if (!line.starts_with("@HD\t")) return std::string(line);
+  const std::string sorted =
+      with_field(line, "SO", margins_.has_default_order ? "coordinate" : "unknown");
+  return with_field(with_field(sorted, "GO", ""), "SS", "");
+}
+
+std::vector<Edit> UnitedTop::edits() const {
+  const Extent& first = margins_.tops[0];
+  std::vector<Edit> edits;
+  if (&standard_ == &sam()) {
+    read_lines(first, [&](std::string_view text, const Edit& place) {
+      if (text.starts_with("@HD\t"))
+        edits.push_back({place.offset, with_true_order(text), place.erased});
+    });
+  }
+  // The names of the columns stay last, and a browser's lines go above its track.
+  Edit opening{first.begin, ""};
+  Edit added{head_.header ? head_.header->begin : first.end, ""};
+  std::string columns;
+  for (const Line& line : lines_) {
+    if (line.in_first) {
+      if (line.is_changed)
+        edits.push_back({line.in_first->offset, line.text, line.in_first->erased});
+    } else if (is_opening(line.text) || line.text.starts_with("browser")) {
+      opening.text += with_true_order(line.text) + head_.line_end;
+    } else {
+      const bool names_columns =
+          !standard_.is_remark(line.text) || subject_of(line.text) == "columns";
+      (names_columns ? columns : added.text) += line.text + head_.line_end;
+    }
+  }
+  added.text += columns;
+  edits.insert(edits.begin(), {std::move(opening), std::move(added)});
+  std::ranges::stable_sort(edits, {}, &Edit::offset);
+  return edits;
+}
+
+}  // namespace rowsort::format::genomics
