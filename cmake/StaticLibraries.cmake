@@ -1,11 +1,11 @@
 # Defines rowsort_libraries: every library that the layers use. A program with the property
 # ROWSORT_STATIC gets their static forms, and so needs only the C library. It starts much sooner.
 set(shared_libraries fmt::fmt ICU::i18n ICU::uc simdjson::simdjson PkgConfig::re2 PkgConfig::zstd
-  PkgConfig::isal LibLZMA::LibLZMA BZip2::BZip2)
+  PkgConfig::isal PkgConfig::cmark-gfm LibLZMA::LibLZMA BZip2::BZip2)
 set(static_libraries ${shared_libraries})
 
 if(ROWSORT_STATIC_DIR)
-  pkg_check_modules(all QUIET REQUIRED icu-i18n re2 libzstd liblzma)
+  pkg_check_modules(all QUIET REQUIRED icu-i18n libcmark-gfm re2 libzstd liblzma)
   list(REMOVE_DUPLICATES all_STATIC_LIBRARIES)
   list(REMOVE_ITEM all_STATIC_LIBRARIES atomic dl m pthread rt)
   set(static_libraries -Wl,--start-group)

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "api/document.h"
 #include "api/opened_table.h"
 #include "api/selection.h"
 #include "api/sort_table.h"
@@ -35,33 +36,6 @@ Report explain_table(plan::Table& table) {
   return table.read([](const sorting::Estimate&) { return nullptr; }, true);
 }
 
-using TableWork = std::function<Report(plan::Table&)>;
-
-// A document's tables are worked on one by one, and reported as one. If `work` writes, they are all
-// read first, so that a fault in the last leaves no output.
-Report with_each_table(OpenedTable& opened, const format::Hints& hints, bool writes,
-                       const TableWork& work) {
-  const io::Input& input = *opened.inputs().front();
-  const std::vector<format::Head> heads =
-      plan::Layout::detect(input, hints).format->find_tables(format::after_bom(input), hints);
-  const auto run = [&](const format::Head& head, const TableWork& some_work) {
-    plan::Layout layout{format::open_format(head), input.name(), input.encoding()};
-    layout.add(input, true, hints);
-    plan::Table table(opened.request, std::move(layout), opened.monitor);
-    return some_work(table);
-  };
-  for (std::size_t i = 1; writes && i < heads.size(); ++i) run(heads[i], check_table);
-  Report all = run(heads.at(0), work);
-  for (const format::Head& head : std::span(heads).subspan(1)) {
-    const Report one = run(head, work);
-    all.rows += one.rows;
-    all.rows_written += one.rows_written;
-    all.warnings.insert(all.warnings.end(), one.warnings.begin(), one.warnings.end());
-    if (!all.disorder) all.disorder = one.disorder;
-  }
-  return all;
-}
-
 // Runs `work` on the table, if it has rows; and again if they overrule the format's detection.
 Report with_table(OpenedTable& opened, bool writes, const TableWork& work) {
   format::Hints hints = plan::hints_for(opened.request);
@@ -73,7 +47,9 @@ Report with_table(OpenedTable& opened, bool writes, const TableWork& work) {
       return work(table);
     } catch (const format::SeveralTables&) {
       if (opened.inputs().size() > 1) throw;
-      return with_each_table(opened, hints, writes, work);
+      // All are read first, so that a fault in the last leaves no output.
+      if (writes) with_each_table(opened, hints, check_table);
+      return with_each_table(opened, hints, work);
     } catch (const format::Redetect&) {
       if (hints.is_retry) throw;
     }

@@ -133,11 +133,9 @@ class Format {
     return std::nullopt;
   }
 
-  // After SeveralTables: the heads of its tables, each of which is sorted alone.
-  [[nodiscard]] virtual std::vector<Head> find_tables(const Extent& /*input*/,
-                                                      const Hints& /*hints*/) const {
-    return {};
-  }
+  // After SeveralTables: gives the head of each of its tables, which are sorted alone.
+  virtual void for_each_table(const Extent& /*input*/, const Hints& /*hints*/,
+                              const std::function<void(const Head&)>& /*use*/) const {}
 
   // Where the first row seems to start in padded `text`, after its first byte, with no knowledge of
   // what came before; or the size. The guess must be confirmed.

@@ -140,7 +140,7 @@ class Pruner {
       layout.format = format::open_format(std::move(*head));
     }
     layout.add(pipe_, true, hints_);
-    is_document_ = !layout.format->find_tables(all, hints_).empty();
+    layout.format->for_each_table(all, hints_, [&](const format::Head&) { is_document_ = true; });
     return layout;
   }
 

@@ -108,8 +108,29 @@ def one_long_tie():
     return rows + rows, "-u in", rows
 
 
+def markdown(rows, top="| n | v |\n|---|---|\n"):
+    return top + "".join(rows[::-1]), "-q --format markdown -k n in", top + "".join(rows)
+
+
+def long_markdown_table():
+    return markdown([f"| {n} | *a* [b](c) |\n" for n in range(2 * 10**6)])
+
+
+def wide_markdown_rows():
+    return markdown([f"| {n} {'|' * 3 * MIB}\n" for n in range(4)])
+
+
+def wide_markdown_header():
+    top = f"{'*a* ' * 900_000}\n\n| n {'| c ' * 60_000}|\n{'|---' * 60_001}|\n"
+    return markdown([f"{n}\n" for n in range(1000)], top)
+
+
+def many_markdown_tables():
+    return tuple(text if text[0] == "-" else (text + "\n") * 20_000 for text in markdown(["1\n", "2\n"]))
+
+
 @pytest.mark.memory
-@pytest.mark.parametrize("make", [padded_ranks, many_names, many_patterns, one_long_tie])
+@pytest.mark.parametrize("make", [padded_ranks, many_names, many_patterns, one_long_tie, long_markdown_table, wide_markdown_rows, wide_markdown_header, many_markdown_tables])
 def test_what_grows_beside_the_rows_keeps_to_the_budget(rowsort, tmp_path, make):
     table, arguments, expected = make()
     (tmp_path / "in").write_text(table)

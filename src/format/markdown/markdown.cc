@@ -1,6 +1,7 @@
 #include "format/markdown/markdown.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -15,46 +16,44 @@
 #include "format/text/footer.h"
 #include "format/text/line_format.h"
 #include "format/text/lines.h"
+#include "io/compression/compression.h"
 
 namespace rowsort::format {
 namespace {
 
-// `tables` stands at the rule below `header`.
-Head markdown_head(Header header, const PipeTables& tables) {
-  Head head;
-  head.format = "markdown";
-  head.description = "Markdown";
-  head.dialect = tables.dialect();
-  head.line_end = tables.line_end();
-  head.top_rows = header.row + 2;
-  head.data_begin = tables.position();
-  head.mean_row_bytes = header.text.size() + 1;
-  head.names = header.names;
-  head.columns = head.widest = head.names.size();
-  head.width = 1;
-  head.header = std::move(header);
-  head.has_certain_header = true;
+std::optional<Head> next_with_keys(PipeTables& tables) {
+  std::optional<Head> head = tables.next();
+  while (head && !head->header->is_complete) head = tables.next();
   return head;
 }
 
-std::optional<Header> next_with_keys(PipeTables& tables) {
-  std::optional<Header> header = tables.next();
-  for (; header && !header->is_complete; header = tables.next()) tables.skip_rows();
-  return header;
+// A hash of the text above a table, whatever its blanks; 0 if there is none.
+std::uint64_t hash_above(const Extent& document, const Head& head) {
+  constexpr std::uint64_t kStep = 64 * kKiB;
+  std::uint64_t hash = 0;
+  for (std::uint64_t at = document.begin; at < head.header->begin; at += kStep) {
+    for (const char c : read_some(*document.input, at, std::min(kStep, head.header->begin - at))) {
+      if (!is_blank(c) && !is_line_end(c))
+        hash = 0x100000001B3 * hash + static_cast<unsigned char>(c);
+    }
+  }
+  return hash;
 }
 
 class PipeCutter : public CellCutter {
  public:
   PipeCutter(std::vector<Wanted> wanted, std::size_t columns)
-      : wanted_(std::move(wanted)), columns_(columns) {}
+      : wanted_(std::move(wanted)), columns_(columns) {
+    for (const Wanted& each : wanted_) needed_ = std::max(needed_, each.column + 1);
+  }
 
   void start(const Window& /*window*/, const RowBatch& batch) override {
     rows_ = batch.size();
     cells_.resize(rows_ * wanted_.size());
     too_wide_ = {};
     for (std::size_t row = 0; row < rows_; ++row) {
-      split_at_pipes(batch.row(row), row_);
-      if (row_.size() > columns_) too_wide_.add({1, batch.begin(row), row_.size()});
+      const std::size_t width = split_at_pipes(batch.row(row), needed_, row_);
+      if (width > columns_) too_wide_.add({1, batch.begin(row), width});
       for (std::size_t i = 0; i < wanted_.size(); ++i) {
         const std::size_t column = wanted_[i].column;
         const std::string_view cell =
@@ -78,6 +77,7 @@ class PipeCutter : public CellCutter {
  private:
   std::vector<Wanted> wanted_;
   std::size_t columns_;
+  std::size_t needed_ = 0;
   std::size_t rows_ = 0;
   std::vector<std::string_view> row_;
   Buffer<std::string_view> cells_;  // column by column
@@ -88,41 +88,46 @@ class MarkdownFormat : public LineFormat {
  public:
   using LineFormat::LineFormat;
 
-  [[nodiscard]] std::vector<Head> find_tables(const Extent& input,
-                                              const Hints& hints) const override {
-    std::vector<Head> heads;
+  void for_each_table(const Extent& input, const Hints& hints,
+                      const std::function<void(const Head&)>& use) const override {
     PipeTables tables(input, hints);
-    while (auto header = next_with_keys(tables)) {
-      Head head = markdown_head(std::move(*header), tables);
-      head.part_begin = heads.empty() ? 0 : heads.back().part_end;
-      tables.skip_rows();
-      head.part_end = tables.position();
-      heads.push_back(std::move(head));
+    std::uint64_t begin = 0;
+    for (std::optional<Head> head = next_with_keys(tables); head;) {
+      head->part_begin = begin;
+      begin = tables.end_of_rows();
+      std::optional<Head> next = next_with_keys(tables);
+      if (next) head->part_end = begin;
+      use(*head);
+      head = std::move(next);
     }
-    if (!heads.empty()) heads.back().part_end = UINT64_MAX;
-    return heads;
   }
 
   [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
                                                    const std::string& first_name) const override {
     require_same_row_ends(head(), input, hints, first_name);
     PipeTables tables(input, hints);
-    const std::optional<Header> header = next_with_keys(tables);
-    if (!header || header->names != head().names) {
+    const std::optional<Head> later = next_with_keys(tables);
+    const auto indent = [](const Head& of) { return indent_of(of.details.back()); };
+    if (!later || later->names != head().names || indent(*later) != indent(head())) {
       fail(kInput, "{}: it has no Markdown table with the header of {}. Sort each by itself.",
            input.input->name(), first_name);
     }
-    return LaterRows{tables.position()};
+    if (const std::uint64_t above = hash_above(input, *later);
+        above != 0 && above != head().header->above) {
+      fail(
+          kInput,
+          "{}: the text above its table is not that in {}, and would be lost. Sort each by itself.",
+          input.input->name(), first_name);
+    }
+    return LaterRows{later->data_begin};
   }
 
   [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& hints) const override {
-    PipeTables tables({rows.input, rows.begin, std::min(rows.end, head().part_end)}, hints,
-                      head().dialect);
-    tables.skip_rows();
-    const Extent table{rows.input, rows.begin, tables.position()};
+    PipeTables tables({rows.input, rows.begin, std::min(rows.end, head().part_end)}, hints, head());
+    const Extent table{rows.input, rows.begin, tables.end_of_rows()};
     const RowEnds ends = head().dialect.row_ends;
     if (const auto other = next_with_keys(tables)) {
-      throw SeveralTables(kInput, locate(*rows.input, other->begin, ends) +
+      throw SeveralTables(kInput, locate(*rows.input, other->header->begin, ends) +
                                       ": a second Markdown table has the keys. Give this file to "
                                       "rowsort by itself, and each table is sorted alone.");
     }
@@ -155,14 +160,23 @@ bool starts_as_markdown(const Extent& input, const Hints& hints) {
   const auto holds = [&](std::string_view part) { return start.find(part) != std::string::npos; };
   if (!holds("|") || (!holds("-|") && !holds("- |") && !holds("-:"))) return false;
   PipeTables tables({input.input, input.begin, input.begin + start.size()}, hints);
-  const std::optional<Header> header = tables.next();
-  if (!header || std::ranges::count(start.substr(0, header->begin - input.begin), '"') % 2 != 0)
+  const std::optional<Head> head = tables.next();
+  if (!head ||
+      std::ranges::count(start.substr(0, head->header->begin - input.begin), '"') % 2 != 0) {
     return false;
-  if (!hints.needs_columns) return true;
-  // A lone table is also one that is separated by pipes, where positions count from the line's
-  // start.
-  tables.skip_rows();
-  return !tables.skip_blanks();
+  }
+  // In a plain table, -|- is a row of missing cells.
+  const std::string_view rule = trim(head->details.back());
+  return rule.starts_with('|') || rule.find("--") != rule.npos || rule.find(':') != rule.npos;
+}
+
+// A plain list may be sorted whatever its name, but moving a document's lines would break it.
+bool is_document(const Extent& input, const Hints& hints) {
+  const std::string start = '\n' + read_some(*input.input, input.begin, 64 * kKiB);
+  return hints.names > 0 ||
+         std::ranges::any_of(std::array{"\n#", "\n```", "\n~~~"}, [&](const char* sign) {
+           return start.find(sign) != std::string::npos;
+         });
 }
 
 }  // namespace
@@ -174,27 +188,28 @@ std::optional<Head> detect_markdown(const Extent& input, const Hints& hints,
   if (is_insisted && has_own_layout) {
     fail(kUsage, "--tree indent, -H and --header-rows do not apply to --format markdown");
   }
-  const std::string& name = input.input->name();
+  const std::string extension = io::inner_extension(input.input->name());
+  const bool is_named = extension == ".md" || extension == ".markdown";
   if (has_own_layout || hints.delimiter || hints.quote || hints.escape != 0 ||
-      !(is_insisted || name.ends_with(".md") || name.ends_with(".markdown") ||
-        starts_as_markdown(input, hints))) {
+      !(is_insisted || is_named || starts_as_markdown(input, hints))) {
     return std::nullopt;
   }
   // With no table that has the keys, the one most like it makes the best message.
   std::optional<Head> best;
   PipeTables tables(input, hints);
-  while (auto header = tables.next()) {
-    if (header->is_complete) return markdown_head(std::move(*header), tables);
-    if (!best || header->names_found > best->header->names_found) {
-      best = markdown_head(std::move(*header), tables);
+  while (std::optional<Head> head = tables.next()) {
+    if (head->header->is_complete) {
+      head->header->above = hash_above(input, *head);
+      return head;
     }
-    tables.skip_rows();
+    if (!best || head->header->names_found > best->header->names_found) best = std::move(head);
   }
-  if (!best && is_insisted) {
+  if (!best && (is_insisted || is_document(input, hints))) {
     fail(kInput,
-         "{}: it has no Markdown table outside its code blocks. One needs a header, and "
-         "below it a rule such as |---|---|.",
-         name);
+         "{}: it has no Markdown table outside its code blocks and quotations. One needs a header, "
+         "and "
+         "below it a rule such as |---|---|. To sort it as plain text, use --format table.",
+         input.input->name());
   }
   return best;
 }

@@ -41,10 +41,10 @@ class PipeAppender : public CellAppender {
   void append(const NumberedRows& rows, io::Output& out) override {
     writer_.write(rows, out, [&](std::string_view whole, std::uint32_t /*begin*/) {
       const std::string_view row = without_line_end(whole);
-      split_at_pipes(row, cells_);
+      const std::size_t cells = split_at_pipes(row, 0, none_);
       lead_.clear();
       lead_.append(std::string_view(" | "));
-      for (std::size_t cell = cells_.size(); cell < head_.columns; ++cell) {
+      for (std::size_t cell = cells; cell < head_.columns; ++cell) {
         lead_.append(std::string_view("| "));
       }
       return NumberWriter::Place{end_of_cells(row), lead_.view()};
@@ -62,7 +62,7 @@ class PipeAppender : public CellAppender {
   const Head& head_;
   NumberWriter writer_;
   std::vector<std::string> names_;
-  std::vector<std::string_view> cells_;
+  std::vector<std::string_view> none_;
   Bytes lead_;
 };
 

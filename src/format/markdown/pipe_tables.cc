@@ -1,42 +1,28 @@
 #include "format/markdown/pipe_tables.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "base/fail.h"
 #include "format/text/line_format.h"
 #include "format/text/lines.h"
 
 namespace rowsort::format {
-namespace {
 
-bool has_pipe(std::string_view line) { return line.find('|') != std::string_view::npos; }
-
-// How many columns a line such as |---|:-:| has; 0 if it is something else.
-std::size_t rule_width(std::string_view line) {
-  if (!has_pipe(line) || line.find_first_not_of("|-: \t") != std::string_view::npos) return 0;
-  std::vector<std::string_view> cells;
-  split_at_pipes(line, cells);
-  const auto has_dash = [](std::string_view cell) {
-    return cell.find('-') != std::string_view::npos;
-  };
-  // In a plain table, -|- is a row of missing cells.
-  const bool is_drawn = trim(line).starts_with('|') || line.find("--") != std::string_view::npos ||
-                        line.find(':') != std::string_view::npos;
-  return is_drawn && std::ranges::all_of(cells, has_dash) ? cells.size() : 0;
-}
-
-}  // namespace
-
-void split_at_pipes(std::string_view row, std::vector<std::string_view>& cells) {
+std::size_t split_at_pipes(std::string_view row, std::size_t most,
+                           std::vector<std::string_view>& cells) {
   cells.clear();
   row = trim(row);
+  std::size_t count = 0;
   std::size_t begin = row.starts_with('|') ? 1 : 0;
   for (std::size_t at = row.find('|', begin); at != std::string_view::npos;
        at = row.find('|', at + 1)) {
     if (row[at - 1] == '\\') continue;
-    cells.push_back(trim(row.substr(begin, at - begin)));
+    if (count++ < most) cells.push_back(trim(row.substr(begin, at - begin)));
     begin = at + 1;
   }
-  if (begin < row.size()) cells.push_back(trim(row.substr(begin)));
+  if (begin < row.size() && count++ < most) cells.push_back(trim(row.substr(begin)));
+  return count;
 }
 
 std::string_view shown_text(std::string_view cell) {
@@ -53,52 +39,52 @@ std::string_view shown_text(std::string_view cell) {
   return cell;
 }
 
-PipeTables::PipeTables(const Extent& lines, const Hints& hints)
-    : PipeTables(lines, hints, whole_lines(after_bom(*lines.input), hints)) {}
-
-PipeTables::PipeTables(const Extent& lines, const Hints& hints, const Dialect& dialect)
+PipeTables::PipeTables(const Extent& document, const Hints& hints)
     : hints_(hints),
-      decoder_(lines.input->encoding()),
-      dialect_(dialect),
-      line_(dialect_, lines, hints.row_limit),
-      has_line_(line_.next()),
-      position_(lines.begin) {}
+      input_(*document.input),
+      dialect_(whole_lines(document, hints)),
+      line_(dialect_, document, hints.row_limit),
+      end_(document.begin) {}
 
-void PipeTables::advance() {
-  position_ = line_.end();
+PipeTables::PipeTables(const Extent& rest, const Hints& hints, const Head& head)
+    : hints_(hints),
+      input_(*rest.input),
+      dialect_(head.dialect),
+      line_(dialect_, rest, hints.row_limit),
+      blocks_(head.details),
+      end_(rest.begin) {}
+
+bool PipeTables::advance() {
+  has_ended_ = has_ended_ || !line_.next();
+  if (has_ended_) return false;
   ++lines_;
-  has_line_ = line_.next();
+  end_ = line_.end();
+  above_ = std::exchange(current_, {&input_, line_.begin(), line_.begin() + line_.text().size()});
+  role_ = blocks_.take(line_.text());
+  return true;
 }
 
-bool PipeTables::is_code(std::string_view line) {
-  const std::string_view text = trim(line);
-  const bool is_fence = text.starts_with("```") || text.starts_with("~~~");
-  if (!fence_.empty()) {
-    if (text.starts_with(fence_) && text.find_first_not_of(fence_[0]) == std::string_view::npos) {
-      fence_.clear();
-    }
-    return true;
-  }
-  // Backticks that close on the same line are inline code.
-  const std::size_t size = is_fence ? text.find_first_not_of(text[0]) : 0;
-  if (is_fence && text.find('`', size) == std::string_view::npos) fence_ = text.substr(0, size);
-  return !fence_.empty() || line.starts_with("    ") || line.starts_with('\t') ||
-         text.starts_with('>');
-}
-
-Header PipeTables::header_of(std::string_view text, std::uint64_t begin) const {
+Header PipeTables::read_header() const {
+  // Of the row limit, which is an eighth of the budget. A name is held several times.
+  constexpr std::uint64_t kBytesPerName = 64;
   Header header;
-  header.row = lines_ - 1;
-  header.begin = begin;
-  header.text = text;
+  header.row = lines_ - 2;
+  header.begin = above_.begin + blocks_.header_offset();
+  header.text = read_some(input_, header.begin, above_.end - header.begin);
   std::vector<std::string_view> cells;
-  split_at_pipes(text, cells);
+  const std::size_t columns = split_at_pipes(header.text, hints_.row_limit / kBytesPerName, cells);
+  if (columns > cells.size()) {
+    fail(kLimit, "{}: a header of {} needs a --memory of {}M or more.",
+         locate(input_, header.begin, dialect_.row_ends), counted(columns, "column"),
+         8 * kBytesPerName * columns / kMiB + 1);
+  }
   // A key names a column by what it shows, or else as it is written.
+  const io::CellDecoder decoder(input_.encoding());
   for (const bool as_shown : {true, false}) {
     std::vector<std::string> names;
     names.reserve(cells.size());
     for (const std::string_view cell : cells) {
-      names.push_back(decoder_.decode(as_shown ? shown_text(cell) : cell));
+      names.push_back(decoder.decode(as_shown ? shown_text(cell) : cell));
     }
     const std::size_t found = hints_.names > 0 ? hints_.count_names(names) : 0;
     if (!as_shown && found <= header.names_found) break;
@@ -109,39 +95,32 @@ Header PipeTables::header_of(std::string_view text, std::uint64_t begin) const {
   return header;
 }
 
-std::optional<Header> PipeTables::next() {
-  std::string above;
-  std::uint64_t above_begin = 0;
-  for (; has_line_; advance()) {
-    const std::string_view line = line_.text();
-    const bool may_be_row = !is_code(line) && has_pipe(line);
-    if (const std::size_t width = may_be_row && !above.empty() ? rule_width(line) : 0; width > 0) {
-      Header header = header_of(above, above_begin);
-      if (header.names.size() == width) {
-        line_end_ = line_.line_end();
-        advance();
-        return header;
-      }
-    }
-    above = may_be_row ? line : "";
-    above_begin = line_.begin();
-  }
-  return std::nullopt;
+// The head's details are the context of its rows.
+std::optional<Head> PipeTables::next() {
+  do {
+    if (!advance()) return std::nullopt;
+  } while (role_ != MarkdownBlocks::Role::kRule);
+  Head head;
+  head.format = "markdown";
+  head.description = "Markdown";
+  head.dialect = dialect_;
+  head.line_end = line_.line_end();
+  head.top_rows = lines_;
+  head.data_begin = end_;
+  head.header = read_header();
+  head.has_certain_header = true;
+  head.mean_row_bytes = head.header->text.size() + 1;
+  head.names = head.header->names;
+  head.columns = head.widest = head.names.size();
+  head.width = 1;
+  head.details = blocks_.context();
+  return head;
 }
 
-void PipeTables::skip_rows(std::size_t max_rows) {
-  for (; has_line_ && max_rows > 0; advance(), --max_rows) {
-    const std::string_view text = trim(line_.text());
-    if (!has_pipe(text) || text.starts_with("# ") || text.starts_with("## ") ||
-        text.starts_with("> ") || text.starts_with("<!--")) {
-      return;
-    }
-  }
-}
-
-bool PipeTables::skip_blanks() {
-  while (has_line_ && trim(line_.text()).empty()) advance();
-  return !has_line_;
+std::uint64_t PipeTables::end_of_rows() {
+  std::uint64_t end = end_;
+  while (advance() && role_ == MarkdownBlocks::Role::kRow) end = end_;
+  return end;
 }
 
 }  // namespace rowsort::format

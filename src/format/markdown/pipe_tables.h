@@ -9,50 +9,49 @@
 
 #include "format/head.h"
 #include "format/hints.h"
+#include "format/markdown/blocks.h"
 #include "format/text/row_cursor.h"
+#include "io/encoding.h"
 
 namespace rowsort::format {
 
-// Replaces `cells` with the trimmed cells of `row`. The outer pipes are optional.
-void split_at_pipes(std::string_view row, std::vector<std::string_view>& cells);
+// Replaces `cells` with the first `most` trimmed cells of `row`, and returns how many it has. The
+// outer pipes are optional.
+std::size_t split_at_pipes(std::string_view row, std::size_t most,
+                           std::vector<std::string_view>& cells);
 
 // A cell without the emphasis, code marks or link that enclose it.
 std::string_view shown_text(std::string_view cell);
 
-// Reads lines in order, and passes over code blocks.
+// Reads lines in order. `hints` must outlive it.
 class PipeTables {
  public:
-  // `hints` must outlive it.
-  PipeTables(const Extent& lines, const Hints& hints);
-  // This one does not read the start of the input, which a stream may have dropped.
-  PipeTables(const Extent& lines, const Hints& hints, const Dialect& dialect);
+  PipeTables(const Extent& document, const Hints& hints);
+  // From any row of the table that has this head. It reads nothing above, which a stream may have
+  // dropped.
+  PipeTables(const Extent& rest, const Hints& hints, const Head& head);
 
-  // The header of the next table, complete if it has the keys. It then stands at the table's rule.
-  std::optional<Header> next();
-  // Passes at most `max_rows` rows of the table that it stands in.
-  void skip_rows(std::size_t max_rows = SIZE_MAX);
-  // Whether all that is left is blank.
-  bool skip_blanks();
-
-  // The end of the last line that it has passed, and that line's own line end.
-  [[nodiscard]] std::uint64_t position() const { return position_; }
-  [[nodiscard]] const std::string& line_end() const { return line_end_; }
-  [[nodiscard]] const Dialect& dialect() const { return dialect_; }
+  // The head of the next table, whose header is complete if it has the keys. It then stands at the
+  // table's rule.
+  std::optional<Head> next();
+  // Passes the rows of the table that it stands in, and returns where they end.
+  std::uint64_t end_of_rows();
 
  private:
-  void advance();
-  bool is_code(std::string_view line);
-  [[nodiscard]] Header header_of(std::string_view text, std::uint64_t begin) const;
+  bool advance();
+  [[nodiscard]] Header read_header() const;
 
   const Hints& hints_;
-  io::CellDecoder decoder_;
+  const io::Input& input_;
   Dialect dialect_;
   RowCursor line_;
-  bool has_line_;
+  MarkdownBlocks blocks_;
+  MarkdownBlocks::Role role_ = MarkdownBlocks::Role::kOther;
+  bool has_ended_ = false;
   std::size_t lines_ = 0;
-  std::uint64_t position_;
-  std::string line_end_;
-  std::string fence_;  // that opened the code block, if it is in one
+  Extent above_;       // the text of the line before
+  Extent current_;     // and of this one
+  std::uint64_t end_;  // after this one's line end
 };
 
 }  // namespace rowsort::format

@@ -1,0 +1,50 @@
+// Follows the blocks of a Markdown document a line at a time, to find its tables.
+//
+// cmark-gfm decides. It holds all that it parses, so it gets a few lines at a time, after those
+// that reopen the blocks that they are in.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "format/markdown/line_digest.h"
+
+struct cmark_node;
+
+namespace rowsort::format {
+
+class MarkdownBlocks {
+ public:
+  // A table in a quotation is not one's own to sort, and counts as other lines do.
+  enum class Role { kOther, kRule, kRow };
+
+  // It parses whenever it has `window` lines.
+  explicit MarkdownBlocks(std::size_t window = 64) : window_(window) {}
+  // Goes on among the rows of a table, from the context() that was there at its rule.
+  explicit MarkdownBlocks(std::vector<std::string> context);
+
+  // `line` has no line end. The line before a rule is its table's header.
+  Role take(std::string_view line);
+
+  // After a rule: the size of any list markers before the header's cells.
+  [[nodiscard]] std::size_t header_offset() const { return header_offset_; }
+  [[nodiscard]] const std::vector<std::string>& context() const { return lines_; }
+
+ private:
+  [[nodiscard]] bool is_plainly_row(std::string_view line) const;
+  bool is_row(std::string_view line);
+  bool parse();
+  void reopen(const std::vector<cmark_node*>& path);
+
+  std::size_t window_ = 64;
+  LineDigest digest_;
+  std::vector<std::string> lines_;
+  std::size_t new_lines_ = 0;
+  bool is_in_table_ = false;
+  std::string indent_;  // of a line that is known to be in that table
+  std::size_t header_offset_ = 0;
+};
+
+}  // namespace rowsort::format
