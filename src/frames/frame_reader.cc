@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "frames/typed_keys.h"
 #include "frames/values.h"
+#include "keys/encode/batch.h"
 
 namespace rowsort::frames {
 namespace {
@@ -180,6 +181,12 @@ bool FrameReader::encode_typed(std::size_t key, keys::KeyBytes& out) {
   if (is_typed) {
     frames::encode_typed(plan_.key.keys[key], column.type, *parts_[key].values, ranks,
                          parts_[key].slots, out);
+    const char missing = keys::missing_byte(plan_.key.keys[key]);
+    keys::ColumnStats& stats = stats_.columns[key];
+    // One value shows that the key is not missing in every row.
+    for (std::size_t row = 0; stats.values == 0 && row + 1 < out.bounds.size(); ++row) {
+      ++(out.bytes[out.bounds[row]] == missing ? stats.missing : stats.values);
+    }
   }
   return is_typed;
 }

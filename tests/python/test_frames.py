@@ -13,6 +13,7 @@ import sys
 import threading
 import warnings
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -31,8 +32,8 @@ ROWS = [
 KEYS, ORDER = "price-, name:natural", [3, 2, 0, 1]
 
 
-def order_of(table, keys=None, **options):
-    return list(rowsort.argsort(table, keys, strict=True, **options))
+def order_of(table, keys=None, strict=True, **options):
+    return list(rowsort.argsort(table, keys, strict=strict, **options))
 
 
 def expected(values, descending=False, nulls_first=False):
@@ -98,12 +99,13 @@ def test_columns_order_as_their_values_do(kind, choices):
     rng.shuffle(values)
     array = pa.array([choices[0]] * 3 + values, kind)[3:]
     indices = pa.array([None, *range(len(values))], pa.int16())[1:]
+    order = partial(order_of, strict=kind != pa.null(), quiet=True)  # which has no value, and warns
     for column in (array, pa.DictionaryArray.from_arrays(indices, array)):
         table = pa.table({"k": in_pieces(column, rng)})
-        assert order_of(table) == expected(values)
-        assert order_of(table, "k-") == expected(values, descending=True)
-        assert order_of(table, "k nulls first") == expected(values, nulls_first=True)
-        assert order_of(table, "k nulls first", reverse=True) == expected(values, True, True)
+        assert order(table) == expected(values)
+        assert order(table, "k-") == expected(values, descending=True)
+        assert order(table, "k nulls first") == expected(values, nulls_first=True)
+        assert order(table, "k nulls first", reverse=True) == expected(values, True, True)
 
 
 @pytest.mark.parametrize(

@@ -118,3 +118,16 @@ def test_complex_numbers_are_carried_but_have_no_order(kind):
     assert rowsort.sorted(frame, "k")["z"].tolist() == [2j, 10j]
     with pytest.raises(rowsort.UsageError, match='DataFrame: "z" holds .*, which cannot be a key'):
         order_of(frame, "z")
+
+
+def test_with_no_key_only_the_same_rows_are_joined():
+    cells = ["7", "007", "7 ", None, "", "7", None]
+    assert order_of(pa.array(cells), unique=True) == [0, 1, 2, 3, 4]
+    assert order_of(["Bo", "bo", "bo "], unique=True, ignore_case=True) == [0, 2]
+
+
+@pytest.mark.parametrize("kind", [pa.int64(), pa.float64(), pa.string(), pa.null()])
+def test_a_key_that_is_missing_in_every_row_warns(kind):
+    table = pa.table({"k": pa.array([None, None], kind), "n": [2, 1]})
+    with pytest.warns(rowsort.TableWarning, match='"k" is missing in every row'):
+        assert rowsort.argsort(table, keys="k, n").tolist() == [1, 0]

@@ -84,6 +84,40 @@ def test_genomics_files_keep_their_ends_and_their_order(compare):
     compare(InProcessCluster(), lines([*genes, "##FASTA", ">chr1", *["ACGT"] * 100]))
 
 
+def test_headers_are_united_and_directives_move_up(compare):
+    def calls(*contigs):
+        top = ["##fileformat=VCFv4.2", *(f"##contig=<ID={name}>" for name in contigs)]
+        return lines([*top, *(f"{contigs[i % 2]}\t{i % 7}\t.\tA\tC\t.\t.\t." for i in range(90))])
+
+    def genes(name):
+        rows = (
+            f"##sequence-region {name}{i} 1 9\n{name}{i}\ts\tg\t1\t2\t.\t+\t.\t.\n# {i}"
+            for i in range(40)
+        )
+        return lines(["##gff-version 3", *rows, "##FASTA", f">{name}", "ACGT"])
+
+    found = compare(InProcessCluster(), calls("m", "n"), b"", calls("z", "a"), unique=True)
+    assert b"<ID=z>\n##contig=<ID=a>\nm\t0" in found.output
+    assert compare(InProcessCluster(), genes("b"), genes("a")).output.count(b"##FASTA") == 1
+    reads = lines(
+        ["@HD\tVN:1.6\tSO:queryname", "@SQ\tSN:c\tLN:9", "r\t0\tc\t1\t0\t*\t*\t0\t0\t*\t*"]
+    )
+    assert b"SO:coordinate" in compare(InProcessCluster(), reads).output
+
+
+def test_each_input_has_its_own_quoting(compare):
+    plain = lines(["note,n", *(f'"C:\\",{i}' for i in range(100))])
+    escaped = lines(["note,n", *(f'"a\\", {i}\\"",{i}' for i in range(100))])
+    assert not compare(InProcessCluster(), plain, escaped, keys="n", count=True).messages
+    late = lines(["note,n", *(f"cell,{i}" for i in range(12_000)), '"5\\"",7', "end,3"])
+    assert not compare(InProcessCluster(), late, keys="n", sizes=Sizes()).messages
+
+
+def test_rows_that_only_tie_are_not_joined(compare):
+    log = lines(f"2024-03-05 08:30:0{i % 3} INFO step {i % 50}" for i in range(400))
+    assert compare(InProcessCluster(), log, count=True).output.count(b"\n") == 150
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_logs_keep_their_entries_whole(compare, seed):
     def log(stamp):
