@@ -1,7 +1,9 @@
 # Each target installs the packages that it needs and lacks. See README.md.
 
 PREFIX ?= /usr/local
+# For each fuzzer: seconds, and inputs to try if that comes first.
 SECONDS ?= 60
+RUNS ?= -1
 # Arguments for the benchmark, such as --section main --runs 5.
 ARGS ?=
 SUITES ?= bookworm trixie
@@ -10,20 +12,25 @@ RELEASE := build/release
 VENV := $(CURDIR)/build/venv
 BENCH_VENV := $(CURDIR)/build/bench-venv
 STATIC := $(CURDIR)/build/static
-FUZZERS := cells detection expression key_grammar logs scanner
+FUZZERS := cells detection expression inputs key_grammar logs scanner
+THREADED := base io sort ops gnu api
 
 # One translation unit for each layer compiles in half the time, and inlines across files.
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DROWSORT_WERROR=$(if $(CI),ON,OFF) \
 	-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \
 	-DCMAKE_CXX_COMPILER_LAUNCHER=$$(command -v ccache)
 RELEASED = $(CONFIGURE) -B $(RELEASE) -DROWSORT_STATIC_DIR=$$(test -d $(STATIC) && echo $(STATIC))
-# Takes an optimization flag. Clang warns of a deprecated call inside GCC 12's std::stable_sort.
+# Clang warns of a deprecated call inside GCC 12's std::stable_sort.
 SANITIZED = $(CONFIGURE) -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_BUILD_TYPE=None \
-	-DCMAKE_CXX_FLAGS='$(1) -gline-tables-only -Wno-deprecated-declarations' -DROWSORT_TESTS=ON
-PYTEST = PATH=$(VENV)/bin:$$PATH pytest -q
+	-DCMAKE_CXX_FLAGS='-O1 -gline-tables-only -Wno-deprecated-declarations' -DROWSORT_TESTS=ON
+WITH_PYTHON = -DROWSORT_PYTHON=ON -DPython_EXECUTABLE=$(VENV)/bin/python
+# Takes the build folder of the command, and that of the Python package if it is another.
+PYTEST = ROWSORT_BUILD=$(CURDIR)/$(1) PYTHONPATH=$(CURDIR)/$(or $(2),$(1))/python \
+	PATH=$(VENV)/bin:$$PATH pytest -q
+CTEST = ctest --test-dir $(1) --output-on-failure -j 2
 
-.PHONY: build demo install package test everything sanitize asan tsan quick-asan quick-tsan \
-	fuzz lint test-arm64 test-bare bench bench-spark clean
+.PHONY: build demo install package test everything sanitize asan tsan fuzz lint test-arm64 \
+	test-bare bench bench-spark clean
 
 $(STATIC):
 	@scripts/setup build static
@@ -53,7 +60,7 @@ $(VENV)/ready $(BENCH_VENV)/ready:
 # The command, the libraries, the Python package and the tests.
 everything: $(VENV)/ready | $(STATIC)
 	@scripts/setup build python test package
-	@$(RELEASED) -DROWSORT_TESTS=ON -DROWSORT_PYTHON=ON -DPython_EXECUTABLE=$(VENV)/bin/python
+	@$(RELEASED) -DROWSORT_TESTS=ON $(WITH_PYTHON)
 	cmake --build $(RELEASE)
 
 package: everything
@@ -62,46 +69,41 @@ package: everything
 test: everything
 	@scripts/setup spark
 	@scripts/setup-minio build/minio
-	ctest --test-dir $(RELEASE) --output-on-failure -j 2
-	ROWSORT_BUILD=$(CURDIR)/$(RELEASE) PYTHONPATH=$(CURDIR)/$(RELEASE)/python \
-		$(PYTEST) -n 2 --dist loadfile tests
+	$(call CTEST,$(RELEASE))
+	$(call PYTEST,$(RELEASE)) -n 2 --dist loadfile tests
 
 sanitize: asan tsan
 
-build/asan/build.ninja:
+# The fuzzers share this build.
+build/asan/build.ninja: $(VENV)/ready
 	@scripts/setup build test checks
-	@$(call SANITIZED,-O1) -B build/asan -DROWSORT_SANITIZE=address,undefined,fuzzer-no-link
+	@$(SANITIZED) -B build/asan -DROWSORT_SANITIZE=address,undefined,fuzzer-no-link $(WITH_PYTHON)
 
 build/tsan/build.ninja:
 	@scripts/setup build test checks
-	@$(call SANITIZED,-O1) -B build/tsan -DROWSORT_SANITIZE=thread
+	@$(SANITIZED) -B build/tsan -DROWSORT_SANITIZE=thread
 
-asan: build/asan/build.ninja $(VENV)/ready
+# Only Python reaches the layers for DataFrames and Spark, and it needs the runtime loaded first.
+asan: build/asan/build.ninja build
 	cmake --build build/asan
-	ROWSORT_SEEDS=25 ctest --test-dir build/asan --output-on-failure -j 2
-	ROWSORT=build/asan/src/rowsort $(PYTEST) -n 2 \
-		$(addprefix tests/command/test_,cases.py transcripts.py resaved.py options.py)
+	$(call CTEST,build/asan)
+	$(call PYTEST,build/asan) -n 2 -m 'not memory' tests/command
+	ASAN_OPTIONS=detect_leaks=0 \
+	LD_PRELOAD="$$(clang++-19 -print-file-name=libclang_rt.asan-$$(uname -m).so) libstdc++.so.6" \
+		$(call PYTEST,$(RELEASE),build/asan) -n 2 -m 'not memory' tests/python/test_frames*.py \
+		tests/python/test_api_file_objects.py tests/spark/test_spark_stages.py
 
-tsan: build/tsan/build.ninja
-	cmake --build build/tsan --target io_test sort_test api_test
-	ROWSORT_SEEDS=20 ctest --test-dir build/tsan --output-on-failure -j 2 -R '^(io|sort|api)$$'
-
-# The pipeline's property tests alone, unoptimized, which builds in a third of the time.
-quick-asan: SANITIZERS := address,undefined
-quick-tsan: SANITIZERS := thread
-quick-asan quick-tsan:
-	@scripts/setup build test checks
-	@$(call SANITIZED,-O0) -B build/$@ -DROWSORT_SANITIZE=$(SANITIZERS)
-	nice cmake --build build/$@ --target api_test -j 1
-	ROWSORT_SEEDS=10 nice build/$@/tests/api_test --gtest_filter='Property.*:Api.*'
+tsan: build/tsan/build.ninja $(VENV)/ready
+	cmake --build build/tsan --target rowsort_cli rowsort_spilling $(addsuffix _test,$(THREADED))
+	$(call CTEST,build/tsan) -R '^($(subst $() ,|,$(THREADED)))$$'
+	$(call PYTEST,build/tsan) -n 2 -m 'not memory' $(addprefix tests/command/test_, \
+		cases.py compression.py genomics_headers.py gnu.py logs.py streaming.py transcripts.py)
 
 fuzz: build/asan/build.ninja
 	cmake --build build/asan --target $(addprefix fuzz_,$(FUZZERS))
-	for name in $(FUZZERS); do \
-		mkdir -p build/corpus/$$name && \
-		build/asan/tests/fuzz_$$name -max_total_time=$(SECONDS) -max_len=2048 -seed=1 -verbosity=0 \
-			-print_funcs=0 -artifact_prefix=build/corpus/ build/corpus/$$name tests/cases || exit 1; \
-	done
+	printf '%s\n' $(FUZZERS) | xargs -P 2 -I % sh -c 'mkdir -p build/corpus/% && \
+		build/asan/tests/fuzz_% -seed=1 -runs=$(RUNS) -max_total_time=$(SECONDS) -max_len=2048 \
+		-verbosity=0 -print_funcs=0 -artifact_prefix=build/corpus/%- build/corpus/% tests/cases'
 
 lint: everything
 	@scripts/setup checks

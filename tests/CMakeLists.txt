@@ -23,7 +23,7 @@ set_target_properties(rowsort_spilling PROPERTIES
 
 # With Clang and -DROWSORT_SANITIZE=address,undefined,fuzzer-no-link.
 if(ROWSORT_SANITIZE MATCHES fuzzer)
-  foreach(name cells detection expression key_grammar logs scanner)
+  foreach(name cells detection expression inputs key_grammar logs scanner)
     add_executable(fuzz_${name} fuzz/${name}.cc)
     target_include_directories(fuzz_${name} PRIVATE .)
     target_link_libraries(fuzz_${name} PRIVATE rowsort_api)

@@ -14,7 +14,11 @@ DOCUMENTS = [
     ("TOML", 'name = "b"\ndeps = [\n  "y",\n  "x",\n]\n'),
     ("TOML", '[b]\nname="b"\nn=2\n[a]\nname="a"\nn=1\n'),
     ("XML", '<?xml version="1.0"?>\n<all>\n<p> name </p>\n<p> a </p>\n</all>\n'),
-    ("XML", '<l>\n<e at="2024-03-05T08:30:00Z" name="b"/>\n<e at="2024-03-05T08:30:01Z" name="a"/>\n</l>\n'),
+    (
+        "XML",
+        '<l>\n<e at="2024-03-05T08:30:00Z" name="b"/>\n'
+        '<e at="2024-03-05T08:30:01Z" name="a"/>\n</l>\n',
+    ),
     ("HTML", "<!DOCTYPE html>\n<p>\nname\nb\na\n"),
     ("HTML", "<table>\n<tr><td> name </td></tr>\n<tr><td> a </td></tr>\n</table>\n"),
 ]

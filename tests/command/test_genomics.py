@@ -14,7 +14,9 @@ VCF_TOP = (
     + '##FORMAT=<ID=GT,Number=1,Type=String,Description="Genotype">\n'
     + "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\tFORMAT\tNA1\n"
 )
-SAM_TOP = "@HD\tVN:1.6\tSO:coordinate\n" + "".join(f"@SQ\tSN:{name}\tLN:900000\n" for name in CONTIGS)
+SAM_TOP = "@HD\tVN:1.6\tSO:coordinate\n" + "".join(
+    f"@SQ\tSN:{name}\tLN:900000\n" for name in CONTIGS
+)
 FILES = {
     "vcf": (VCF_TOP, "{0}\t{1}\tv{2}\tA\tC\t.\t.\t.\tGT\t0/1\n", CONTIGS),
     "sam": (SAM_TOP, 'r{2}\t0\t{0}\t{1}\t60\t1M\t*\t0\t0\tA\t"\n', CONTIGS),

@@ -67,7 +67,8 @@ def test_sam_declarations_are_united(run):
     def sam(name, at):
         return (
             f"@HD\tVN:1.6\tSO:queryname\tGO:query\tSS:queryname:natural\n{SQ}"
-            f"@RG\tID:{name}\tSM:{name}\n@PG\tID:bwa\tCL:bwa {name}\n@PG\tID:fix\tPP:bwa\n@CO\tsame\n"
+            f"@RG\tID:{name}\tSM:{name}\n@PG\tID:bwa\tCL:bwa {name}\n"
+            "@PG\tID:fix\tPP:bwa\n@CO\tsame\n"
         ) + read(name, "c1", at, f"\tRG:Z:{name}")
 
     line = "rowsort a b | tee o.sam | samtools view -b -o o.bam && samtools index o.bam; cat o.sam"
@@ -155,7 +156,11 @@ SAM = SQ + "{}" + read("r", "c1", 1)
         (SAM, "@RG\tID:1\tSM:tumour\n", "@RG\tID:1\tSM:normal\n"),
         (SAM, "@RG\tID:1\n", "@RG\tID:1\tSM:normal\n"),
         ("{}" + read("r", "c", 1), "@SQ\tSN:c\tLN:5\n", "@SQ\tSN:c\tLN:6\n"),
-        (GFF + "{}" + gene("c", 1, "g"), "##sequence-region c 1 90\n", "##sequence-region c 1 99\n"),
+        (
+            GFF + "{}" + gene("c", 1, "g"),
+            "##sequence-region c 1 90\n",
+            "##sequence-region c 1 99\n",
+        ),
         ("{}" + gene("c", 1, "g"), GFF, "##gff-version 2\n"),
         ("{}c\t1\t2\n", "track name=a\n", "track name=b\n"),
     ],

@@ -6,7 +6,16 @@ import re
 import pytest
 from processes import contents, error_of, output_of, shell
 
-AFTER = ["", "### In | out", "- item | x", "1. one | x", "> a | b", "```\n| n |\n```", "***", "<div>"]
+AFTER = [
+    "",
+    "### In | out",
+    "- item | x",
+    "1. one | x",
+    "> a | b",
+    "```\n| n |\n```",
+    "***",
+    "<div>",
+]
 WITHIN = [("", ""), ("1. Step\n\n    ", "    "), ("- ", "  "), ("- a\n  - b\n\n    ", "    ")]
 
 

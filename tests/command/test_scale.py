@@ -126,11 +126,25 @@ def wide_markdown_header():
 
 
 def many_markdown_tables():
-    return tuple(text if text[0] == "-" else (text + "\n") * 20_000 for text in markdown(["1\n", "2\n"]))
+    return tuple(
+        text if text[0] == "-" else (text + "\n") * 20_000 for text in markdown(["1\n", "2\n"])
+    )
 
 
 @pytest.mark.memory
-@pytest.mark.parametrize("make", [padded_ranks, many_names, many_patterns, one_long_tie, long_markdown_table, wide_markdown_rows, wide_markdown_header, many_markdown_tables])
+@pytest.mark.parametrize(
+    "make",
+    [
+        padded_ranks,
+        many_names,
+        many_patterns,
+        one_long_tie,
+        long_markdown_table,
+        wide_markdown_rows,
+        wide_markdown_header,
+        many_markdown_tables,
+    ],
+)
 def test_what_grows_beside_the_rows_keeps_to_the_budget(rowsort, tmp_path, make):
     table, arguments, expected = make()
     (tmp_path / "in").write_text(table)

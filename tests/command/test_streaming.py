@@ -5,7 +5,8 @@ import gzip
 import pytest
 from processes import error_of, output_of, shell
 
-NO_DISK = "ulimit -f 0;"  # a write to any file is fatal
+# A write to any file is fatal. ThreadSanitizer would make one as it starts, if it had a folder.
+NO_DISK = "ulimit -f 0; export TMPDIR=absent;"
 
 
 def test_endless_inputs_are_merged_as_they_arrive(rowsort, tmp_path):

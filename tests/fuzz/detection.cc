@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "fuzz/records.h"
 #include "rowsort/rowsort.h"
 
 namespace {
@@ -19,16 +20,9 @@ rowsort::Options options_from(std::uint8_t keys, std::uint8_t flags) {
   constexpr std::array kFormats = {"vcf", "sam", "gff", "bed"};
   if (flags / 32 == 6) options = {.keys = options.keys, .format = kFormats[flags % 4]};
   if ((flags & 32) != 0 && (flags & 18) == 0) options.format = flags < 128 ? "aligned" : "lines";
+  if (flags / 16 == 14) options = {.keys = options.keys, .format = "markdown"};
   if (flags >= 240) options = {.job = "auto"};
   return options;
-}
-
-// A last row may gain a line end, so those are left out.
-std::array<std::size_t, 256> count_bytes(std::string_view text) {
-  std::array<std::size_t, 256> counts{};
-  for (const char c : text) ++counts[static_cast<unsigned char>(c)];
-  counts['\n'] = counts['\r'] = 0;
-  return counts;
 }
 
 }  // namespace
@@ -39,13 +33,16 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   // A leading byte order mark rules out compression and UTF-16, which change the bytes.
   const std::string table = "\xEF\xBB\xBF" + std::string(data + 2, data + size);
   std::string output;
+  rowsort::Report report;
   try {
-    rowsort::sort({rowsort::Source::buffer(table)}, rowsort::Target::buffer(output), options);
+    report =
+        rowsort::sort({rowsort::Source::buffer(table)}, rowsort::Target::buffer(output), options);
     rowsort::check({rowsort::Source::buffer(table)}, options);
   } catch (const rowsort::Error&) {
     if (!output.empty()) std::abort();
     return 0;
   }
-  if (options.job.empty() && count_bytes(output) != count_bytes(table)) std::abort();
+  if (options.job.empty() && count_bytes(output, report) != count_bytes(table, report))
+    std::abort();
   return 0;
 }
