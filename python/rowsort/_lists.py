@@ -38,7 +38,10 @@ def column(values: Sequence[Any], label: str) -> _native.Column:
         return typed
     for kind in kinds:
         is_complex = issubclass(kind, numbers.Complex) and not issubclass(kind, numbers.Real)
-        has_no_text = getattr(kind, "__str__", None) is object.__str__
+        # An array prints only some of its values, and rounds them.
+        is_array = hasattr(kind, "__array__") and hasattr(kind, "__len__")
+        is_array = is_array and not issubclass(kind, (str, bytes))
+        has_no_text = is_array or getattr(kind, "__str__", None) is object.__str__
         if is_complex or (has_no_text and not _is_number(kind)):
             raise no_key(label, f"a {kind.__name__}")
     return _text_column(values)

@@ -81,6 +81,7 @@ Report sort(const std::vector<Source>& sources, const Target& target, const Opti
   return with_one_error_type([&] {
     OpenedTable opened(sources, &target, options, adjust);
     io::refuse_binary_name(target, sources);
+    opened.request.hints.is_overwritten = io::is_a_source(target, sources);
     auto output = io::open_output(target, sources, tune(opened.request.budget).codec_threads,
                                   &opened.monitor);
     options.presorted ? opened.open_streams()

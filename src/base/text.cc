@@ -82,7 +82,8 @@ std::string shell_word(std::string_view text) {
     }
     return "$'" + word + "'";
   }
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  if (!text.empty() && text[0] != '%' && std::ranges::all_of(text, is_plain))
+    return std::string(text);
   // In fish a backslash escapes inside quotes too, so it stands outside them.
   for (const char c : text)
     word += c == '\'' || c == '\\' ? fmt::format("'\\{}'", c) : std::string{c};

@@ -94,6 +94,8 @@ void Coordinator::add_outline(const Inspection& inspection) {
                        text->copy(into.data(), into.size(), offset);
                      }));
   outline_of_[inspection.index] = &outline;
+  if (inspection.own_head)
+    layout_.own_formats[&outline] = format::open_format(*inspection.own_head);
   const std::uint64_t rows = inspection.data_begin;
   around_.ranges.push_back(
       {{&outline, rows, rows}, rows, 0, std::min(rows, format::after_bom(outline).begin)});

@@ -37,7 +37,7 @@ class DocumentStart {
   [[noreturn]] void refuse(std::string_view what) const {
     fail(kInput,
          "{}: this is {} document, and moving its lines would break it. Convert it to JSON or CSV "
-         "first, or use --format table if it is a table.",
+         "first, or use --format table or --format lines if it is one of those.",
          name_, what);
   }
 

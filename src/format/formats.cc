@@ -65,7 +65,8 @@ const FormatType& type_named(std::string_view name) {
 Head detect(const Extent& input, const Hints& hints, std::size_t max_rows) {
   for (auto type = kFormatTypes.rbegin();; ++type) {
     if (!hints.format.empty() && hints.format != type->name) continue;
-    if (type->refuse != nullptr && hints.names > 0 && hints.format.empty() && !hints.delimiter) {
+    if (type->refuse != nullptr && (hints.names > 0 || hints.is_overwritten) &&
+        hints.format.empty() && !hints.delimiter) {
       type->refuse(input);
     }
     std::optional<Head> head = type->detect(input, hints, max_rows);

@@ -26,7 +26,7 @@ struct Header {
   bool has_content_above = false;
   // A row above it, and not a # line, that fills as many cells.
   std::optional<std::uint64_t> rival;
-  // A hash of the rows above it that are neither titles nor comments, and so may be data.
+  // A hash of the rows above it that may be data, as titles and comments are not.
   std::uint64_t above = 0;
 
   bool operator==(const Header&) const = default;
@@ -86,7 +86,9 @@ struct Head {
 
   // For the formats themselves.
   Dialect dialect;
-  std::size_t width = 0;  // a row with another is ragged
+  std::uint64_t above = 0;  // the header's, or that of the first row if it is data
+  std::string quoting;      // for messages: a way to quote that its first rows depend on, if any
+  std::size_t width = 0;    // a row with another is ragged
   bool doubts_repeated_header = false;
   bool doubts_late_comments = false;
   bool doubts_escapes = false;  // a row that is whole only under Spark's escapes throws Redetect
@@ -101,8 +103,8 @@ struct Head {
                  sign_of_data, has_certain_header, part_begin, part_end, doubts, top_rows,
                  data_begin, mean_row_bytes, names, columns, widest, default_keys, types,
                  has_missing_cells, has_long_footer, runs_on_cluster, suggests_decimal_comma,
-                 has_own_numbers, dialect, width, doubts_repeated_header, doubts_late_comments,
-                 doubts_escapes, sub_headings, root_indent, details)
+                 has_own_numbers, dialect, above, quoting, width, doubts_repeated_header,
+                 doubts_late_comments, doubts_escapes, sub_headings, root_indent, details)
 };
 
 // The rows that stay at the end.

@@ -26,7 +26,9 @@ struct Hints {
   char escape = 0;
   bool escapes_only_in_quotes = false;
   bool zero_terminated = false;
+  bool returns_are_data = false;  // a lone CR ends no row
   bool indented = false;
+  bool is_overwritten = false;  // an input is the output too
   std::optional<std::uint64_t> header_rows;
   std::optional<std::uint64_t> footer_rows;
   // The first detection ended in Redetect.

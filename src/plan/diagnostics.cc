@@ -1,5 +1,6 @@
 #include "plan/diagnostics.h"
 
+#include <map>
 #include "base/fail.h"
 #include "base/suggestion.h"
 #include "format/formats.h"
@@ -45,6 +46,22 @@ void report_header(const Request& request, const Layout& layout, const keys::Key
         "or --header-rows {} if this is one.",
         input.name(), report.header_line, in_quotes(header.text), sign, header.row + 1));
   }
+}
+
+void report_unlike_quoting(const Layout& layout, Report& report) {
+  std::map<std::string, std::string> users{{layout.format->head().quoting, layout.first_name}};
+  for (const auto& [input, own] : layout.own_formats) {
+    std::string& name = users.try_emplace(own->head().quoting, input->name()).first->second;
+    name = std::min(name, input->name());
+  }
+  users.erase("");
+  if (users.size() < 2) return;
+  const auto& [one, its_user] = *users.begin();
+  const auto& [other, user] = *users.rbegin();
+  report.warnings.push_back(fmt::format(
+      "{}: it quotes with {}, but {} with {}. Rows keep their bytes, so other programs may misread "
+      "the result. Write the inputs in one way first.",
+      user, other, its_user, one));
 }
 
 bool is_computed_amount(const keys::KeyPlan& plan, const keys::ColumnKey& key) {
@@ -124,6 +141,7 @@ Report diagnose(const Request& request, const Layout& layout, const keys::KeyPla
                               ": " + doubt.text);
   }
   if (layout.footer_warning) report.warnings.push_back(*layout.footer_warning);
+  report_unlike_quoting(layout, report);
   layout.format->describe(stats.anomalies, locate, report);
 
   for (std::size_t i = 0; i < plan.keys.size(); ++i) {

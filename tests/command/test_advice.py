@@ -102,7 +102,9 @@ def test_a_key_in_advice_can_be_pasted(rowsort, tmp_path, name, cells, pattern):
 
 
 @pytest.mark.parametrize("interpreter", ["bash", "zsh", "fish", "sh"])
-@pytest.mark.parametrize("cell", ["$(touch ran) isn't", "\\'(touch ran)\\", "=ls", '"; touch ran'])
+@pytest.mark.parametrize(
+    "cell", ["$(touch ran) isn't", "\\'(touch ran)\\", "=ls", "%self", '"; touch ran']
+)
 def test_a_cell_in_advice_can_be_pasted(rowsort, tmp_path, interpreter, cell):
     (tmp_path / "t").write_text(csv_of("n", "1", "2", "3", cell))
     said = shell(rowsort, tmp_path, "rowsort -k n t").stderr.decode()

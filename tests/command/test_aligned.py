@@ -132,6 +132,25 @@ def test_polars_wraps_rows_and_names(any_rowsort, tmp_path, key, columns):
     assert output_of(run) == expected
 
 
+@pytest.mark.parametrize(
+    ("style", "is_read"),
+    [("ASCII_FULL_CONDENSED", True), ("ASCII_FULL", False), ("ASCII_MARKDOWN", False)],
+)
+def test_polars_in_ascii(rowsort, tmp_path, style, is_read):
+    frame = polars.DataFrame({"name": ["z\nz", "a"], "n": [5, 3]})
+    with polars.Config(tbl_formatting=style):
+        shown, expected = (f"{each}\n".encode() for each in (frame, frame.sort("name")))
+    run = shell(rowsort, tmp_path, "rowsort -k name", shown)
+    assert (run.returncode, run.stdout) == ((0, expected) if is_read else (2, b""))
+
+
+def test_psql_wraps_a_cell(rowsort, tmp_path):
+    top = " n |  note  \n---+--------\n"
+    rows = [" 1 | an end\n", " 2 | a long.\n   |. note\n"]
+    run = shell(rowsort, tmp_path, "rowsort -k n", f"{top}{rows[1]}{rows[0]}(2 rows)\n".encode())
+    assert output_of(run).decode() == f"{top}{rows[0]}{rows[1]}(2 rows)\n"
+
+
 def test_polars_with_only_text(rowsort, tmp_path):
     def sort(**columns):
         frame = polars.DataFrame(columns)

@@ -29,6 +29,7 @@ def test_a_document_is_refused_when_a_key_is_a_name(rowsort, tmp_path, kind, tex
     (tmp_path / "t").write_bytes(text.encode())
     assert kind in error_of(shell(rowsort, tmp_path, "rowsort -k name --in-place t"))
     assert kind in error_of(shell(rowsort, tmp_path, "cat t | rowsort -k name"))
+    assert kind in error_of(shell(rowsort, tmp_path, "rowsort t -o ./t"))
     assert contents(tmp_path) == {"t": text.encode()}
     lines = output_of(shell(rowsort, tmp_path, "rowsort --format lines t")).splitlines()
     assert sorted(lines) == sorted(text.encode().splitlines())

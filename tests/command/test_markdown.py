@@ -63,6 +63,7 @@ def test_positions_count_the_cells_that_show(rowsort, tmp_path):
     ("options", "words"),
     [
         ("--in-place none.md", "no Markdown table"),
+        ("--in-place prose.md", "no Markdown table"),
         ("-k n --in-place none.md", "no Markdown table"),
         ("-k n a.md b.md -o a.md", "would be lost"),
     ],
@@ -70,6 +71,7 @@ def test_positions_count_the_cells_that_show(rowsort, tmp_path):
 def test_prose_is_neither_sorted_nor_dropped(rowsort, tmp_path, options, words):
     table = b"| n |\n|---|\n| 2 |\n| 1 |\n"
     files = {"none.md": b"# Z\n\nn\n\n```\n" + table + b"```\n", "a.md": table}
+    files["prose.md"] = b"Title\n=====\n\n- b\n  - c\n- a\n"
     files["b.md"] = b"Notes.\n\n" + table
     for name, text in files.items():
         (tmp_path / name).write_bytes(text)
@@ -82,3 +84,17 @@ def test_each_warning_has_its_line(rowsort, tmp_path):
     *warnings, rest = shell(rowsort, tmp_path, "rowsort -k n a.md").stderr.decode().splitlines()
     assert [int(warning.split(":")[3]) for warning in warnings] == list(range(4, 600, 6))
     assert rest.endswith("later tables bring 50 warnings more.")
+
+
+@pytest.mark.parametrize("below", [":::\n", "{: .wide}\n[x]: http://a.example\n"])
+def test_markup_of_other_renderers_stays_below(rowsort, tmp_path, below):
+    top = "| k | v |\n|---|---|\n"
+    run = shell(rowsort, tmp_path, "rowsort -k k --limit 1", f"{top}| z |\n| y |\n{below}".encode())
+    assert output_of(run).decode() == f"{top}| y |\n{below}"
+
+
+def test_a_log_may_quote_a_table(rowsort, tmp_path):
+    late = "2024-01-01 10:00:02 INFO result\n| a | b |\n|---|---|\n| z | 1 |\n"
+    early = "2024-01-01 10:00:01 INFO start\n"
+    run = shell(rowsort, tmp_path, "rowsort", (late + early).encode())
+    assert output_of(run).decode() == early + late

@@ -33,7 +33,9 @@ def test_inputs_that_are_quoted_differently(any_rowsort, tmp_path, names, option
     rows = sorted((row for part in PARTS.values() for row in part), key=lambda row: row[-2])
     run = shell(any_rowsort, tmp_path, f"rowsort -k n --rank {options} {names}")
     ranked = [f"{row[:-1]},{rank}\n" for rank, row in enumerate(rows, 1)]
-    assert output_of(run).decode() == "".join(["note,n,rank\n", *ranked])
+    assert run.stdout.decode() == "".join(["note,n,rank\n", *ranked])
+    [warning] = run.stderr.decode().splitlines()
+    assert 'single: it quotes with single quotes, but rfc with ""' in warning
 
 
 def test_rows_above_a_later_header_are_not_dropped(rowsort, tmp_path):
@@ -42,4 +44,15 @@ def test_rows_above_a_later_header_are_not_dropped(rowsort, tmp_path):
     (tmp_path / "c").write_text("z,3\nk,n\ny,1\n")
     assert output_of(shell(rowsort, tmp_path, "rowsort -k n a b")) == b"January\nk,n\ny,1\nx,2\n"
     assert "c:2: the rows above" in error_of(shell(rowsort, tmp_path, "rowsort -k n a c"))
-    assert output_of(shell(rowsort, tmp_path, "rowsort -k n --header-rows 2 a c"))
+    (tmp_path / "d").write_text("#red,5\nb,2\na,3\n")
+    (tmp_path / "e").write_text("#blue,7\nc,1\n")
+    assert "would be lost" in error_of(shell(rowsort, tmp_path, "rowsort -k 2 d e"))
+
+
+def test_a_lone_return_tears_no_row(rowsort, tmp_path):
+    rows = [f"{n},note\n" for n in range(1, 12_000)]
+    early = ["id,note\n", *rows[:3], "0,two\rlines\n"]
+    run = shell(rowsort, tmp_path, "rowsort -k id", "".join(early).encode())
+    assert output_of(run).decode() == "".join([early[0], early[-1], *rows[:3]])
+    late = "".join([early[0], *rows, early[-1], *rows]).encode()
+    assert "follows a lone CR" in error_of(shell(rowsort, tmp_path, "rowsort -k id", late))

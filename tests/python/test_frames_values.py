@@ -131,3 +131,9 @@ def test_a_key_that_is_missing_in_every_row_warns(kind):
     table = pa.table({"k": pa.array([None, None], kind), "n": [2, 1]})
     with pytest.warns(rowsort.TableWarning, match='"k" is missing in every row'):
         assert rowsort.argsort(table, keys="k, n").tolist() == [1, 0]
+
+
+def test_arrays_are_not_compared_as_they_print():
+    frame = pd.DataFrame({"id": [1, 1], "e": [np.array([0.1234567891]), np.array([0.1234567892])]})
+    with pytest.raises(rowsort.UsageError, match="ndarray"):
+        rowsort.sorted(frame, unique=True)

@@ -108,7 +108,9 @@ def test_headers_are_united_and_directives_move_up(compare):
 def test_each_input_has_its_own_quoting(compare):
     plain = lines(["note,n", *(f'"C:\\",{i}' for i in range(100))])
     escaped = lines(["note,n", *(f'"a\\", {i}\\"",{i}' for i in range(100))])
-    assert not compare(InProcessCluster(), plain, escaped, keys="n", count=True).messages
+    assert "it quotes with" in str(
+        compare(InProcessCluster(), plain, escaped, keys="n", count=True).messages
+    )
     late = lines(["note,n", *(f"cell,{i}" for i in range(12_000)), '"5\\"",7', "end,3"])
     assert not compare(InProcessCluster(), late, keys="n", sizes=Sizes()).messages
 

@@ -110,8 +110,8 @@ class BoxedGrid : public Grid {
 
   // A mark takes the place of the blank at a cell's right edge.
   [[nodiscard]] bool has_mark(std::string_view line) const override {
-    if (!pads_cells_ || line.find(rule_.is_drawn ? "↵" : "+") == std::string_view::npos)
-      return false;
+    const auto holds = [&](std::string_view mark) { return line.find(mark) != line.npos; };
+    if (!pads_cells_ || std::ranges::none_of(marks(), holds)) return false;
     std::vector<std::string_view> cells;
     if (!split(line, cells)) return false;
     if (!rule_.has_sides && width_of(line, Measure::kDisplay) != rule_.end) cells.pop_back();
@@ -128,9 +128,16 @@ class BoxedGrid : public Grid {
   }
 
  private:
+  // For a line break, and for a cell that is wrapped.
+  [[nodiscard]] std::array<std::string_view, 2> marks() const {
+    return {rule_.is_drawn ? "↵" : "+", rule_.is_drawn ? "…" : "."};
+  }
+
   [[nodiscard]] std::size_t mark_bytes(std::string_view cell) const {
-    const std::string_view mark = rule_.is_drawn ? "↵" : "+";
-    return cell.ends_with(mark) ? mark.size() : 0;
+    for (const std::string_view mark : marks()) {
+      if (cell.ends_with(mark)) return mark.size();
+    }
+    return 0;
   }
 
   [[nodiscard]] std::size_t find_bar(std::string_view line, std::size_t from) const {

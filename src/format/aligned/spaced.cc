@@ -220,7 +220,8 @@ class SpacedSearch {
 
   // Otherwise the tabs are all that divides the rows, as they may well be meant to.
   [[nodiscard]] bool needs_own_columns() const {
-    return !lines_.has_keys(std::array{std::string(trim(header_))});
+    return hints_.last_position > 1 + lines_.added_names().size() ||
+           !lines_.has_keys(std::array{std::string(trim(header_))});
   }
 
   // What the format `table` does not know.

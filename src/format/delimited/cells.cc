@@ -8,6 +8,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "format/text/lines.h"
 #include "format/text/quoting.h"
 
 namespace rowsort::format {
@@ -125,6 +126,7 @@ void DelimitedCutter::find_anomalies(std::uint64_t offset, Anomalies& found) con
     }
     if (batch.odd_quotes && note_swallowed(row, offset, found[kSwallowed])) continue;
     if (batch.width(row) == width || trim(batch.row(row)).empty() || is_harmless(row)) continue;
+    refuse_if_torn(row);
     found[kRagged].add({1, offset + batch.begin(row), batch.width(row)});
   }
   if (!header_cells_.empty()) find_repeated_headers(offset, found[kRepeatedHeader]);
@@ -132,6 +134,19 @@ void DelimitedCutter::find_anomalies(std::uint64_t offset, Anomalies& found) con
     if (batch.text[batch.begin(row)] == '#')
       found[kLateComment].add({1, offset + batch.begin(row)});
   }
+}
+
+void DelimitedCutter::refuse_if_torn(std::size_t row) const {
+  const std::uint32_t begin = batch_->begin(row);
+  const std::uint64_t offset = window_->offset(begin);
+  if (!head_.line_end.ends_with('\n') || head_.dialect.splits_at_blanks || offset == 0) return;
+  const char before =
+      begin > 0 ? batch_->text[begin - 1] : read_some(window_->input(), offset - 1, 1)[0];
+  if (before != '\r') return;
+  throw BadRow(kInput,
+               window_->locate(begin) +
+                   ": this row follows a lone CR, and does not fit the table. If that CR is "
+                   "part of a cell, put the cell in quotes.");
 }
 
 // A quote that is not closed ends at the next one, perhaps in the row below.

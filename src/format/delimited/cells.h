@@ -40,6 +40,7 @@ class DelimitedCutter : public CellCutter {
   std::string_view clean(std::string_view cell, const Wanted& wanted);
   void find_repeated_headers(std::uint64_t offset, Anomaly& found) const;
   [[nodiscard]] bool repeats_header(std::size_t row) const;
+  void refuse_if_torn(std::size_t row) const;
   bool note_swallowed(std::size_t row, std::uint64_t offset, Anomaly& found) const;
 
   // Up to eight bytes with which a row starts.

@@ -5,6 +5,7 @@
 #include "format/delimited/first_rows.h"
 #include "format/delimited/quote_census.h"
 #include "format/text/added_cells.h"
+#include "format/text/line_format.h"
 #include "format/text/lines.h"
 
 namespace rowsort::format {
@@ -19,7 +20,9 @@ Dialect dialect_for(char delimiter, const Hints& hints) {
                   .escapes_only_in_quotes = hints.escapes_only_in_quotes,
                   .splits_at_blanks = delimiter == kBlanks,
                   .skips_leading_tabs = delimiter == '\t' && hints.indented,
-                  .row_ends = hints.zero_terminated ? RowEnds::kNul : RowEnds::kAny};
+                  .row_ends = hints.zero_terminated    ? RowEnds::kNul
+                              : hints.returns_are_data ? RowEnds::kFeed
+                                                       : RowEnds::kAny};
   if (delimiter == '\t' && !hints.quote) {
     dialect.quote_is_tentative = !hints.is_retry;
     if (hints.is_retry) dialect.quote = 0;
@@ -68,7 +71,8 @@ class Chooser {
     for (Outline& tried : outlines) {
       if (tried.is_too_wide) too_wide = tried.error;
       const bool divides = divides_most_rows(tried);
-      if (!by_name_ && (!divides || is_listing_with_commas(tried))) continue;
+      if (!by_name_ && (!divides || is_listing_with_commas(tried) || has_only_added_cells(tried)))
+        continue;
       Candidate candidate{std::move(tried), std::nullopt};
       candidate.header = header_of(candidate.outline);
       if (!by_name_ || has_names(candidate, 2)) return candidate;
@@ -119,6 +123,12 @@ class Chooser {
     const std::string start = read_some(*extent_.input, extent_.begin, 4 * kKiB);
     const auto is_tight = [](char a, char b) { return a == ',' && b != ' '; };
     return std::ranges::adjacent_find(start, is_tight) == start.end();
+  }
+
+  // A position lies past what the tabs of --rank or --count divide.
+  [[nodiscard]] bool has_only_added_cells(const Outline& tried) const {
+    return tried.dialect.delimiter == '\t' && Widths(tried.rows).widest() < hints_.last_position &&
+           count_added_cells(extent_, hints_) > 0;
   }
 
   static bool has_names(const Candidate& candidate, std::size_t least_width) {
@@ -268,6 +278,14 @@ bool may_have_spark_escapes(const Dialect& dialect, const Hints& hints) {
 
 Candidate choose_dialect(const Extent& extent, const Hints& hints, std::size_t max_rows) {
   Candidate usual = choose_delimiter(extent, hints, max_rows);
+  // Among lines that end in LF, a CR that leaves rows ragged is in a cell.
+  if (usual.outline.dialect.row_ends == RowEnds::kAny && has_delimiter(usual.outline.dialect) &&
+      !is_regular(usual, hints) && whole_lines(extent, hints).row_ends == RowEnds::kFeed) {
+    Hints other = hints;
+    other.returns_are_data = true;
+    Candidate tried = Chooser(extent, other, max_rows).read(usual.outline.dialect.delimiter);
+    if (is_regular(tried, hints)) return tried;
+  }
   if (hints.quote || hints.escape != 0) return usual;
   // The first try met an escape further down, in this input or another.
   if (hints.is_retry && may_have_spark_escapes(usual.outline.dialect, hints)) {
@@ -288,6 +306,22 @@ Candidate choose_dialect(const Extent& extent, const Hints& hints, std::size_t m
   return usual;
 }
 
+std::string needed_quoting(const Extent& extent, const Dialect& dialect) {
+  if (dialect.quote == 0 || !has_delimiter(dialect)) return "";
+  const std::string start = start_of(extent);
+  if (dialect.quote != '"') return start.find(dialect.quote) == start.npos ? "" : "single quotes";
+  const bool has_backslash = start.find("\\\"") != start.npos;
+  if (dialect.escape != 0) return has_backslash ? "\\\"" : "";
+  // Two between delimiters are an empty cell, however others are escaped.
+  const auto bounds = [&](std::size_t at) {
+    return at >= start.size() || start[at] == dialect.delimiter || is_line_end(start[at]);
+  };
+  for (std::size_t at = 0; (at = start.find("\"\"", at)) != start.npos; at += 2) {
+    if (!bounds(at - 1) || !bounds(at + 2)) return "\"\"";
+  }
+  return has_backslash ? "\"\"" : "";
+}
+
 Dialect choose_later_dialect(const Extent& extent, const Hints& hints, const Dialect& first) {
   if (hints.quote || hints.escape != 0 || !has_delimiter(first)) return first;
   const std::string start = start_of(extent);
@@ -302,6 +336,7 @@ Dialect choose_later_dialect(const Extent& extent, const Hints& hints, const Dia
   }
   Hints own = hints;
   own.delimiter = first.delimiter;
+  own.returns_are_data = first.row_ends == RowEnds::kFeed;
   return choose_dialect(extent, own, kHeadRows).outline.dialect;
 }
 

@@ -18,6 +18,9 @@ struct Candidate {
 // Tries each dialect on at most `max_rows` rows, and returns the best.
 Candidate choose_dialect(const Extent& extent, const Hints& hints, std::size_t max_rows);
 
+// For Head::quoting.
+std::string needed_quoting(const Extent& extent, const Dialect& dialect);
+
 // For an input after the first: the same delimiter, with its own quoting.
 Dialect choose_later_dialect(const Extent& extent, const Hints& hints, const Dialect& first);
 

@@ -104,6 +104,8 @@ std::optional<Head> detect_table(const Extent& input, const Hints& hints, std::s
                          : "separated by " + in_quotes(delimiter_name(head.dialect));
   head.suggests_decimal_comma = head.dialect.delimiter == ';';
   head.doubts_escapes = !hints.is_retry && may_have_spark_escapes(head.dialect, hints);
+  head.above = header ? header->above : 0;
+  head.quoting = needed_quoting(input, head.dialect);
   head.header = std::move(header);
   head.mean_row_bytes = outline.mean_row_bytes();
   find_top(input, outline, hints, head);
@@ -121,6 +123,7 @@ std::optional<Head> detect_table(const Extent& input, const Hints& hints, std::s
 
 std::optional<LaterRows> DelimitedFormat::find_rows(const Extent& input, const Hints& hints,
                                                     const std::string& first_name) const {
+  require_same_row_ends(head(), input, hints, first_name);
   Head first = head();
   first.dialect = choose_later_dialect(input, hints, first.dialect);
   first.doubts_escapes = !hints.is_retry && may_have_spark_escapes(first.dialect, hints);
@@ -134,11 +137,17 @@ std::optional<LaterRows> DelimitedFormat::find_rows(const Extent& input, const H
            difference(*header, *first.header, first_name));
     }
   }
-  if (header && header->above != 0 && header->above != first.header->above && !hints.header_rows) {
+  first.quoting = needed_quoting(input, first.dialect);
+  LaterRows rows{find_later_top(input, header, hints, first)};
+  if (!header && rows.begin > input.begin)
+    header = find_header(first.dialect, input, first.columns, hints);
+  if (header && header->above != 0 && header->above != first.above && !hints.header_rows) {
     refuse_later_top(input, header->begin, first_name);
   }
-  LaterRows rows{find_later_top(input, header, hints, first)};
-  if (first.dialect != head().dialect) rows.head = std::move(first);
+  if (first.dialect != head().dialect ||
+      (!first.quoting.empty() && first.quoting != head().quoting)) {
+    rows.head = std::move(first);
+  }
   return rows;
 }
 

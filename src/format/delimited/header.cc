@@ -40,7 +40,10 @@ class HeaderSearch {
       keep(row);
       best_is_plain_ = is_plain;
     }
-    if (is_plain) row_.above = 31 * row_.above + std::hash<std::string_view>()(row.text());
+    const bool is_hashed_row = is_comment && table_width_ > 1 && row.width() == table_width_ &&
+                               trim(row.text()).find_first_of(" \t#!", 1) != 1;
+    if (is_plain || is_hashed_row)
+      row_.above = 31 * row_.above + std::hash<std::string_view>()(row.text());
     if (!is_comment && row_.filled > most_filled_) {
       most_filled_ = row_.filled;
       fullest_row_ = row.begin();

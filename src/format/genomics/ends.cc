@@ -12,6 +12,8 @@
 namespace rowsort::format::genomics {
 namespace {
 
+constexpr std::size_t kRowsTried = 20;
+
 bool fits(const Standard& standard, RowCursor& row) {
   return row.width() >= standard.min_cells && standard.is_record(row);
 }
@@ -53,7 +55,6 @@ bool is_bare_header(const Standard& standard, RowCursor& row) {
 
 // `row` is at the first of them.
 void try_first_rows(const Standard& standard, RowCursor& row, Top& top) {
-  constexpr std::size_t kRowsTried = 20;
   Head& head = top.head;
   std::uint64_t bytes = 0;
   // A row that cannot be read is reported when the data is read.
@@ -69,6 +70,27 @@ void try_first_rows(const Standard& standard, RowCursor& row, Top& top) {
     }
   });
   if (top.rows > 0) head.mean_row_bytes = bytes / top.rows;
+}
+
+// The most cells that a first record has if each tab ends one, and that leaves its score and strand
+// in their places.
+std::size_t width_with_empty_cells(Dialect dialect, const Extent& records,
+                                   std::uint64_t row_limit) {
+  dialect.full_width = 0;
+  std::size_t widest = 0;
+  try_rows([&] {
+    RowCursor row(dialect, records, row_limit);
+    const auto is_only = [&](std::size_t column, std::string_view characters) {
+      return column >= row.width() ||
+             row.cell(column).find_first_not_of(characters) == std::string_view::npos;
+    };
+    for (std::size_t tried = 0; tried < kRowsTried && row.next(); ++tried) {
+      if (fits(bed(), row) && is_only(4, "0123456789.-+e") && is_only(5, "+-.")) {
+        widest = std::max(widest, row.width());
+      }
+    }
+  });
+  return widest;
 }
 
 }  // namespace
@@ -113,9 +135,15 @@ Top read_top(const Standard& standard, const Extent& input, const Hints& hints) 
   }
 
   if (has_row) try_first_rows(standard, row, top);
+  if (head.dialect.full_width > 0) {
+    const Extent records{input.input, head.data_begin, input.end};
+    head.widest =
+        std::max(head.widest, width_with_empty_cells(head.dialect, records, hints.row_limit));
+  }
   // A comment that only happens to have words enough.
   if (head.header && !top.has_signature && top.rows > 0 &&
-      head.header->names.size() != head.width) {
+      head.header->names.size() != head.width &&
+      (head.dialect.full_width == 0 || head.header->names.size() != head.widest)) {
     head.header.reset();
   }
   return top;

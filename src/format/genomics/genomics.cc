@@ -207,14 +207,18 @@ std::optional<Top> recognize(const Standard& standard, const Extent& input, cons
   if (hints.delimiter || hints.quote || hints.escape != 0 || hints.indented) return std::nullopt;
   const bool is_named =
       io::inner_extension(input.input->name()) == (&standard == &bed() ? ".bed" : ".vcf");
-  if (&standard == &bed() && !is_named) return std::nullopt;
   const std::string start = read_some(*input.input, input.begin, kKiB);
-  if (!is_named && start.find_first_of("\t#") == std::string::npos) return std::nullopt;
+  const bool has_track = start.starts_with("browser ") ||
+                         (start.starts_with("track ") && start.find('=') != start.npos);
+  if (!is_named && (&standard == &bed() ? !has_track : start.find_first_of("\t#") == start.npos)) {
+    return std::nullopt;
+  }
 
   Top top;
   if (try_rows([&] { top = read_top(standard, input, hints); })) return std::nullopt;
   if (top.has_signature) return top;
-  if (&standard == &bed()) return top.rows == 0 || has_records(top) ? top : std::optional<Top>();
+  if (&standard == &bed())
+    return (is_named && top.rows == 0) || has_records(top) ? top : std::optional<Top>();
   // With names of its own, it is a table that has some of the same columns.
   if (top.head.header || top.rows == 0 || top.records < top.rows) return std::nullopt;
   return &standard != &vcf() || is_named ? top : std::optional<Top>();

@@ -1,7 +1,6 @@
 #include "format/markdown/markdown.h"
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -11,6 +10,7 @@
 #include <vector>
 
 #include "base/fail.h"
+#include "format/log/log.h"
 #include "format/markdown/pipe_appender.h"
 #include "format/markdown/pipe_tables.h"
 #include "format/text/footer.h"
@@ -113,7 +113,7 @@ class MarkdownFormat : public LineFormat {
            input.input->name(), first_name);
     }
     if (const std::uint64_t above = hash_above(input, *later);
-        above != 0 && above != head().header->above) {
+        above != 0 && above != head().above) {
       fail(
           kInput,
           "{}: the text above its table is not that in {}, and would be lost. Sort each by itself.",
@@ -161,22 +161,34 @@ bool starts_as_markdown(const Extent& input, const Hints& hints) {
   if (!holds("|") || (!holds("-|") && !holds("- |") && !holds("-:"))) return false;
   PipeTables tables({input.input, input.begin, input.begin + start.size()}, hints);
   const std::optional<Head> head = tables.next();
-  if (!head ||
-      std::ranges::count(start.substr(0, head->header->begin - input.begin), '"') % 2 != 0) {
+  if (!head) return false;
+  const std::string_view above =
+      std::string_view(start).substr(0, head->header->begin - input.begin);
+  // Polars draws --- below each name, inside a box or not, and a log may quote a table.
+  if (above.ends_with("-+" + head->line_end) || std::ranges::count(above, '"') % 2 != 0)
     return false;
+  if (above.starts_with("shape: (") && head->details.back().starts_with("| ---")) {
+    fail(kInput,
+         "{}: Polars has printed types and wrapped cells as rows here. Print the table in its "
+         "default style, or sort the DataFrame itself.",
+         input.input->name());
   }
+  if (!above.empty() &&
+      detect_log({input.input, input.begin, head->header->begin}, hints, kHeadRows))
+    return false;
   // In a plain table, -|- is a row of missing cells.
   const std::string_view rule = trim(head->details.back());
   return rule.starts_with('|') || rule.find("--") != rule.npos || rule.find(':') != rule.npos;
 }
 
-// A plain list may be sorted whatever its name, but moving a document's lines would break it.
-bool is_document(const Extent& input, const Hints& hints) {
-  const std::string start = '\n' + read_some(*input.input, input.begin, 64 * kKiB);
-  return hints.names > 0 ||
-         std::ranges::any_of(std::array{"\n#", "\n```", "\n~~~"}, [&](const char* sign) {
-           return start.find(sign) != std::string::npos;
-         });
+// Moving the lines of any other document would break it.
+bool is_flat_list(const Extent& input, const Hints& hints) {
+  for (RowCursor line(whole_lines(input, hints), input, hints.row_limit); line.next();) {
+    const std::string_view marker = line.text().substr(0, 2);
+    if (!trim(line.text()).empty() && marker != "- " && marker != "* " && marker != "+ ")
+      return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -199,16 +211,15 @@ std::optional<Head> detect_markdown(const Extent& input, const Hints& hints,
   PipeTables tables(input, hints);
   while (std::optional<Head> head = tables.next()) {
     if (head->header->is_complete) {
-      head->header->above = hash_above(input, *head);
+      head->above = hash_above(input, *head);
       return head;
     }
     if (!best || head->header->names_found > best->header->names_found) best = std::move(head);
   }
-  if (!best && (is_insisted || is_document(input, hints))) {
+  if (!best && (is_insisted || hints.names > 0 || !is_flat_list(input, hints))) {
     fail(kInput,
          "{}: it has no Markdown table outside its code blocks and quotations. One needs a header, "
-         "and "
-         "below it a rule such as |---|---|. To sort it as plain text, use --format table.",
+         "and below it a rule such as |---|---|. To sort it as plain text, use --format table.",
          input.input->name());
   }
   return best;

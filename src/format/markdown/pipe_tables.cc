@@ -8,6 +8,18 @@
 #include "format/text/lines.h"
 
 namespace rowsort::format {
+namespace {
+
+// GitHub shows these as rows, but below a table they close a container, style the table or define a
+// link for another renderer.
+bool is_other_markup(std::string_view line) {
+  if (line.find('|') != std::string_view::npos) return false;
+  line = trim(line);
+  return line.starts_with(":::") || line.starts_with('{') ||
+         (line.starts_with('[') && line.find("]:") != std::string_view::npos);
+}
+
+}  // namespace
 
 std::size_t split_at_pipes(std::string_view row, std::size_t most,
                            std::vector<std::string_view>& cells) {
@@ -119,7 +131,9 @@ std::optional<Head> PipeTables::next() {
 
 std::uint64_t PipeTables::end_of_rows() {
   std::uint64_t end = end_;
-  while (advance() && role_ == MarkdownBlocks::Role::kRow) end = end_;
+  while (advance() && role_ == MarkdownBlocks::Role::kRow) {
+    if (!is_other_markup(line_.text())) end = end_;
+  }
   return end;
 }
 

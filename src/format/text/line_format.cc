@@ -66,8 +66,9 @@ void require_same_row_ends(const Head& first, const Extent& input, const Hints& 
 void refuse_later_top(const Extent& input, std::uint64_t header_begin,
                       const std::string& first_name) {
   fail(kInput,
-       "{}: the rows above this header are not those in {}, and would be lost. Sort each input by "
-       "itself, or use --header-rows N if its first N rows may go.",
+       "{}: the rows above this line are not those on top of {}, and would be lost. Take them out, "
+       "or "
+       "sort each input by itself.",
        locate(*input.input, header_begin), first_name);
 }
 

@@ -20,8 +20,8 @@ constexpr auto kTableExtensions = std::to_array<std::string_view>(
      ".parquet", ".pickle", ".pkl",      ".pq",     ".rds",  ".sav",  ".sqlite3", ".xls",
      ".xlsb",    ".xlsm",   ".sas7bdat", ".sqlite", ".xlsx"});
 constexpr auto kArchiveExtensions = std::to_array<std::string_view>(
-    {".7z", ".br", ".bzip2", ".gzip", ".lz", ".lz4", ".lzma", ".lzo", ".rar", ".snappy", ".sz",
-     ".tar", ".tgz", ".zip", ".zstd"});
+    {".7z", ".bgzf", ".br", ".bz", ".bzip2", ".gzip", ".lz", ".lz4", ".lzma", ".lzo", ".rar",
+     ".snappy", ".sz", ".tar", ".tgz", ".z", ".zip", ".zstd"});
 
 // Empty if it promises nothing new.
 std::string new_extension(const Target& target, std::span<const Source> sources) {
@@ -50,10 +50,13 @@ void refuse_binary_name(const Target& target, std::span<const Source> sources) {
   const std::string extension = new_extension(target, sources);
   const bool is_archive = std::ranges::count(kArchiveExtensions, extension) > 0;
   if (!is_archive && std::ranges::count(kTableExtensions, extension) == 0) return;
+  std::string_view cure = "Give it an extension such as .csv, and convert it afterwards";
+  if (is_archive) cure = "To compress the rows, put .gz, .zst, .xz or .bz2 in place of that";
+  if (extension == ".bam" || extension == ".cram")
+    cure = "Pipe the rows into samtools view -o FILE";
+  if (extension == ".bcf") cure = "Pipe the rows into bcftools view -Ob -o FILE";
   fail(kUsage, "{}: rowsort writes text, not {} files. {}.", printable(Access::name(target)),
-       extension,
-       is_archive ? "To compress the rows, put .gz, .zst, .xz or .bz2 in place of that"
-                  : "Give it an extension such as .csv, and convert it afterwards");
+       extension, cure);
 }
 
 std::optional<std::string> text_name_warning(const Target& target, std::span<const Source> sources,

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <filesystem>
@@ -111,6 +112,16 @@ std::unique_ptr<Output> open_bare(const Target& target, std::span<const Source> 
 }
 
 }  // namespace
+
+bool is_a_source(const Target& target, std::span<const Source> sources) {
+  std::error_code absent;
+  return Access::kind(target) == Access::TargetKind::kFile &&
+         std::filesystem::exists(Access::name(target), absent) &&
+         std::ranges::any_of(sources, [&](const Source& source) {
+           return Access::kind(source) == Access::SourceKind::kFile &&
+                  std::filesystem::equivalent(Access::name(source), Access::name(target), absent);
+         });
+}
 
 std::unique_ptr<Output> open_output(const Target& target, std::span<const Source> sources,
                                     unsigned threads, Monitor* monitor) {

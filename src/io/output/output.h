@@ -39,4 +39,7 @@ std::unique_ptr<Output> open_output(const Target& target, std::span<const Source
 // Undoes what open_inputs() did to inputs of this encoding. A write may end inside a character.
 std::unique_ptr<Output> encode_output(std::unique_ptr<Output> output, const Encoding& encoding);
 
+// Whether `target` is a file that one of the sources names too.
+bool is_a_source(const Target& target, std::span<const Source> sources);
+
 }  // namespace rowsort::io
