@@ -167,6 +167,7 @@ sorting::Demand demand_of(const plan::Selection& selection) {
           .rows_per_key = selection.unique && !needs_all ? 1 : UINT64_MAX,
           .rows_per_group = needs_all ? UINT64_MAX : selection.limit.value_or(UINT64_MAX),
           .whole_ties = finishes_ties(selection),
+          .copies = !selection.unique || !selection.count.empty(),
           .tie_breaker = breaks_ties ? scan::shuffled_bytes(selection.per > 0) : 0};
 }
 

@@ -26,6 +26,7 @@ void gather_demanded(std::span<const Record> records, const KeySorter& order, co
                      OutputBlock& block) {
   std::string_view group;
   std::string_view last_key;
+  std::string_view last_row;
   std::string_view first_written;
   std::string_view last_written;
   bool is_past = false;
@@ -49,12 +50,15 @@ void gather_demanded(std::span<const Record> records, const KeySorter& order, co
     }
     key_rows = ties ? key_rows + 1 : 1;
     if (key_rows > demand.rows_per_key) continue;
+    const std::string_view row = result_of(record, demand.key_tails);
+    if (!demand.copies && ties && rank > 0 && row == last_row) continue;
+    last_row = row;
     if (!ties || !demand.whole_ties) is_past = group_rows >= demand.rows_per_group;
     ++group_rows;
     if (is_past) continue;
     if (block.ends.empty()) first_written = tying;
     last_written = tying;
-    block.bytes.append(result_of(record, demand.key_tails));
+    block.bytes.append(row);
     block.ends.push_back(static_cast<std::uint32_t>(block.bytes.size()));
     block.boundaries.push_back(boundary);
   }

@@ -17,6 +17,7 @@ struct Demand {
   std::uint64_t rows_per_key = UINT64_MAX;
   std::uint64_t rows_per_group = UINT64_MAX;  // of those
   bool whole_ties = false;                    // and the rows that tie with the last of them
+  bool copies = true;  // rows that tie with an earlier one, and have its very payload
   // This many bytes at the end of each key put tied rows in order, but leave them tied.
   std::uint32_t tie_breaker = 0;
   // The sink gets the tail of each key, whose size is the payload: see write_tail_size(). So a row
