@@ -84,7 +84,10 @@ def _sort_to_url(
     if url.name.endswith("/") or (there and there["type"] == "directory"):
         raise url.failure(_errno.EISDIR, "it is a folder. Name a file.")
     with _urls.uploading(url, keywords.get("temp_dir")) as local:
-        report = _native.sort(sources, _streams.encode_path(local), keywords)
+        try:
+            report = _native.sort(sources, _streams.encode_path(local), keywords)
+        except UsageError as error:
+            raise UsageError(str(error).replace(local, _urls.printable(url.name))) from None
     warnings = (text.replace(local, _urls.printable(url.name)) for text in report.warnings)
     return _dataclasses.replace(report, warnings=tuple(warnings))
 

@@ -42,7 +42,5 @@ def test_one_message_names_every_missing_package(url, tmp_path):
         PKG_CONFIG_PATH="",
     )
     assert result.returncode != 0
-    assert (
-        "apt-get install libfmt-dev libicu-dev libisal-dev libre2-dev libzstd-dev\n"
-        in result.stdout
-    )
+    missing = "libfmt-dev libicu-dev libcmark-gfm-dev libisal-dev libre2-dev libzstd-dev"
+    assert f"apt-get install {missing}\n" in result.stdout

@@ -39,9 +39,12 @@ def test_a_file_onto_itself_and_a_name_like_a_pattern(bucket):
     assert rowsort.check(f"{bucket.url}/[i]n.csv", "Name").disorder.file.endswith("/[i]n.csv")
 
 
-def test_a_warning_names_the_url(bucket):
-    with pytest.warns(rowsort.TableWarning, match=f"^{bucket.url}/out.xlsx: rowsort does not"):
+def test_a_message_about_the_outputs_name_shows_the_url(bucket):
+    with pytest.raises(rowsort.UsageError, match=f"^{bucket.url}/out.xlsx: rowsort writes text"):
         rowsort.sort(io.BytesIO(SCORES), f"{bucket.url}/out.xlsx")
+    assert not bucket.files.exists(f"{bucket.name}/out.xlsx")
+    with pytest.warns(rowsort.TableWarning, match=f"^{bucket.url}/out.json: "):
+        rowsort.sort(io.BytesIO(SCORES), f"{bucket.url}/out.json")
 
 
 def test_a_listing_of_several_pages(bucket):
