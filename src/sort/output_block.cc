@@ -22,9 +22,13 @@ void gather_all(std::span<const Record> records, const KeySorter& order, bool ke
   block.rows = records.size();
 }
 
+std::string_view group_of(std::string_view key) { return key.substr(0, noted_size(key)); }
+
 void gather_demanded(std::span<const Record> records, const KeySorter& order, const Demand& demand,
                      OutputBlock& block) {
-  std::string_view group;
+  const bool has_groups = demand.groups && !records.empty();
+  std::string_view group = has_groups ? group_of(records[order[0]].key_view()) : "";
+  block.first_group = group;
   std::string_view last_key;
   std::string_view last_row;
   std::string_view first_written;
@@ -39,14 +43,10 @@ void gather_demanded(std::span<const Record> records, const KeySorter& order, co
     const bool ties = rank == 0 ? block.continues_tie : tying == last_key;
     last_key = tying;
     Boundary boundary = ties ? Boundary::kTie : Boundary::kKey;
-    if (demand.groups && (rank == 0 || !key.starts_with(group))) {
-      group = key.substr(0, noted_size(key));
+    if (!key.starts_with(group)) {
+      group = group_of(key);
       group_rows = 0;
-      if (rank == 0) {
-        block.first_group = group;
-      } else {
-        boundary = Boundary::kGroup;
-      }
+      boundary = Boundary::kGroup;
     }
     key_rows = ties ? key_rows + 1 : 1;
     if (key_rows > demand.rows_per_key) continue;
