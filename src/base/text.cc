@@ -55,6 +55,13 @@ void replace_stray_bytes(std::string& text, char with) {
   }
 }
 
+void split_at_blanks(std::string_view text, std::vector<std::string_view>& words) {
+  words.clear();
+  for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
+    words.push_back(first_word(text));
+  }
+}
+
 std::string printable(std::string_view text) {
   std::string out;
   while (!text.empty()) move_printable(text, out);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace rowsort {
 
@@ -22,6 +23,14 @@ constexpr std::string_view trim(std::string_view text) {
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   return text;
 }
+
+constexpr std::string_view first_word(std::string_view text) {
+  text = trim(text);
+  return {text.begin(), std::ranges::find_if(text, is_blank)};
+}
+
+// Replaces `words` with what lies between the blanks of `text`.
+void split_at_blanks(std::string_view text, std::vector<std::string_view>& words);
 
 constexpr bool equal_without_case(std::string_view a, std::string_view b) {
   if (a.size() != b.size()) return false;

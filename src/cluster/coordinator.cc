@@ -87,12 +87,9 @@ void Coordinator::add_outline(const Inspection& inspection) {
     mark_ += inspection.top;
     return;
   }
-  const auto text = std::make_shared<std::string>(inspection.top + inspection.footer);
+  const std::string& text = outline_texts_.emplace_back(inspection.top + inspection.footer);
   const io::Input& outline = *outlines_.emplace_back(
-      io::make_input(printable(files_[inspection.index].name), text->size(), layout_.encoding,
-                     [text](std::uint64_t offset, std::span<char> into) {
-                       text->copy(into.data(), into.size(), offset);
-                     }));
+      io::viewed_input(printable(files_[inspection.index].name), text, layout_.encoding));
   outline_of_[inspection.index] = &outline;
   if (inspection.own_head)
     layout_.own_formats[&outline] = format::open_format(*inspection.own_head);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -56,6 +57,7 @@ class Coordinator {
   std::unique_ptr<io::Input> start_;  // of the first input that has rows
   plan::Layout layout_;               // of that start
   // Each input that has rows, without them: its top and its footer.
+  std::deque<std::string> outline_texts_;
   io::Inputs outlines_;
   plan::Layout around_;
   std::map<std::uint64_t, const io::Input*> outline_of_;  // by the input's index

@@ -21,10 +21,7 @@ format::Extent header_in(const format::Extent& top, const format::Head& head) {
 }  // namespace
 
 PartTops divide_top(std::string_view top, const format::Head& head) {
-  const auto input =
-      io::make_input("", top.size(), {}, [top](std::uint64_t offset, std::span<char> into) {
-        top.copy(into.data(), into.size(), offset);
-      });
+  const auto input = io::viewed_input("", top, {});
   const format::Extent rows = format::after_bom(*input);
   const format::Extent header = header_in(rows, head);
   const std::string mark(top.substr(0, rows.begin));

@@ -14,7 +14,10 @@ void Format::write_bottom(const Margins& margins, io::Output& output) const {
 }
 
 void copy_rows(const Extent& rows, const Head& head, io::Output& output) {
-  const std::optional<char> last = copy_bytes(rows, output);
+  end_row(copy_bytes(rows, output), head, output);
+}
+
+void end_row(std::optional<char> last, const Head& head, io::Output& output) {
   if (last && !ends_row(head.dialect.row_ends, *last)) output.write(head.line_end);
 }
 

@@ -203,5 +203,7 @@ class Format {
 
 // Copies whole rows. A last row with no line end gains that of `head`.
 void copy_rows(const Extent& rows, const Head& head, io::Output& output);
+// Adds that line end, if something was written and its `last` byte ends no row.
+void end_row(std::optional<char> last, const Head& head, io::Output& output);
 
 }  // namespace rowsort::format

@@ -12,13 +12,6 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kColumns = {"name", "fuel_efficiency", "engine_size"};
 
-void split_words(std::string_view text, std::vector<std::string_view>& words) {
-  words.clear();
-  for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
-    words.emplace_back(text.begin(), std::ranges::find_if(text, is_blank));
-  }
-}
-
 std::string_view without_sign(std::string_view text) {
   return text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
 }
@@ -46,7 +39,7 @@ std::uint64_t copy_cars(JobText& text) {
   std::vector<std::string_view> words;
   std::string row;
   for (std::uint64_t cars = 0;; text.advance(), ++cars) {
-    split_words(text.line(), words);
+    split_at_blanks(text.line(), words);
     const bool is_car = words.size() == 3 && is_number(words[1]) && is_number(words[2]);
     if (!is_car) {
       const bool starts_keys = text.at_end() || std::ranges::count(kColumns, words[0]) > 0;
@@ -74,7 +67,7 @@ std::vector<Key> read_keys(JobText& text) {
   std::vector<std::string_view> words;
   bool has_direction = false;
   for (; !text.at_end(); text.advance()) {
-    split_words(text.line(), words);
+    split_at_blanks(text.line(), words);
     for (const std::string_view word : words) {
       if (keys.size() < 2) {
         keys.push_back(read_key(text, word));

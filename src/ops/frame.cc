@@ -65,17 +65,12 @@ class LineFrame : public io::Output {
       if (offset > top.begin) last = format::copy_bytes({top.input, top.begin, offset}, output_);
       top.begin = offset + erased;
       // Whole lines may follow a last one that has no line end.
-      if (!text.empty() && is_line_end(text.back())) end_line(last);
+      if (!text.empty() && is_line_end(text.back())) format::end_row(last, head, output_);
       output_.write(text);
       if (!text.empty()) last = text.back();
     }
     if (top.size() > 0) last = format::copy_bytes(top, output_);
-    end_line(last);
-  }
-
-  void end_line(std::optional<char> last) {
-    const format::Head& head = format_.head();
-    if (last && !format::ends_row(head.dialect.row_ends, *last)) output_.write(head.line_end);
+    format::end_row(last, head, output_);
   }
 
   Framed table_;

@@ -125,10 +125,7 @@ Sample sample_first_row(const format::Format& format, std::span<const scan::Inpu
 void read_sample(const Sample& sample, const scan::Plan& plan, const scan::ScanMode& mode,
                  Tuning tuning, const std::function<bool(const scan::ChunkReader&)>& use) {
   const std::string_view text = sample.text.view();
-  const auto input = io::make_input("sample", text.size(), plan.key.rules.encoding,
-                                    [&](std::uint64_t offset, std::span<char> into) {
-                                      text.copy(into.data(), into.size(), offset);
-                                    });
+  const auto input = io::viewed_input("sample", text, plan.key.rules.encoding);
   tuning.chunk_bytes = std::min(tuning.chunk_bytes, tuning.sample_chunk_bytes);
   scan::ChunkReader reader(plan, tuning, mode);
   reader.open({{input.get(), 0, text.size()}, text.size()});

@@ -39,8 +39,7 @@ void find_ascending(std::size_t count, KeyAt key, Buffer<std::uint32_t>& kept,
 }
 
 PlacedRow placed(const KeyedBatch& rows, std::size_t i) {
-  return {
-      rows.key(i), {rows.payloads + rows.payload_begins[i], rows.payload_size(i)}, rows.offset(i)};
+  return {rows.key(i), rows.payload(i), rows.offset(i)};
 }
 
 PlacedRow anchored(const KeyedBatch& rows, std::size_t i, std::span<const std::uint32_t> backbone) {

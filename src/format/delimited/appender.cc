@@ -35,8 +35,7 @@ class DelimitedAppender : public CellAppender {
  public:
   DelimitedAppender(const Head& head, std::span<const std::string> names)
       : head_(head),
-        has_delimiter_(!head.dialect.splits_at_blanks &&
-                       head.dialect.delimiter != kLines.delimiter),
+        has_delimiter_(head.dialect.has_delimiter()),
         delimiter_(has_delimiter_ ? head.dialect.delimiter : '\t'),
         writer_(names.size(), {delimiter_}) {
     if (std::ranges::any_of(std::array{delimiter_, head.dialect.quote, head.dialect.escape},

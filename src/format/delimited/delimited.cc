@@ -37,7 +37,7 @@ std::unique_ptr<CellCutter> DelimitedFormat::cutter(std::vector<Wanted> wanted) 
 // Quotes that a cell does not need are no part of it, so that two programs' exports agree.
 RowContent DelimitedFormat::content() const {
   const Dialect& dialect = head().dialect;
-  if (dialect.quote == 0 || dialect.splits_at_blanks || dialect.delimiter == kLines.delimiter) {
+  if (dialect.quote == 0 || !dialect.has_delimiter()) {
     return Format::content();
   }
   const std::string marks{dialect.quote, dialect.delimiter, dialect.escape, '\r', '\n'};

@@ -264,22 +264,17 @@ std::string start_of(const Extent& extent) {
   return read_some(*extent.input, extent.begin, 64 * kKiB);
 }
 
-// Blanks or one column make a table of anything.
-bool has_delimiter(const Dialect& dialect) {
-  return !dialect.splits_at_blanks && dialect.delimiter != kLines.delimiter;
-}
-
 }  // namespace
 
 bool may_have_spark_escapes(const Dialect& dialect, const Hints& hints) {
-  return !hints.quote && dialect.quote == '"' && dialect.escape == 0 && has_delimiter(dialect) &&
+  return !hints.quote && dialect.quote == '"' && dialect.escape == 0 && dialect.has_delimiter() &&
          dialect.delimiter != '\t';
 }
 
 Candidate choose_dialect(const Extent& extent, const Hints& hints, std::size_t max_rows) {
   Candidate usual = choose_delimiter(extent, hints, max_rows);
   // Among lines that end in LF, a CR that leaves rows ragged is in a cell.
-  if (usual.outline.dialect.row_ends == RowEnds::kAny && has_delimiter(usual.outline.dialect) &&
+  if (usual.outline.dialect.row_ends == RowEnds::kAny && usual.outline.dialect.has_delimiter() &&
       !is_regular(usual, hints) && whole_lines(extent, hints).row_ends == RowEnds::kFeed) {
     Hints other = hints;
     other.returns_are_data = true;
@@ -299,7 +294,7 @@ Candidate choose_dialect(const Extent& extent, const Hints& hints, std::size_t m
     // An apostrophe is seldom a quote.
     if (quoting.quote ? is_regular(usual, hints) : is_well_formed(usual, extent, hints)) break;
     Candidate tried = choose_delimiter(extent, quoting.in(hints), max_rows);
-    if (!has_delimiter(tried.outline.dialect) || !is_regular(tried, hints)) continue;
+    if (!tried.outline.dialect.has_delimiter() || !is_regular(tried, hints)) continue;
     const QuoteCensus quotes = count_quotes(tried.outline, extent, hints.row_limit);
     if (quotes.run_on == 0 && quotes.well_formed > 0) return tried;
   }
@@ -307,7 +302,7 @@ Candidate choose_dialect(const Extent& extent, const Hints& hints, std::size_t m
 }
 
 std::string needed_quoting(const Extent& extent, const Dialect& dialect) {
-  if (dialect.quote == 0 || !has_delimiter(dialect)) return "";
+  if (dialect.quote == 0 || !dialect.has_delimiter()) return "";
   const std::string start = start_of(extent);
   if (dialect.quote != '"') return start.find(dialect.quote) == start.npos ? "" : "single quotes";
   const bool has_backslash = start.find("\\\"") != start.npos;
@@ -323,7 +318,7 @@ std::string needed_quoting(const Extent& extent, const Dialect& dialect) {
 }
 
 Dialect choose_later_dialect(const Extent& extent, const Hints& hints, const Dialect& first) {
-  if (hints.quote || hints.escape != 0 || !has_delimiter(first)) return first;
+  if (hints.quote || hints.escape != 0 || !first.has_delimiter()) return first;
   const std::string start = start_of(extent);
   const auto holds = [&](std::string_view sign) { return start.find(sign) != std::string::npos; };
   const bool is_usual = first == dialect_for(first.delimiter, hints);

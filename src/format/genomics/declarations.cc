@@ -43,10 +43,7 @@ bool decides(const Definition& definition, std::string_view field) {
 
 std::vector<std::string_view> words_in(std::string_view line) {
   std::vector<std::string_view> words;
-  while (!(line = trim(line)).empty()) {
-    line.remove_prefix(
-        words.emplace_back(line.begin(), std::ranges::find_if(line, is_blank)).size());
-  }
+  split_at_blanks(line, words);
   return words;
 }
 

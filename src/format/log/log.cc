@@ -235,7 +235,7 @@ bool may_be_log(const Hints& hints) {
 void doubt_log_as_table(const Extent& input, const Hints& hints, Head& table) {
   if (!hints.format.empty() || !may_be_log(hints) || hints.header_rows || hints.names > 0 ||
       hints.last_position > 0 || !is_named_as_log(input.input->name()) ||
-      !(table.dialect.splits_at_blanks || table.dialect.delimiter == kLines.delimiter)) {
+      table.dialect.has_delimiter()) {
     return;
   }
   table.doubts.push_back(

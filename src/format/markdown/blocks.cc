@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "format/text/scanner.h"
 
 namespace rowsort::format {
 namespace {
@@ -67,9 +68,7 @@ std::string opener_of(cmark_node* item, std::string_view line) {
   return std::string(line.substr(0, is_aligned ? content : marker_end)) + (is_aligned ? "#" : " #");
 }
 
-std::string_view indent_in(std::string_view line) {
-  return {line.begin(), std::ranges::find_if_not(line, is_blank)};
-}
+std::string_view indent_in(std::string_view line) { return line.substr(0, indent_of(line)); }
 
 }  // namespace
 

@@ -63,6 +63,10 @@ struct Dialect {
   bool quote_is_tentative = false;
   RowEnds row_ends = RowEnds::kAny;
 
+  // Not runs of blanks or one column, which make a table of anything.
+  [[nodiscard]] constexpr bool has_delimiter() const {
+    return !splits_at_blanks && delimiter != '\n';
+  }
   // The delimiter; or, if there is none, a byte that no row holds.
   [[nodiscard]] constexpr char separator() const {
     return delimiter == '\n' ? terminator(row_ends) : delimiter;

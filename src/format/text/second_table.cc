@@ -15,11 +15,6 @@ std::string without_blanks(std::string_view line) {
   return text;
 }
 
-std::string_view first_word(std::string_view line) {
-  line = trim(line);
-  return {line.begin(), std::ranges::find_if(line, is_blank)};
-}
-
 }  // namespace
 
 void refuse_second_table(const std::string& place) {

@@ -204,6 +204,13 @@ std::unique_ptr<Input> spooled_input(std::string name, const Spool& spool, std::
                     });
 }
 
+std::unique_ptr<Input> viewed_input(std::string name, std::string_view bytes, Encoding encoding) {
+  return make_input(std::move(name), bytes.size(), std::move(encoding),
+                    [bytes](std::uint64_t offset, std::span<char> into) {
+                      bytes.copy(into.data(), into.size(), offset);
+                    });
+}
+
 std::unique_ptr<Input> make_input(std::string name, std::uint64_t size, Encoding encoding,
                                   ReadAt read_at) {
   return std::make_unique<CallbackInput>(std::move(name), size, std::move(encoding),

@@ -110,5 +110,7 @@ std::unique_ptr<Input> spooled_input(std::string name, const Spool& spool, std::
 using ReadAt = std::function<void(std::uint64_t offset, std::span<char> into)>;
 std::unique_ptr<Input> make_input(std::string name, std::uint64_t size, Encoding encoding,
                                   ReadAt read_at);
+// The same, of bytes that must outlive it.
+std::unique_ptr<Input> viewed_input(std::string name, std::string_view bytes, Encoding encoding);
 
 }  // namespace rowsort::io
