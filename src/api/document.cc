@@ -52,8 +52,11 @@ Report with_each_table(OpenedTable& opened, const format::Hints& hints, const Ta
     all->rows_written += one.rows_written;
     if (!all->disorder) all->disorder = one.disorder;
     for (std::string& warning : one.warnings) {
-      all->warnings.size() < kMaxWarnings ? all->warnings.push_back(std::move(warning))
-                                          : static_cast<void>(++more_warnings);
+      if (all->warnings.size() < kMaxWarnings) {
+        all->warnings.push_back(std::move(warning));
+      } else {
+        ++more_warnings;
+      }
     }
   };
   plan::Layout::detect(input, hints).format->for_each_table(format::after_bom(input), hints, add);

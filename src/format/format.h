@@ -184,9 +184,8 @@ class Format {
   [[nodiscard]] virtual std::vector<Edit> edit_top(const Margins& /*margins*/) const { return {}; }
   // Unless the format has its own way, copies the footers.
   virtual void write_bottom(const Margins& margins, io::Output& output) const;
-  // Null if those two serve. Otherwise an output that
-  // writes the top at once, takes whole sorted rows, and writes the rest on commit(). `rows` are
-  // those of each input.
+  // Null if those two serve. Otherwise an output that writes the top at once, takes whole sorted
+  // rows, and writes the rest on commit(). `rows` are those of each input.
   [[nodiscard]] virtual std::unique_ptr<io::Output> frame(const std::vector<Extent>& /*rows*/,
                                                           const Anomalies& /*found*/,
                                                           io::Output& /*output*/) const {

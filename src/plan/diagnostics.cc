@@ -1,6 +1,7 @@
 #include "plan/diagnostics.h"
 
 #include <map>
+
 #include "base/fail.h"
 #include "base/suggestion.h"
 #include "format/formats.h"

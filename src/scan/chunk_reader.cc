@@ -69,8 +69,11 @@ keys::Cells ChunkReader::extract(std::size_t key) {
   cells_.clear();
   const std::uint32_t* remark = batch_remarks_.begin();
   for (std::uint32_t row = 0; row < all.size(); ++row) {
-    const bool is_remark = remark != batch_remarks_.end() && *remark == row;
-    is_remark ? static_cast<void>(++remark) : cells_.push_back(all[row]);
+    if (remark != batch_remarks_.end() && *remark == row) {
+      ++remark;
+    } else {
+      cells_.push_back(all[row]);
+    }
   }
   return {cells_, window_offset(), batch_begins_};
 }

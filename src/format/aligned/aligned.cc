@@ -136,8 +136,7 @@ class AlignedFormat : public LineFormat {
          "print wider columns, or a delimiter.");
     warn(kStrayLines,
          "this line is blank or repeats the header, and is sorted as a row. If a second table "
-         "starts "
-         "here, sort each by itself.");
+         "starts here, sort each by itself.");
     warn(kElidedRows, "the program left rows out here, so only those that it printed are sorted.");
     warn(kJoinedRows,
          "the lines from here to the next rule are taken for one row, though they fill every "

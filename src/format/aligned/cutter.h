@@ -1,7 +1,6 @@
 // Cuts the wanted cells out of an aligned table's rows.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <vector>
 
