@@ -63,6 +63,7 @@ struct Options {
   std::string pattern{};                // a regular expression, whose groups are the columns
   bool presorted = false;
   std::vector<std::string> let{};  // each "NAME=EXPR"
+  std::string collate{};           // the type of inferred text, such as "text" or "locale(sv)"
 };
 
 }  // namespace rowsort

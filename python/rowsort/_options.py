@@ -13,6 +13,7 @@ class FrameOptions(TypedDict, total=False):
 
     reverse: bool
     ignore_case: bool
+    collate: str | None
     missing: str | Sequence[str] | None
     decimal: Literal["point", "comma"] | None
     unique: bool

@@ -12,6 +12,7 @@
 #include "io/os/machine.h"
 #include "io/os/thread_limits.h"
 #include "jobs/jobs.h"
+#include "keys/syntax/key_syntax.h"
 
 namespace rowsort::api {
 namespace {
@@ -22,6 +23,7 @@ void check_job(const Options& options) {
       {"key", !options.keys.empty() || !options.key_list.empty()},
       {"let", !options.let.empty()},
       {"ignore-case", options.ignore_case},
+      {"collate", !options.collate.empty()},
       {"missing", !options.missing.empty()},
       {"decimal", !options.decimal.empty()},
       {"delimiter", !options.delimiter.empty()},
@@ -51,6 +53,17 @@ void check_combinations(const Options& options) {
       options.tree.find(',') == std::string::npos) {
     refuse_value("tree", "indent, or two columns as in id,parent", options.tree);
   }
+}
+
+keys::TypeSpec collation_of(const std::string& text) {
+  constexpr auto kTypes =
+      std::to_array<std::string_view>({"alpha", "text", "nocase", "natural", "locale"});
+  keys::Parse parse;
+  if (keys::parse_type(text, parse) && parse.type_error) throw Error(*parse.type_error);
+  if (std::ranges::count(kTypes, parse.type.name) == 0) {
+    refuse_value("collate", "alpha, text, nocase, natural, locale or locale(TAG)", text);
+  }
+  return std::move(parse.type);
 }
 
 Budget budget_of(const Options& options) {
@@ -113,10 +126,11 @@ plan::Request make_request(const Options& options, const AdjustTuning& adjust) {
         request.budget.lend(std::min(request.budget.memory / 6, 1024 * kMiB));
   }
   request.keys = keys::KeyRequest(options.keys, options.key_list, tune(request.budget).held_limit);
-  request.budget.held = request.keys.list_bytes();
+  request.budget.held = request.keys.list_bytes() * (options.ignore_case ? 2 : 1);  // and folded
   request.let = keys::parse_definitions(options.let);
   request.rules.missing = options.missing;
   request.rules.ignore_case = options.ignore_case;
+  if (!options.collate.empty()) request.rules.collate = collation_of(options.collate);
   if (!options.decimal.empty()) {
     if (options.decimal != "point" && options.decimal != "comma") {
       refuse_value("decimal", "point or comma", options.decimal);

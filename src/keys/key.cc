@@ -26,4 +26,13 @@ bool reads_untrimmed(const ColumnKey& key) {
   return type != nullptr && type->facts().raw;
 }
 
+const TypeSpec& spec_of(const ColumnKey& key, const CellRules& rules,
+                        const ResolvedType& resolved) {
+  return key.type.name.empty() && resolved.type == rules.collate.name ? rules.collate : key.type;
+}
+
+std::string type_spelling(std::string_view name, std::string_view argument) {
+  return argument.empty() ? std::string(name) : fmt::format("{}({})", name, argument);
+}
+
 }  // namespace rowsort::keys

@@ -9,6 +9,7 @@
 
 #include "base/fields.h"
 #include "io/encoding.h"
+#include "keys/resolved_type.h"
 #include "keys/types/value_list.h"
 
 namespace rowsort::keys {
@@ -60,8 +61,16 @@ struct CellRules {
   char decimal = 0;                  // '.' or ',', or 0 to let each column decide
   bool semicolon_separated = false;  // makes a tie between the decimal marks doubtful
   io::Encoding encoding{};
+  TypeSpec collate{};  // of all inferred text, or empty to go by its shape
 
-  ROWSORT_FIELDS(missing, nothing_is_missing, ignore_case, decimal, semicolon_separated, encoding)
+  ROWSORT_FIELDS(missing, nothing_is_missing, ignore_case, decimal, semicolon_separated, encoding,
+                 collate)
 };
+
+// The type that was asked for: the key's own, or that of --collate where it applies.
+const TypeSpec& spec_of(const ColumnKey& key, const CellRules& rules, const ResolvedType& resolved);
+
+// A type as it is written in a key, with any argument.
+std::string type_spelling(std::string_view name, std::string_view argument);
 
 }  // namespace rowsort::keys

@@ -15,9 +15,10 @@ struct ResolvedType {
   std::string unit{};     // the kind that every number has, such as "g" or "EUR"
   bool day_first = true;  // of a date such as 5/3/2024
   unsigned variant = 0;   // any other choice, numbered by the type
+  bool ignores_case = false;
 
   bool operator==(const ResolvedType&) const = default;
-  ROWSORT_FIELDS(type, decimal, unit, day_first, variant)
+  ROWSORT_FIELDS(type, decimal, unit, day_first, variant, ignores_case)
 };
 
 }  // namespace rowsort::keys

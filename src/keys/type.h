@@ -73,6 +73,7 @@ class Type {
     bool opens_with_qualifier = false;  // or with "<", "about" and the like
     bool fits_bare_numbers = false;     // a cell such as 12 or 1.5 may be evidence for it
     bool raw = false;                   // it reads cells untrimmed and undecoded
+    bool may_ignore_case = false;       // it heeds ResolvedType::ignores_case
     Clue clues = 0;                     // how many it keeps in a column's stats
   };
 
@@ -154,6 +155,18 @@ class ParsedType : public Type {
   }
   bool examine(Cell& cell, Bytes& scratch) const override {
     return ItsParser().write(cell, scratch);
+  }
+};
+
+// A type of text with no argument, whose parser is told whether to ignore case.
+template <class ItsParser>
+class FoldingType : public Type {
+ public:
+  explicit FoldingType(std::string_view name) : Type({.name = name, .may_ignore_case = true}) {}
+
+  [[nodiscard]] std::unique_ptr<Parser> parser(const TypeSpec& /*spec*/,
+                                               const ResolvedType& resolved) const override {
+    return std::make_unique<ItsParser>(resolved.ignores_case);
   }
 };
 

@@ -20,6 +20,7 @@ const Type& version_type();
 const Type& month_type();
 const Type& weekday_type();
 const Type& text_type();
+const Type& alpha_type();
 const Type& bytes_type();
 const Type& nocase_type();
 const Type& natural_type();
@@ -30,10 +31,10 @@ const Type& chrom_type();
 // The types that can be inferred come first.
 std::span<const Type* const> all_types() {
   static const std::array kTable = {
-      &number_type(),  &date_type(),   &time_type(),    &duration_type(),
-      &size_type(),    &ip_type(),     &version_type(), &month_type(),
-      &weekday_type(), &text_type(),   &bytes_type(),   &nocase_type(),
-      &natural_type(), &locale_type(), &order_type(),   &chrom_type()};
+      &number_type(), &date_type(),    &time_type(),   &duration_type(), &size_type(),
+      &ip_type(),     &version_type(), &month_type(),  &weekday_type(),  &text_type(),
+      &alpha_type(),  &bytes_type(),   &nocase_type(), &natural_type(),  &locale_type(),
+      &order_type(),  &chrom_type()};
   return kTable;
 }
 

@@ -162,4 +162,10 @@ void fold_case(std::string_view text, std::string& folded) {
   if (to_nfc(folded, scratch).data() != folded.data()) folded.swap(scratch);
 }
 
+std::string_view to_comparable(std::string_view text, bool ignores_case, std::string& scratch) {
+  if (!ignores_case) return to_nfc(text, scratch);
+  fold_case(text, scratch);
+  return scratch;
+}
+
 }  // namespace rowsort::keys

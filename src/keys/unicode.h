@@ -19,4 +19,7 @@ std::string_view to_stream_safe(std::string_view text, std::string& scratch);
 // Sets `folded` to valid UTF-8 `text` with its case folded, in NFC.
 void fold_case(std::string_view text, std::string& folded);
 
+// to_nfc(), or else fold_case() into `scratch`.
+std::string_view to_comparable(std::string_view text, bool ignores_case, std::string& scratch);
+
 }  // namespace rowsort::keys

@@ -49,6 +49,11 @@ EarlyTypes::EarlyTypes(const plan::Request& request, const plan::Layout& layout,
   const auto choose = [&] {
     for (std::size_t i = 0; i < key.keys.size(); ++i) {
       key.types[i] = keys::choose(key.keys[i], key.rules_of(i), first_profiled_.columns[i]);
+      // Codes of one pattern are in the same order as words, which later cells may make of them.
+      if (keys::is_inferred_text(key.keys[i], key.types[i]) && key.types[i].type != "chrom" &&
+          first_shape(i).has_one_pattern()) {
+        key.types[i] = keys::choose_text(key.keys[i], key.rules_of(i), {});
+      }
     }
   };
   choose();
@@ -115,7 +120,33 @@ bool EarlyTypes::needs_profile(std::size_t key, const scan::ScanStats& block) co
 bool EarlyTypes::is_contradicted(std::size_t key, const scan::ScanStats& profile) const {
   keys::ColumnStats both = first_profiled_.columns[key];
   both.add(profile.columns[key]);
-  return keys::choose(pinned_[key], plan_.key.rules_of(key), both) != plan_.key.types[key];
+  const keys::ResolvedType type = keys::choose(pinned_[key], plan_.key.rules_of(key), both);
+  return type != plan_.key.types[key] && !keys::is_inferred_text(pinned_[key], type);
+}
+
+// Only the last row settles whether text is of codes, and the orders may well agree: so no error.
+std::string EarlyTypes::doubt_about_text(std::size_t key) const {
+  const keys::ColumnKey& column = plan_.key.keys[key];
+  const keys::ResolvedType& used = plan_.key.types[key];
+  if (!keys::is_inferred_text(column, used)) return {};
+  const keys::TextShape& shape = encoded_.columns[key].shape;
+  const keys::ResolvedType whole = keys::choose_text(column, plan_.key.rules_of(key), shape);
+  if (whole == used || (shape.has_one_pattern() && !shape.is_of_chromosomes())) return {};
+  return fmt::format(
+      "{}: --presorted took the type of {} from the first rows ({}), but the whole column is {}, "
+      "whose order may differ. Use {} or {} to say which.",
+      layout_.first_name, keys::label(column), used.type, whole.type,
+      keys::spelling(column, used.type), keys::spelling(column, whole.type));
+}
+
+Report EarlyTypes::report() const {
+  Report report = report_on(encoded_);
+  for (std::size_t key = 0; key < plan_.key.sort_keys; ++key) {
+    std::string doubt = doubt_about_text(key);
+    if (!doubt.empty()) report.warnings.push_back(std::move(doubt));
+  }
+  plan::enforce_strict(request_, report);
+  return report;
 }
 
 void EarlyTypes::refuse(std::size_t key, std::uint64_t offset) const {

@@ -23,6 +23,9 @@ class EarlyTypes {
 
   // Where the first rows end in an input. No block may reach across that.
   [[nodiscard]] std::uint64_t first_rows_end(std::size_t input) const { return ends_[input]; }
+  [[nodiscard]] const keys::TextShape& first_shape(std::size_t key) const {
+    return first_profiled_.columns[key].shape;
+  }
   // The share of its text in what a row costs a merger.
   [[nodiscard]] double text_share() const { return text_share_; }
 
@@ -31,12 +34,13 @@ class EarlyTypes {
   void take(RowStream& stream, bool is_first_rows, const BlockReader& keyed, BlockReader& profiler);
 
   // Of all the rows that it took.
-  [[nodiscard]] Report report() const { return report_on(encoded_); }
+  [[nodiscard]] Report report() const;
 
  private:
   [[nodiscard]] Report report_on(const scan::ScanStats& encoded) const;
   [[nodiscard]] bool needs_profile(std::size_t key, const scan::ScanStats& block) const;
   [[nodiscard]] bool is_contradicted(std::size_t key, const scan::ScanStats& profile) const;
+  [[nodiscard]] std::string doubt_about_text(std::size_t key) const;
   [[noreturn]] void refuse(std::size_t key, std::uint64_t offset) const;
 
   const plan::Request& request_;

@@ -8,7 +8,9 @@
 #include <string_view>
 
 #include "base/fail.h"
+#include "base/text.h"
 #include "format/text/lines.h"
+#include "keys/infer/inference.h"
 #include "ops/distinct_rows.h"
 
 namespace rowsort::ops {
@@ -149,6 +151,14 @@ Disorder describe_disorder(const plan::Layout& layout, const keys::KeyPlan& plan
   if (is_spelling) {
     disorder.message += fmt::format(". They are equal but spelt differently; to tie them, use {}",
                                     keys::spelling(key, plan.types[ours->key].type));
+  }
+  // Without `chrom`, 1, 2 and X would be numbers and not text.
+  const bool are_numbers = is_digits(theirs->cell) && is_digits(ours->cell);
+  if (keys::is_inferred_text(key, plan.types[ours->key]) &&
+      !(are_numbers && plan.types[ours->key].type == "chrom") &&
+      keys::rises_as_text(key, plan.rules_of(ours->key), theirs->cell, ours->cell)) {
+    disorder.message +=
+        ". These two are in text order, by code point; if all are, use --collate text";
   }
   return disorder;
 }

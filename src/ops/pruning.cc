@@ -90,6 +90,10 @@ std::size_t kinds_in(const scan::ScanStats& profile) {
   return kinds;
 }
 
+bool needs_both_orders(const keys::TextShape& shape) {
+  return shape.may_be_codes() && !shape.has_one_pattern();
+}
+
 class Pruner {
  public:
   // Throws if the first rows leave the format or the types in doubt.
@@ -104,7 +108,7 @@ class Pruner {
         start_(pipe.size()),
         rows_(layout_.ranges[0], &pipe, *layout_.format, hints_) {
     const EarlyTypes types(request, layout_, omitted_.readings[0], tuning_, {&rows_, 1});
-    add_text_readings();
+    add_text_readings(types);
     for (const scan::Plan& reading : omitted_.readings) {
       readers_.emplace_back(reading, tuning_, scan::ScanMode{.keys = true});
       choices_.push_back(make_row_choice(request.selection));
@@ -144,12 +148,22 @@ class Pruner {
     return layout;
   }
 
-  void add_text_readings() {
+  // A typed key may turn out to be words, and so may codes or chromosomes; and words may be codes.
+  void add_text_readings(const EarlyTypes& types) {
     const scan::Plan first = omitted_.readings[0];
     for (std::size_t i = 0; i < first.key.keys.size(); ++i) {
-      if (!first.key.keys[i].type.name.empty() || !is_typed(i)) continue;
+      const keys::ColumnKey& column = first.key.keys[i];
+      if (!column.type.name.empty()) continue;
+      keys::ResolvedType other = keys::choose(column, first.key.rules, {});
+      if (other == first.key.types[i] && needs_both_orders(types.first_shape(i))) {
+        other = keys::choose({.type = {.name = "text"}}, first.key.rules, {});
+      }
+      if (other == first.key.types[i]) {
+        read_as_words_.push_back(i);
+        continue;
+      }
       omitted_.readings.push_back(first);
-      omitted_.readings.back().key.types[i] = keys::choose(first.key.keys[i], first.key.rules, {});
+      omitted_.readings.back().key.types[i] = std::move(other);
     }
   }
 
@@ -197,6 +211,13 @@ class Pruner {
     return false;
   }
 
+  // Whether a key that is read only as words may now be codes, in another order.
+  [[nodiscard]] bool lacks_a_reading() const {
+    return std::ranges::any_of(read_as_words_, [&](std::size_t i) {
+      return needs_both_orders(encoded_.columns[i].shape);
+    });
+  }
+
   void keep_all() {
     kept_.add(pipe_, end_, rows_.end(), row_ends());
     end_ = rows_.end();
@@ -204,7 +225,7 @@ class Pruner {
 
   void keep_chosen() {
     scan::ScanStats profile = rows_.read_again(*profiler_, rows_.begin(), rows_.end());
-    if (has_typed_text(profile)) return keep_all();
+    if (has_typed_text(profile) || lacks_a_reading()) return keep_all();
     const std::size_t kinds = kinds_in(seen_);
     seen_.add(profile);
     if (kinds_in(seen_) > kinds || omitted_.witnesses.empty()) {
@@ -274,6 +295,7 @@ class Pruner {
   std::uint64_t end_ = 0;
   std::deque<BlockReader> readers_;  // for each reading
   std::vector<std::unique_ptr<RowChoice>> choices_;
+  std::vector<std::size_t> read_as_words_;  // the inferred keys that have no second reading
   std::optional<BlockReader> profiler_;
   scan::ScanStats seen_{0};     // the profile of the witnesses and of the blocks that were pruned
   scan::ScanStats encoded_{0};  // of every block

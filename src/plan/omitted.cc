@@ -49,6 +49,7 @@ void Omitted::add_to(scan::ScanStats& stats, const scan::ScanMode& mode,
       column.add(encoded.columns[key]);
       continue;
     }
+    column.shape.add(profiled.columns[key].shape);
     const auto types = keys::inferable_types();
     const auto type = std::ranges::find(types, &keys::type_named(plan.types[key].type));
     const std::uint64_t cells = encoded.columns[key].values;

@@ -104,6 +104,26 @@ TEST(Pruning, LaterRowsMayChangeTheType) {
   }
 }
 
+TEST(Pruning, OneRowAnywhereDecidesWhetherTextIsCodes) {
+  // The last two differ in order as `alpha` and as `text`.
+  const auto codes = [](std::size_t row, Random&) {
+    if (row + 2 < kPipedRows) return fmt::format("m{}", 10'000 + row);
+    return std::string(row % 2 == 0 ? "B00000" : "a00000");
+  };
+  const auto hashes = [](std::size_t /*row*/, Random& random) {
+    return fmt::format("c{:06x}", random.below(1 << 24));
+  };
+  for (const MakeCell& cell : {MakeCell(codes), MakeCell(hashes)}) {
+    for (const std::size_t longer : {std::size_t{25'000}, kPipedRows}) {
+      const auto one_longer = [&](std::size_t row, Random& random) {
+        return cell(row, random) + (row == longer ? "x" : "");
+      };
+      EXPECT_LT(expect_the_files_answer(one_longer, {.keys = "k", .limit = 3}), 0.9);
+      EXPECT_LT(expect_the_files_answer(one_longer, {.keys = "k"}), 0.9);
+    }
+  }
+}
+
 TEST(Pruning, KeepsTheRowThatAWarningNames) {
   const auto one_in_yen = [](std::size_t row, Random&) {
     return fmt::format("{}{}", row == 25'000 ? "¥" : "$", row);

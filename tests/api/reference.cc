@@ -1,9 +1,11 @@
 #include "api/reference.h"
 
 #include <algorithm>
+#include <cctype>
 #include <compare>
 #include <map>
 #include <numeric>
+#include <set>
 
 namespace rowsort::reference {
 namespace {
@@ -24,7 +26,7 @@ std::string read_cell(const std::string& text, std::size_t& at, char delimiter) 
   return trimmed(cell);
 }
 
-enum class Type { kText, kNumber, kDate };
+enum class Type { kText, kAlpha, kNumber, kDate };
 
 Type type_of(const std::string& cell) {
   if (cell.empty() || cell.find_first_not_of("-.0123456789") != std::string::npos) {
@@ -39,6 +41,32 @@ std::string cell_of(const Row& row, std::size_t column) {
   return column < row.cells.size() ? row.cells[column] : "";
 }
 
+bool is_of_codes(const std::vector<Row>& rows, std::size_t column) {
+  std::set<std::size_t> sizes;
+  bool is_mixed = false;
+  for (const Row& row : rows) {
+    const std::string cell = cell_of(row, column);
+    if (std::ranges::any_of(cell, isspace)) return false;
+    if (!cell.empty()) sizes.insert(cell.size());
+    is_mixed |= std::ranges::any_of(cell, isdigit) && std::ranges::any_of(cell, isalpha);
+  }
+  return sizes.size() == 1 && is_mixed;
+}
+
+// A string that orders as the cell does under `alpha`, for the characters that scenarios have.
+std::string alphabetical(const std::string& cell) {
+  const std::string order = "\n\r -,;.\"/0abcdefghijklmnopqrstuvwxyz";
+  std::string weights;
+  for (std::size_t at = 0; at < cell.size();) {
+    const std::size_t digits = std::min(cell.find_first_not_of("0123456789", at), cell.size()) - at;
+    const auto c = static_cast<char>(digits > 0 ? '0' : std::tolower(cell[at]));
+    weights += static_cast<char>(1 + order.find(c));
+    if (digits > 0) weights += std::string(20 - digits, '0') + cell.substr(at, digits);
+    at += std::max<std::size_t>(digits, 1);
+  }
+  return weights + '\0' + cell;
+}
+
 Type infer(const std::vector<Row>& rows, std::size_t column) {
   std::map<Type, std::size_t> counts;
   std::size_t present = 0;
@@ -48,9 +76,9 @@ Type infer(const std::vector<Row>& rows, std::size_t column) {
     ++counts[type_of(cell_of(row, column))];
   }
   for (const auto& [type, count] : counts) {
-    if (2 * count > present) return type;
+    if (2 * count > present && type != Type::kText) return type;
   }
-  return Type::kText;
+  return is_of_codes(rows, column) ? Type::kText : Type::kAlpha;
 }
 
 // One key of one row.
@@ -62,10 +90,11 @@ struct Cell {
 };
 
 Cell read_key(const std::string& cell, Type type, const Key& key) {
-  if (type == Type::kText ? cell.empty() : is_absent(cell)) {
+  if (type == Type::kText || type == Type::kAlpha ? cell.empty() : is_absent(cell)) {
     return {key.nulls_first ? -1 : 2, 0, "", cell};
   }
   if (type == Type::kText) return {0, 0, cell, ""};
+  if (type == Type::kAlpha) return {0, 0, alphabetical(cell), ""};
   if (type_of(cell) != type) return {1, 0, cell, ""};
   return type == Type::kNumber ? Cell{0, std::stod(cell), "", cell} : Cell{0, 0, cell, cell};
 }

@@ -89,7 +89,7 @@ def csv_of(*cells):
         (["03/11/2024", "10/02/2024"], r"Use (.*) for day first"),
         (["21:05", "1:00:12"], r"Use (.*) if two parts"),
         (["950K", "2B"], r"Use (.*) if it is billions"),
-        (["9 Abbey Lane", "12 Mill Road"], r"Use (.*) to sort them by value"),
+        (["1/2", "3/8", "1/16"], r"Use (.*) to sort them by value"),
         (["1", "2", "3", "4", "5", "a", "b", "c", "d"], r"or use (.*) to sort the whole"),
     ],
 )

@@ -105,7 +105,7 @@ def test_added_cells_are_read_back(any_rowsort, tmp_path, style):
     (tmp_path / "in").write_bytes((top + between.join(lines) + bottom).encode())
     line = "rowsort -k N,NAME --count --rank in | rowsort -k 'count, rank-, FULL TITLE' --rank=n2"
     output = output_of(shell(any_rowsort, tmp_path, line)).decode()
-    order = sorted(range(30), key=lambda i: (int(rows[i][KEY]), rows[i][0]), reverse=True)
+    order = sorted(range(30), key=lambda i: (int(rows[i][KEY]), int(rows[i][0][1:])), reverse=True)
     assert re.sub("\t[^\r\n]*", "", output) == top + between.join(lines[i] for i in order) + bottom
     assert re.findall("\t[^\r\n]*", output) == [
         "\tcount\trank\tn2",
@@ -128,7 +128,7 @@ def test_polars_wraps_rows_and_names(any_rowsort, tmp_path, key, columns):
     key = key if key in frame.columns else "id"
     with polars.Config(tbl_width_chars=60 if columns is None else 22):
         shown, expected = (f"{each}\n".encode() for each in (frame, frame.sort(key)))
-    run = shell(any_rowsort, tmp_path, f"rowsort --footer-rows 0 -k '{key}'", shown)
+    run = shell(any_rowsort, tmp_path, f"rowsort --footer-rows 0 --collate text -k '{key}'", shown)
     assert output_of(run) == expected
 
 

@@ -92,7 +92,7 @@ def test_match_and_coalesce_give_text(any_rowsort):
     values = [
         (found and found[1]) or b or None for found, (_, b) in zip(matches, cells, strict=True)
     ]
-    options = ("--let", "m=match(a, '@([^.]*)')", "--let", "x=coalesce(m, b)", "-k", "x")
+    options = ("--let", "m=match(a, '@([^.]*)')", "--let", "x=coalesce(m, b)", "-k", "x:text")
     assert sorted_by(any_rowsort, "i,a,b\n", rows, *options) == in_order(rows, values)
 
 

@@ -11,6 +11,7 @@ import pytest
 from processes import output_of, shell
 
 NAMES = ["Zoë", "Lee, Ann", 'Bo "B" Roe', "two\nlines", "al", "Émile", "semi;colon"]
+ALPHABETICAL = ["al", 'Bo "B" Roe', "Émile", "Lee, Ann", "semi;colon", "two\nlines", "Zoë"]
 
 
 def make_rows():
@@ -27,7 +28,9 @@ def make_rows():
 
 
 ROWS = make_rows()
-ORDER = [row[0] for row in sorted(ROWS, key=lambda row: (-row[2], row[3], row[1]))]
+ORDER = [
+    row[0] for row in sorted(ROWS, key=lambda row: (-row[2], row[3], ALPHABETICAL.index(row[1])))
+]
 
 NUMBERS = {
     "plain": str,

@@ -50,7 +50,8 @@ def keyed_rows(shape):
 def test_spilling_keeps_to_the_budget(rowsort, tmp_path, shape):
     rows = keyed_rows(shape)
     (tmp_path / "in").write_bytes(b"key,n\n" + b"".join(row for _, row in rows))
-    rows.sort(key=lambda row: row[0])
+    padded = {key: re.sub(rb"\d+", lambda digits: digits[0].zfill(12), key) for key in dict(rows)}
+    rows.sort(key=lambda row: (padded[row[0]], row[0]))
     expected = b"key,n\n" + b"".join(row for _, row in rows)
     for arguments, feed in [("-j 64 -k key in", ""), ("-j 2 -k key", "cat in |")]:
         is_right = output_of(run_within_budget(rowsort, tmp_path, arguments, feed)) == expected

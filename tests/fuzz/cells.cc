@@ -66,6 +66,7 @@ void check_filters(const std::string& cell, const CellRules& rules) {
             "a filter hid a value");
   }
   column.check_guess({.type = rules.ignore_case ? "nocase" : "text"}, 1);
+  column.check_guess({.type = "alpha", .ignores_case = rules.ignore_case}, 1);
 }
 
 // Random bytes would seldom spell a unit or a month, so each control character stands for a word.
@@ -115,7 +116,8 @@ void check(std::string_view input) {
                                  ":version(semver)",
                                  ":version(debian)",
                                  ":chrom",
-                                 ":chrom(b,chr1)"};
+                                 ":chrom(b,chr1)",
+                                 ":alpha"};
   const CellRules rules = rules_from(static_cast<std::uint8_t>(input[0]));
   const Strings cells =
       lines_of((input[0] & 64) != 0 ? with_words(input.substr(2)) : input.substr(2));

@@ -10,7 +10,7 @@
 namespace rowsort::keys::test {
 namespace {
 
-using testing::HasSubstr;
+using ::testing::HasSubstr;
 
 std::string shown(const std::vector<ColumnKey>& keys) {
   std::string text;
@@ -153,7 +153,7 @@ TEST(Grammar, Limits) {
 }
 
 TEST(Grammar, ReadsAnOrderFromAFile) {
-  const std::string path = fmt::format("{}order-{}", testing::TempDir(), std::random_device()());
+  const std::string path = fmt::format("{}order-{}", ::testing::TempDir(), std::random_device()());
   const std::string type = fmt::format(":order(@{})", path);
   std::ofstream(path) << "\uFEFFlow\r\n\r\n a, b \r\ncaf\xE9\rhigh";
   EXPECT_EQ(listed_by(key_of(type)), (Strings{"low", "a, b", "café", "high"}));

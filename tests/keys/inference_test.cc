@@ -18,13 +18,12 @@ std::string type_of(const Strings& cells, const CellRules& rules = {}) {
 }
 
 TEST(Inference, NeedsMoreThanHalfOfTheCellsThatAreNotMissing) {
-  EXPECT_EQ(type_of({}), "text");
-  EXPECT_EQ(type_of({"", "NA"}), "text");
-  EXPECT_EQ(type_of({"1", "x"}), "text");
+  EXPECT_EQ(type_of({}), "alpha");
+  EXPECT_EQ(type_of({"", "NA"}), "alpha");
+  EXPECT_EQ(type_of({"1", "x"}), "alpha");
   EXPECT_EQ(type_of({"1", "2", "x"}), "number");
   EXPECT_EQ(type_of({"1", "NA", "-", ""}), "number");
   EXPECT_EQ(type_of({"1", "x", "x"}, {.missing = {"x"}}), "number");
-  EXPECT_EQ(type_of({"x"}, {.ignore_case = true}), "nocase");
   EXPECT_EQ(type_of({"\2435"}), "number");
 }
 
@@ -45,7 +44,35 @@ TEST(Inference, VersionsNeedAMarkOrThreePartsThatAreNoDate) {
   EXPECT_EQ(type_of({"v1.9", "v1.10"}), "version");
   EXPECT_EQ(type_of({"1.2.10", "1.2.9", "1.3"}), "version");
   EXPECT_EQ(type_of({"05.03.24", "5.3.2024"}), "date");
-  EXPECT_EQ(type_of({"45.33.24", "45.3.2024"}), "text");
+  EXPECT_EQ(type_of({"45.33.24", "45.3.2024"}), "alpha");
+}
+
+TEST(Inference, CodesStayText) {
+  EXPECT_EQ(type_of({"4e1f09a", "", "1234567", "abcdefa"}), "text");
+  EXPECT_EQ(type_of({"4e1f09a", "tbd"}, {.missing = {"tbd"}}), "text");
+  EXPECT_EQ(type_of({"4e1f09a"}, {.ignore_case = true}), "nocase");
+  EXPECT_EQ(type_of({"4e1f09a", "9b20c7"}), "alpha");
+  EXPECT_EQ(type_of({"Bob", "amy"}), "alpha");
+  EXPECT_EQ(type_of({"9 Abbey", "12 Mill"}), "alpha");
+  EXPECT_EQ(type_of({"é1", "ab1"}), "alpha");
+}
+
+TEST(Inference, ChromosomesNeedEveryCellAndNotOnlyNumbers) {
+  EXPECT_EQ(type_of({"1", "22", "X", "MT", ""}), "chrom");
+  EXPECT_EQ(type_of({"chr2", "chrM", "chrUn_gl000220", "chr2L"}), "chrom");
+  EXPECT_EQ(type_of({"1", "22"}), "number");
+  EXPECT_EQ(type_of({"1", "22", "100", "X"}), "number");
+  EXPECT_EQ(type_of({"X", "M"}), "alpha");
+  EXPECT_EQ(type_of({"chr2", "Chris"}), "alpha");
+}
+
+TEST(Inference, CollateGivesTheTypeOfAllText) {
+  const CellRules natural{.collate = {.name = "natural"}};
+  EXPECT_EQ(type_of({"Bob", "adam"}, natural), "natural");
+  EXPECT_EQ(type_of({"4e1f09a", "9b20c77"}, natural), "natural");
+  EXPECT_EQ(type_of({"chr1", "chrX"}, natural), "natural");
+  EXPECT_EQ(type_of({"9", "10"}, natural), "number");
+  EXPECT_EQ(TestColumn({"a"}, ":text", natural).resolved().type, "text");
 }
 
 TEST(Inference, ReportsCountsAndTheRunnerUp) {
@@ -123,7 +150,11 @@ TEST(Confirmation, OneLateCellCanOverturnAGuess) {
                                       {"1,###", "1,5"},
                                       {"# kg", "5"},
                                       {"1/2/20##", "1/13/2024"},
-                                      {"#.#.#.#", "1.2.3"}}) {
+                                      {"#.#.#.#", "1.2.3"},
+                                      {"@#@#", "@"},
+                                      {"@@@@", "abc1"},
+                                      {"1#", "X"},
+                                      {"chr#", "chair"}}) {
     Strings cells = column_like(pattern);
     const ResolvedType guess = TestColumn(cells, "").resolved();
     cells.emplace_back(late);
@@ -229,7 +260,11 @@ const Strings& specimens() {
                                      "12 Mill Road",
                                      "9 Quay",
                                      "Python 3.10",
-                                     "Fall 2021"};
+                                     "Fall 2021",
+                                     "X",
+                                     "chr1",
+                                     "ab1",
+                                     "1AB"};
   return kSpecimens;
 }
 
@@ -242,7 +277,8 @@ TEST(Confirmation, NeverDiffersFromAProfile) {
       for (std::string& cell : cells) cell = one_in(2) ? kinds.front() : one_of(kinds);
       const CellRules rules{.missing = Strings(below(2), kinds.back()),
                             .decimal = one_in(6) ? ',' : '\0',
-                            .semicolon_separated = one_in(2)};
+                            .semicolon_separated = one_in(2),
+                            .collate = {.name = one_in(6) ? "text" : ""}};
       const std::string type = one_of({"", "", "", "-", ":number", ":date"});
       const TestColumn column(cells, type, rules, one_of({"7", "an", " "}));
       column.check_guess(column.resolved(), 1 + below(15));

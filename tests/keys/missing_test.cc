@@ -31,7 +31,7 @@ TEST(Missing, ValuesThenMisfitsThenMissingInBothDirections) {
 }
 
 TEST(Missing, EmptyTextGoesLastInBothDirections) {
-  for (const char* type : {"text", "bytes", "nocase", "natural", "locale", "order(a,b)"}) {
+  for (const char* type : {"text", "alpha", "bytes", "nocase", "natural", "locale", "order(a,b)"}) {
     const Strings cells = {"b", "", "a"};
     EXPECT_EQ(sorted(cells, fmt::format(":{}", type)), (Strings{"a", "b", ""}));
     EXPECT_EQ(sorted(cells, fmt::format(":{}-", type)), (Strings{"b", "a", ""}));
@@ -73,7 +73,7 @@ TEST(Misfits, BringOneWarningWithTheirCountAndTheFirst) {
                     "for no value."});
   EXPECT_EQ(TestColumn({"a", "\x1B"}, ":order(a)").messages(),
             Strings{"t:2: \"c\" is sorted by listed values, but 1 cell is not a listed value "
-                    "(\"\\x1b\"); it sorts after the listed values. Correct it, or use c:text to "
+                    "(\"\\x1b\"); it sorts after the listed values. Correct it, or use c:alpha to "
                     "sort the whole column as text."});
 }
 

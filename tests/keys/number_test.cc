@@ -66,9 +66,9 @@ TEST(Number, IgnoresAUnitThatAllHave) {
     const TestColumn column({fmt::format("9 {}", unit), fmt::format("10 {}", unit), "n/a"}, "");
     EXPECT_EQ(column.report().detail, fmt::format("unit {}", unit));
   }
-  EXPECT_EQ(TestColumn({"9 kg", "10 lb"}, "").resolved().type, "text");
-  EXPECT_EQ(TestColumn({"9 kg", "10 kg", "11"}, "").resolved().type, "text");
-  EXPECT_EQ(TestColumn({"INV-9", "INV-10"}, "").resolved().type, "text");
+  EXPECT_EQ(TestColumn({"9 kg", "10 lb"}, "").resolved().type, "alpha");
+  EXPECT_EQ(TestColumn({"9 kg", "10 kg", "11"}, "").resolved().type, "alpha");
+  EXPECT_EQ(TestColumn({"INV-9", "INV-10"}, "").resolved().type, "alpha");
 }
 
 TEST(Number, ARemarkOnlyBreaksTies) {

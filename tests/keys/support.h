@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gtest/gtest.h>
+#include <unicode/unistr.h>
 
 #include <compare>
 #include <cstdint>
@@ -14,6 +15,11 @@
 #include "keys/column.h"
 
 namespace rowsort::keys::test {
+
+inline std::string utf8(const icu::UnicodeString& text) {
+  std::string bytes;
+  return text.toUTF8String(bytes);
+}
 
 // Fails the test if `property` throws for any of RapidCheck's draws.
 void for_all(const std::function<void()>& property);

@@ -14,11 +14,6 @@ namespace {
 
 using namespace std::string_literals;
 
-std::string utf8(const icu::UnicodeString& text) {
-  std::string bytes;
-  return text.toUTF8String(bytes);
-}
-
 // The oracle goes through UTF-16, and takes no shortcut.
 icu::UnicodeString nfc(const icu::UnicodeString& text) {
   UErrorCode status = U_ZERO_ERROR;
@@ -88,7 +83,7 @@ TEST(Text, LongRunsOfMarksNormaliseAsIcuWould) {
 
 TEST(Text, LongCells) {
   const std::string start(100'000, 'x');
-  for (const char* type : {"text", "bytes", "nocase", "natural", "locale"}) {
+  for (const char* type : {"text", "alpha", "bytes", "nocase", "natural", "locale"}) {
     expect_rising(type, {{start}, {start + "a"}, {start + "é"}});
   }
 }
@@ -137,6 +132,15 @@ TEST(Natural, BytesOrderAsTextWithNumbers) {
     }
     return parts;
   });
+}
+
+TEST(IgnoreCase, TiesTheCasesInEachTypeOfText) {
+  for (const char* type : {":text", ":alpha", ":natural", ":locale", ":order(a,Éb,ÉB)"}) {
+    const Strings keys = TestColumn({"A", "a", "ÉB", "éb"}, type, {.ignore_case = true}).keys();
+    EXPECT_TRUE(keys[0] == keys[1] && keys[1] < keys[2] && keys[2] == keys[3]) << type;
+  }
+  const Strings turkish = TestColumn({"I", "ı", "i"}, ":locale(tr)", {.ignore_case = true}).keys();
+  EXPECT_TRUE(turkish[0] == turkish[1] && turkish[1] < turkish[2]);
 }
 
 TEST(Locale, FollowsTheLanguage) {

@@ -30,6 +30,7 @@ CARS = b"2\nvan 9 2.0\ncab 30 1.2\nfuel_efficiency name desc\n"
         (SCORES, "Name", {"missing": ("Al", "Cy")}, b"Name,Score\nBo,9\nCy,9\nAl,10\n"),
         (SCORES, "Name", {"memory": 32 << 20, "threads": 3}, BY_NAME),
         (b"B\na\n", "1", {"no_header": True, "ignore_case": True}, b"a\nB\n"),
+        (b"k,v\na,1\nB,2\n", "k", {"collate": "text"}, b"k,v\nB,2\na,1\n"),
         (b"k:v\na:1,5\nb:1,25\n", "v", {"delimiter": ":"}, b"k:v\nb:1,25\na:1,5\n"),
         (b"k;v\na;1,500\nb;2\n", "v-", {"decimal": "comma"}, b"k;v\nb;2\na;1,500\n"),
         (b"k,v\n'x,1',3\ny,2\n", "v", {"quote": "'"}, b"k,v\ny,2\n'x,1',3\n"),

@@ -39,7 +39,8 @@ def order_of(table, keys=None, strict=True, **options):
 def expected(values, descending=False, nulls_first=False):
     missing = [i for i, value in enumerate(values) if value is None or value != value]
     present = sorted(set(range(len(values))) - set(missing))
-    present.sort(key=values.__getitem__, reverse=descending)
+    ranks = [WORDS.index(v) if isinstance(v, str) and v in WORDS else v for v in values]
+    present.sort(key=ranks.__getitem__, reverse=descending)
     return missing + present if nulls_first else present + missing
 
 
@@ -65,7 +66,15 @@ MOMENTS = [dt.datetime(1969, 12, 31, 23, 59, 59, 5000), dt.datetime(2024, 2, 29,
 CLOCKS = [dt.time(0), dt.time(9, 5, 1, 5000), dt.time(9, 5, 1, 40000), dt.time(23, 59)]
 SPANS = [dt.timedelta(seconds=s) for s in (-90000, -0.5, 0, 0.001, 59, 10**9)]
 BLOBS = [b"\0", b"\0\0", b" a", b"a", b"a ", b"\xff" * 20, b"\xfe", b"10", b"9"]
-WORDS = ["pear", "Pear", "fig", "élan", "a word that is too long for a view", "a word", "王"]
+WORDS = [
+    "a word",
+    "a word that is too long for a view",
+    "élan",
+    "fig",
+    "Pear",
+    "pear",
+    "王",
+]  # rising
 TYPED = [
     *[(getattr(pa, f"int{bits}")(), integers(bits)) for bits in (8, 16, 32, 64)],
     *[(getattr(pa, f"uint{bits}")(), integers(bits, False)) for bits in (8, 16, 32, 64)],

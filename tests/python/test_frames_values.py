@@ -120,6 +120,19 @@ def test_complex_numbers_are_carried_but_have_no_order(kind):
         order_of(frame, "z")
 
 
+@pytest.mark.parametrize("make", [list, pa.array, pd.Series, pd.Categorical])
+def test_strings_are_in_alphabetical_order_unless_they_are_codes(make):
+    def table(cells):
+        return pd.Series(make(cells)) if make is pd.Categorical else make(cells)
+
+    words = table(["Zoë", "item10", "Ängel", "item2"])
+    assert order_of(words) == [2, 3, 1, 0]
+    assert order_of(words, collate="text") == [0, 1, 3, 2]
+    assert order_of(words, collate="locale(sv)") == [1, 3, 0, 2]
+    assert order_of(table(["9fa", "10b"])) == [1, 0]
+    assert order_of(table(["9fa", "10b"] * 2000 + ["a"]))[0] == 0
+
+
 def test_with_no_key_only_the_same_rows_are_joined():
     cells = ["7", "007", "7 ", None, "", "7", None]
     assert order_of(pa.array(cells), unique=True) == [0, 1, 2, 3, 4]

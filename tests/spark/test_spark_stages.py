@@ -56,6 +56,15 @@ def test_a_count_and_a_shuffle_give_the_commands_bytes(compare, seed):
     same(tables.quoted_breaks(150, seed) + b'7,"never closed\n8,x\n', shuffle=seed)
 
 
+@pytest.mark.parametrize("options", [{}, {"collate": "text"}, {"collate": "locale(sv)"}])
+@pytest.mark.parametrize("last", ["Ängel", "c00a"])
+def test_the_whole_column_decides_the_order_of_text(compare, options, last):
+    table = lines(
+        ["k,v", *(f"c{i * 37 % 4001:03x},{i}" for i in range(999)), "Fab0,0", f"{last},0"]
+    )
+    compare(InProcessCluster(1), table, sizes=random_sizes(1), keys="k", **options)
+
+
 def test_a_shuffle_with_no_seed_keeps_each_row_once(tmp_path):
     (tmp_path / "in").write_bytes(PLAIN)
     job = _job.Job(tmp_path / "in", tmp_path / "out", {"shuffle": True}, False)

@@ -20,7 +20,7 @@ _FLAGS = (
 _VALUES = (
     *("--decimal", "--tree", "-d -t --delimiter", "--quote", "--escape", "--encoding", "--format"),
     *("--header-rows", "--footer-rows", "-S --memory", "-T --temp-dir", "-j --threads"),
-    "--pattern",
+    *("--pattern", "--collate"),
     *("--limit", "--per"),
 )
 # A value follows these only after =, so that the next word is never taken for it.

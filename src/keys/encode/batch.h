@@ -1,6 +1,7 @@
 // The encoding of one batch of cells, as a parser sees it.
 #pragma once
 
+#include <algorithm>
 #include <cassert>
 #include <cstdint>
 #include <span>
@@ -51,6 +52,11 @@ class Batch {
   // The same, with `quick(index, to)`.
   template <class Quick>
   std::size_t encode_by_index(Quick quick);
+
+  // For keys of any size. `run(cells, bytes, ends)` appends the values of some leading cells, sets
+  // their ends, and returns their count. The next is left to Parser::write(). Cells are undecoded.
+  template <class Run>
+  void encode_in_runs(Run run);
 
   // Copies all the cells as strings. If none needs an escape, `accept(bytes, is_ascii)` says
   // whether that will do, and may change the bytes in place. Returns whether the batch is encoded.
@@ -147,6 +153,20 @@ template <class Quick>
   }
   stats_.values += accepted;
   return accepted;
+}
+
+template <class Run>
+void Batch::encode_in_runs(Run run) {
+  const std::span<const std::string_view> cells = cells_.cells;
+  std::size_t stop = reader().has_named() ? 0 : cells.size();
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    stop = std::max(stop, i);
+    while (stop < cells.size() && !reader().is_named_missing(cells[stop])) ++stop;
+    const std::size_t done = run(cells.subspan(i, stop - i), out_.bytes, &out_.bounds[i + 1]);
+    stats_.values += done;
+    i += done;
+    if (i < cells.size()) encode_cell(i);
+  }
 }
 
 }  // namespace rowsort::keys

@@ -43,7 +43,12 @@ class Encoder::Impl {
     const auto types = inferable_types();
     const auto own = std::find(types.begin(), types.end(), &state_.type);
     if (own == types.end()) {
-      examiner_.defend_text(batch, telling, stats);
+      examiner_.take_shape(batch, stats);
+      if (resolved_.type == "chrom") {
+        stats.unexamined += telling;  // its shape alone decides
+      } else {
+        examiner_.defend_text(batch, telling, stats);
+      }
     } else {
       stats.fits[static_cast<std::size_t>(own - types.begin())] += telling;
       examiner_.defend_type(state_.type, batch, out, state_.odd_cells, telling, stats);
@@ -68,7 +73,8 @@ class Encoder::Impl {
 
  private:
   EncoderState state_for(const Type& type) {
-    return {key_, type, type.parser(key_.type, resolved_), reader_, first_clue(type)};
+    return {key_, type, type.parser(spec_of(key_, rules_, resolved_), resolved_), reader_,
+            first_clue(type)};
   }
 
   const ColumnKey key_;

@@ -34,6 +34,7 @@ void ColumnStats::add(const ColumnStats& later) {
   examined += later.examined;
   unexamined += later.unexamined;
   for (std::size_t i = 0; i < fits.size(); ++i) fits[i] += later.fits[i];
+  shape.add(later.shape);
   for (std::size_t i = 0; i < counts.size(); ++i) counts[i] += later.counts[i];
   for (const Block& theirs : later.blocks) {
     Block& ours = block_with(blocks, theirs.id);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/fields.h"
+#include "keys/infer/text_shape.h"
 
 namespace rowsort::keys {
 
@@ -57,7 +58,7 @@ inline constexpr std::size_t kMaxSampled = 32;
 // A rank that makes a sample a fair one of the distinct cells, and the same on any machine.
 std::uint64_t random_rank(std::string_view cell);
 
-// A clean column's stats allocate nothing.
+// A clean column's stats allocate next to nothing.
 struct ColumnStats {
   // Under the encoder's type. A profile leaves these alone.
   std::uint64_t values = 0;
@@ -69,6 +70,8 @@ struct ColumnStats {
   std::uint64_t examined = 0;  // none of them missing
   std::uint64_t unexamined = 0;
   std::array<std::uint64_t, kMaxInferredTypes> fits{};  // in the order of the table of types
+  // Of every cell, unless they were encoded as a type that can be inferred.
+  TextShape shape{};
 
   // Each clue may have a count, examples, a sample and a set of integers.
   struct Block {
@@ -102,8 +105,8 @@ struct ColumnStats {
   void insert(Clue clue, std::uint32_t member);
   [[nodiscard]] std::vector<std::uint32_t> members(Clue clue) const;
 
-  ROWSORT_FIELDS(values, misfits, missing, examined, unexamined, fits, counts, examples, samples,
-                 blocks)
+  ROWSORT_FIELDS(values, misfits, missing, examined, unexamined, fits, shape, counts, examples,
+                 samples, blocks)
 };
 
 // One type's part of a column's stats, which must outlive it.

@@ -33,10 +33,12 @@ bool is_bare_number(std::string_view text) {
 
 }  // namespace
 
+inline bool Examiner::is_missing_text(std::string_view cell) {
+  return cell.empty() || (reader_.has_named() && reader_.is_named_missing(reader_.decode(cell)));
+}
+
 inline bool Examiner::plainly_fits_none(std::string_view cell) {
-  if (cell.empty() || (reader_.has_named() && reader_.is_named_missing(reader_.decode(cell)))) {
-    return false;
-  }
+  if (is_missing_text(cell)) return false;
   if (filter_.openings_of(cell) != 0) return is_hexadecimal_id(cell);
   return !may_be_labelled_value(cell);
 }
@@ -94,13 +96,24 @@ Examiner::Finding Examiner::examine_text(const Cells& batch, std::size_t index,
   return finding;
 }
 
+void Examiner::take_shape(const Cells& batch, ColumnStats& stats) {
+  if (!reader_.rules().collate.name.empty()) return;
+  for (const std::string_view cell : batch.cells) {
+    if (stats.shape.is_settled()) return;
+    if (!is_missing_text(cell)) stats.shape.add(cell);
+  }
+}
+
 void Examiner::profile(const Cells& batch, ColumnStats& stats) {
+  take_shape(batch, stats);
   for (std::size_t i = 0; i < batch.cells.size(); ++i) {
     examine(batch, i, nullptr, stats, /*in_profile=*/true);
   }
 }
 
 void Examiner::skim(const Cells& batch, ColumnStats& stats) {
+  take_shape(batch, stats);
+  stats.shape.doubt_bare_chromosomes();  // since X may be a header above them
   std::size_t plain = 0;
   for (const std::string_view cell : batch.cells) plain += plainly_fits_none(trim(cell)) ? 1 : 0;
   if (plain * 2 > batch.cells.size()) {

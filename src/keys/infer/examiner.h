@@ -25,6 +25,9 @@ class Examiner {
   // Like a profile, but it keeps nothing for messages, and parses no batch that is plainly text.
   void skim(const Cells& batch, ColumnStats& stats);
 
+  // Adds every cell to the shape, unless that decides nothing.
+  void take_shape(const Cells& batch, ColumnStats& stats);
+
   // After a batch was encoded as text, with `values` cells that are not missing.
   void defend_text(const Cells& batch, std::uint64_t values, ColumnStats& stats);
 
@@ -34,6 +37,8 @@ class Examiner {
                    ColumnStats& stats);
 
  private:
+  bool is_missing_text(std::string_view cell);  // undecoded
+
   enum class Finding { kMissing, kFitsNone, kFitsSome };
 
   // Tries every type but `except` on one cell, and the net if there is no exception.

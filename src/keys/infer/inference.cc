@@ -1,6 +1,7 @@
 #include "keys/infer/inference.h"
 
-#include <fmt/format.h>
+#include <algorithm>
+#include <array>
 
 #include "base/text.h"
 #include "keys/encode/encoder.h"
@@ -32,6 +33,7 @@ Standing standing_of(std::size_t index, const CellRules& rules, const ColumnStat
   return {type, type->most_fitting(stats.fits[index], rules, own) + stats.unexamined};
 }
 
+// Empty if no type fits most cells.
 std::string_view infer(const CellRules& rules, const ColumnStats& stats, const Type* encoded_as) {
   Standing best;
   for (std::size_t i = 0; i < inferable_types().size(); ++i) {
@@ -39,7 +41,7 @@ std::string_view infer(const CellRules& rules, const ColumnStats& stats, const T
     if (standing.cells > best.cells) best = standing;
   }
   const bool majority = best.cells * 2 > stats.examined + stats.unexamined;
-  return majority ? best.type->facts().name : "text";
+  return majority ? best.type->facts().name : "";
 }
 
 // What arithmetic works on is never text, however few of its cells fit a type. And cells that all
@@ -60,13 +62,28 @@ std::string_view infer_amount(const CellRules& rules, const ColumnStats& stats,
   return best.type->facts().name;
 }
 
+bool infers_order(const ColumnKey& key) {
+  return key.type.name.empty() && !key.is_identity && key.use == ColumnKey::Use::kOrder;
+}
+
+std::string_view type_name(const ColumnKey& key, const CellRules& rules, const ColumnStats& stats,
+                           const Type* encoded_as) {
+  if (!key.type.name.empty()) return key.type.name;
+  if (key.use == ColumnKey::Use::kAmount) return infer_amount(rules, stats, encoded_as);
+  if (infers_order(key) && stats.shape.is_of_chromosomes()) return "chrom";
+  const std::string_view fitting = infer(rules, stats, encoded_as);
+  if (!fitting.empty()) return fitting;
+  if (!infers_order(key) || stats.shape.is_of_codes()) return "text";
+  return rules.collate.name.empty() ? std::string_view("alpha") : rules.collate.name;
+}
+
 ResolvedType resolve_type(const ColumnKey& key, const CellRules& rules, const ColumnStats& stats,
                           const Type* encoded_as) {
   ResolvedType resolved;
-  const auto infer_for_use = key.use == ColumnKey::Use::kAmount ? infer_amount : infer;
-  resolved.type = key.type.name.empty() ? infer_for_use(rules, stats, encoded_as) : key.type.name;
+  resolved.type = type_name(key, rules, stats, encoded_as);
   if (rules.ignore_case && !key.is_identity && resolved.type == "text") resolved.type = "nocase";
   const Type& type = type_named(resolved.type);
+  resolved.ignores_case = rules.ignore_case && type.facts().may_ignore_case;
   type.resolve(key.type, rules, {stats, first_clue(type)}, resolved);
   return resolved;
 }
@@ -81,8 +98,14 @@ Column column_of(const ColumnKey& key, const CellRules& rules, const ResolvedTyp
 
 // Whether the key is text only because no type fits.
 bool falls_back(const ColumnKey& key, const Type& type) {
-  return key.type.name.empty() && !key.is_identity && key.use == ColumnKey::Use::kOrder &&
-         !type.inferable();
+  return infers_order(key) && !type.inferable() && type.facts().name != "chrom";
+}
+
+// Numbers take no shape as they are encoded, but X and MT among them are misfits.
+bool may_be_chromosomes(const ColumnKey& key, const CellRules& rules, const ColumnStats& encoded) {
+  return infers_order(key) && rules.collate.name.empty() && encoded.misfits != 0 &&
+         std::ranges::all_of(encoded.sampled(CommonClue::kMisfit), TextShape::is_chromosome,
+                             &Sampled::cell);
 }
 
 // Of the other types that would order a sample of the cells differently, the one that most fit.
@@ -114,6 +137,7 @@ bool confirms(const ColumnKey& key, const CellRules& rules, const ResolvedType& 
   const Type& type = type_named(resolved.type);
   return resolve_type(key, rules, encoded, &type) == resolved &&
          !type.needs_profile(key, rules, resolved, {encoded, first_clue(type)}) &&
+         !(resolved.type == "number" && may_be_chromosomes(key, rules, encoded)) &&
          !(falls_back(key, type) && net_needs_profile(encoded));
 }
 
@@ -137,8 +161,7 @@ KeyReport describe(const ColumnKey& key, const CellRules& rules, const ResolvedT
   KeyReport report;
   report.position = key.column + 1;
   report.column = key.name.empty() ? std::to_string(report.position) : key.name;
-  report.type = resolved.type;
-  if (!key.type.argument.empty()) report.type += fmt::format("({})", key.type.argument);
+  report.type = type_spelling(resolved.type, spec_of(key, rules, resolved).argument);
   report.detail = type.detail(column_of(key, rules, resolved, encoded, profiled));
   report.inferred = key.type.name.empty();
   report.descending = key.descending;
@@ -153,6 +176,29 @@ KeyReport describe(const ColumnKey& key, const CellRules& rules, const ResolvedT
     report.runner_up_values = second.cells;
   }
   return report;
+}
+
+ResolvedType choose_text(const ColumnKey& key, const CellRules& rules, const TextShape& shape) {
+  return choose(key, rules, {.shape = shape});
+}
+
+bool is_inferred_text(const ColumnKey& key, const ResolvedType& resolved) {
+  return infers_order(key) && !type_named(resolved.type).inferable();
+}
+
+bool rises_as_text(const ColumnKey& key, CellRules rules, std::string_view first,
+                   std::string_view second) {
+  rules.encoding = {};
+  rules.collate = {.name = "text"};
+  Bytes padded;
+  padded.append(first);
+  padded.append(second);
+  const std::array cells = {padded.view().substr(0, first.size()),
+                            padded.view().substr(first.size())};
+  KeyBytes keys;
+  ColumnStats unused;
+  Encoder(key, choose(key, rules, {}), rules).encode({cells}, keys, unused);
+  return keys.bytes.view().substr(0, keys.bounds[1]) < keys.bytes.view().substr(keys.bounds[1]);
 }
 
 bool keeps_spellings_apart(const ColumnKey& key, const ResolvedType& resolved) {

@@ -37,6 +37,16 @@ std::vector<std::string> diagnose(const ColumnKey& key, const CellRules& rules,
 KeyReport describe(const ColumnKey& key, const CellRules& rules, const ResolvedType& resolved,
                    const ColumnStats& encoded, const ColumnStats* profiled);
 
+// What choose() gives if no type fits most cells.
+ResolvedType choose_text(const ColumnKey& key, const CellRules& rules, const TextShape& shape);
+
+// Whether the key's type is the one that --collate gives, or would replace.
+bool is_inferred_text(const ColumnKey& key, const ResolvedType& resolved);
+
+// Whether two decoded cells of such a key would be in order under --collate text, and not tie.
+bool rises_as_text(const ColumnKey& key, CellRules rules, std::string_view first,
+                   std::string_view second);
+
 // Whether --unique tells apart cells that tie but are spelt differently.
 bool keeps_spellings_apart(const ColumnKey& key, const ResolvedType& resolved);
 

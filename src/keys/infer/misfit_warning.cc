@@ -90,13 +90,13 @@ std::string cure_of(const Type& type, const Column& column) {
   // April, May and June may be people, like the others.
   if (type.facts().opens_with_name && type.facts().name != "date" && misfits.size() > 1 &&
       column.key.type.name.empty()) {
-    return fmt::format("Use {} if these are not {} at all.", spelling(column.key, "text"),
+    return fmt::format("Use {} if these are not {} at all.", spelling(column.key, "alpha"),
                        type.facts().values);
   }
   if (stats.values != 0) cure = missing_cure(misfits);
   if (!cure.empty()) return cure;
   return fmt::format("Correct {}, or use {} to sort the whole column as text.",
-                     stats.misfits == 1 ? "it" : "them", spelling(column.key, "text"));
+                     stats.misfits == 1 ? "it" : "them", spelling(column.key, "alpha"));
 }
 
 }  // namespace

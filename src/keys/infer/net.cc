@@ -120,19 +120,6 @@ bool is_numbered_suspect(std::string_view text) {
   return groups.are_like_a_date() || !is_code(text) || names_a_month(text);
 }
 
-// Python 3.10, go1.9 or Sprint 5/3.
-bool is_word_and_number(std::string_view word, Cursor at) {
-  if (word.size() > 12) return false;
-  at.take_any({". ", " ", "-", "_", "/", "."});
-  at.take('v');
-  const DigitGroups groups(at);
-  const std::string_view number =
-      at.take_while([](char c) { return is_digit(c) || c == '.' || c == '/'; });
-  if (!at.done() || groups.count < 2 || groups.sizes[0] > 4) return false;
-  return number.find('/') == std::string_view::npos || groups.are_like_a_date() ||
-         (groups.count == 2 && groups.sizes[0] <= 2);
-}
-
 // Rs. 450 or kr 99, whatever follows.
 bool starts_with_money(std::string_view text) {
   WrittenNumber number;
@@ -183,7 +170,6 @@ bool is_worded_suspect(std::string_view text) {
   }
   if (qualified) return false;
   if (word.size() <= 3 && starts_with_money(text)) return true;
-  if (is_word_and_number(word, after_word)) return true;
   if (word.size() == 3 && std::ranges::all_of(word, is_capital) && is_known_unit(word)) {
     if (after_word.take_spaces()) return is_digit(after_word.peek());  // EUR 5
   }

@@ -16,7 +16,7 @@ namespace rowsort::keys {
 // A suspect has one of these openings or a type's, or else may_be_labelled_value().
 std::span<const Opening> net_openings();
 
-// Cheaply rules out most padded cells that are not like "Python 3.10", "N1,200", "From $9",
+// Cheaply rules out most padded cells that are not like "N1,200", "From $9",
 // "Top 5%" or "Seen 2 days ago".
 inline bool may_be_labelled_value(std::string_view cell) {
   constexpr std::size_t kLongest = 32;

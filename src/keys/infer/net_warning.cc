@@ -110,6 +110,15 @@ bool have_weighty_letters(const Texts& cells) {
          });
 }
 
+// The first number goes on past a second point, as in ^1.9.0 and 1.9.x, and so is no decimal.
+bool has_dotted_parts(std::string_view cell) {
+  Cursor at(cell.substr(label_of(cell).size()));
+  at.take_digits();
+  if (!at.take('.')) return false;
+  const std::size_t second = at.take_digits().size();
+  return second != 0 && second != 3 && at.peek() == '.';  // 1.250.000 has thousands
+}
+
 // 3/8, but not 03/08.
 bool is_proper_fraction(std::string_view cell) {
   const std::size_t slash = cell.find('/');
@@ -132,6 +141,8 @@ class NetJudge {
   NetJudge(const Column& column, const Texts& cells, bool all_are_suspects)
       : rules_(column.rules),
         key_(column.key),
+        as_it_is_(spelling(key_, type_spelling(column.resolved.type,
+                                               spec_of(key_, rules_, column.resolved).argument))),
         cells_(cells),
         all_are_suspects_(all_are_suspects),
         text_(cells, {}, column.rules, column.resolved) {}
@@ -144,11 +155,8 @@ class NetJudge {
     if (const std::optional<TypeSpec> type = type_that_fits(dates)) {
       const auto pair = text_.reversed_by(Trial(cells_, *type, rules_));
       if (!pair) return std::nullopt;
-      const bool is_date = type->name == "date";
-      return Fault{is_date                   ? "dates"
-                   : type->name == "version" ? "versions"
-                                             : "amounts",
-                   *pair, all_are_suspects_ ? use(*type) : mend_others(*type)};
+      return Fault{type->name == "date" ? "dates" : "amounts", *pair,
+                   all_are_suspects_ ? use(*type) : mend_others(*type)};
     }
     if (dates) return Fault{"dates", unlike_pair(), rewrite("as 2024-03-05 14:30")};
     return fault_in_numbers();
@@ -156,15 +164,11 @@ class NetJudge {
 
  private:
   [[nodiscard]] std::optional<TypeSpec> type_that_fits(bool dates) const {
-    for (const char* name : {"number", "date", "duration", "size", "version"}) {
+    for (const char* name : {"number", "date", "duration", "size"}) {
       TypeSpec type{.name = name};
-      // As versions, 12A and 5-3 would be no better off than under `natural`.
       const bool applies =
-          type.name == "number"
-              ? std::ranges::all_of(cells_, is_proper_fraction) && !end_like_years(cells_)
-              : type.name != "version" || mostly(cells_, [](const std::string& cell) {
-                  return cell.find('.') != std::string::npos;
-                });
+          type.name != "number" ||
+          (std::ranges::all_of(cells_, is_proper_fraction) && !end_like_years(cells_));
       if (applies && Trial(cells_, type, rules_).fits_all()) return type;
     }
     // Two numbers alone, as in 3-1, are a date only if some are padded.
@@ -177,35 +181,28 @@ class NetJudge {
     return dates || padded || slashed ? guess_date_type(cells_, rules_) : std::nullopt;
   }
 
+  // Whole numbers are in order as `alpha`, but not signs, fractions, thousands or scales.
   [[nodiscard]] std::optional<Fault> fault_in_numbers() const {
-    const Trial natural(cells_, {.name = "natural"}, rules_);
-    const auto is_worded = [](const std::string& cell) { return is_letter(cell.front()); };
     const bool one_label = std::ranges::all_of(cells_, [&](const std::string& cell) {
       return label_of(cell) == label_of(cells_.front());
     });
-    const auto has_letter_label = [](const std::string& cell) {
-      return is_letter(cell.front()) && label_of(cell).size() == 1;
-    };
-    if (!one_label && mostly(cells_, has_letter_label)) return std::nullopt;  // J45.91 is a code
     const bool is_money = one_label && std::ranges::any_of(cells_, [](const std::string& cell) {
                             return cell.find_first_of(",$%", 1) != std::string::npos;
                           });
-    const bool worded = !is_money && mostly(cells_, is_worded);
+    const auto is_worded = [](const std::string& cell) { return is_letter(cell.front()); };
+    if (!is_money && mostly(cells_, is_worded)) return std::nullopt;
+    if (mostly(cells_, has_dotted_parts)) return std::nullopt;
+    if (have_weighty_letters(cells_)) {
+      return Fault{"amounts", unlike_pair(), rewrite("as plain numbers")};
+    }
     Texts numbers;
-    for (const std::string& cell : cells_) {
-      numbers.push_back(worded ? "0" : first_amount(cell).number);
-    }
+    for (const std::string& cell : cells_) numbers.push_back(first_amount(cell).number);
     const Trial amounts(numbers, {.name = "number"}, rules_);
-    const auto by_amount = amounts.fits_all() ? text_.reversed_by(amounts) : std::nullopt;
-    if (by_amount && natural.reversed_by(amounts)) {
-      return Fault{"amounts", *by_amount, rewrite("as plain numbers")};
+    const auto pair = amounts.fits_all() ? text_.reversed_by(amounts) : std::nullopt;
+    if (!pair || !Trial(cells_, {.name = "alpha"}, rules_).reversed_by(amounts)) {
+      return std::nullopt;
     }
-    const auto pair = by_amount ? by_amount : text_.reversed_by(natural);
-    if (!pair) return std::nullopt;
-    if (!worded && have_weighty_letters(cells_)) {
-      return Fault{"amounts", *pair, rewrite("as plain numbers")};
-    }
-    return Fault{worded ? "numbered names" : "numbers", *pair, use({.name = "natural"})};
+    return Fault{"amounts", *pair, rewrite("as plain numbers")};
   }
 
   // Two cells in text order, with different words if any have.
@@ -222,27 +219,26 @@ class NetJudge {
   }
 
   [[nodiscard]] std::string typed(const TypeSpec& type) const {
-    return spelling(key_,
-                    type.argument.empty() ? type.name : type.name + "(" + type.argument + ")");
+    return spelling(key_, type_spelling(type.name, type.argument));
   }
 
   [[nodiscard]] std::string use(const TypeSpec& type) const {
-    return fmt::format("Use {} to sort them by value, or {} to confirm.", typed(type),
-                       spelling(key_, "text"));
+    return fmt::format("Use {} to sort them by value, or {} to confirm.", typed(type), as_it_is_);
   }
 
   [[nodiscard]] std::string mend_others(const TypeSpec& type) const {
     return fmt::format("Use {} and name the other cells with --missing, or {} to confirm.",
-                       typed(type), spelling(key_, "text"));
+                       typed(type), as_it_is_);
   }
 
   [[nodiscard]] std::string rewrite(std::string_view how) const {
     return fmt::format("No type reads them all: write them {}, or use {} to confirm.", how,
-                       spelling(key_, "text"));
+                       as_it_is_);
   }
 
   const CellRules& rules_;
   const ColumnKey& key_;
+  std::string as_it_is_;  // the key that names the order that it has
   const Texts& cells_;
   bool all_are_suspects_;
   Trial text_;

@@ -1,4 +1,4 @@
-// What the net says of a whole column: nothing if text order is plainly right for its suspects, and
+// What the net says of a whole column: nothing if its order is plainly right for its suspects, and
 // otherwise two of them and a cure.
 #pragma once
 

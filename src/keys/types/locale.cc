@@ -4,6 +4,7 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -24,12 +25,17 @@ bool has_known_language(const icu::Locale& locale) {
   return false;
 }
 
-std::unique_ptr<icu::Collator> open_collator(const std::string& tag) {
+// Bogus if the tag is malformed.
+icu::Locale locale_of(const std::string& tag) {
   std::string hyphenated = tag;
   std::replace(hyphenated.begin(), hyphenated.end(), '_', '-');
   UErrorCode status = U_ZERO_ERROR;
-  const icu::Locale locale =
-      tag.empty() ? icu::Locale::getRoot() : icu::Locale::forLanguageTag(hyphenated, status);
+  return tag.empty() ? icu::Locale::getRoot() : icu::Locale::forLanguageTag(hyphenated, status);
+}
+
+std::unique_ptr<icu::Collator> open_collator(const std::string& tag) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Locale locale = locale_of(tag);
   std::unique_ptr<icu::Collator> collator(icu::Collator::createInstance(locale, status));
   if (collator != nullptr) collator->setAttribute(UCOL_NORMALIZATION_MODE, UCOL_ON, status);
   if (U_FAILURE(status) != 0 || !has_known_language(locale)) {
@@ -41,13 +47,16 @@ std::unique_ptr<icu::Collator> open_collator(const std::string& tag) {
 
 class LocaleParser : public Parser {
  public:
-  explicit LocaleParser(const std::string& tag) : collator_(open_collator(tag)) {}
+  LocaleParser(const std::string& tag, bool ignores_case) : collator_(open_collator(tag)) {
+    if (ignores_case) lowering_ = locale_of(tag);
+  }
 
   bool write(Cell& cell, Bytes& out) override {
     std::string scratch;
     const std::string_view safe = to_stream_safe(cell.text, scratch);
-    const auto text =
-        icu::UnicodeString::fromUTF8({safe.data(), static_cast<std::int32_t>(safe.size())});
+    auto text = icu::UnicodeString::fromUTF8({safe.data(), static_cast<std::int32_t>(safe.size())});
+    // Not folded, since the small letter of I depends on the language.
+    if (lowering_) text.toLower(*lowering_);
     // A sort key may start with any byte. It ends with its only zero, so none is a prefix.
     out.push_back(kMinLead);
     std::int32_t room = 0;
@@ -67,17 +76,18 @@ class LocaleParser : public Parser {
 
  private:
   std::unique_ptr<icu::Collator> collator_;
+  std::optional<icu::Locale> lowering_;
 };
 
 class LocaleType : public Type {
  public:
-  LocaleType() : Type({.name = "locale"}) {}
+  LocaleType() : Type({.name = "locale", .may_ignore_case = true}) {}
 
   void prepare(TypeSpec& spec) const override { open_collator(spec.argument); }
 
   [[nodiscard]] std::unique_ptr<Parser> parser(const TypeSpec& spec,
-                                               const ResolvedType& /*resolved*/) const override {
-    return std::make_unique<LocaleParser>(spec.argument);
+                                               const ResolvedType& resolved) const override {
+    return std::make_unique<LocaleParser>(spec.argument, resolved.ignores_case);
   }
 };
 

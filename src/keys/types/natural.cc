@@ -9,19 +9,23 @@ namespace {
 
 class NaturalParser : public Parser {
  public:
+  explicit NaturalParser(bool ignores_case) : ignores_case_(ignores_case) {}
+
   bool write(Cell& cell, Bytes& out) override {
-    append_natural(out, swar::is_ascii(cell.text) ? cell.text : to_nfc(cell.text, normal_));
+    const bool is_ready = !ignores_case_ && swar::is_ascii(cell.text);
+    append_natural(out, is_ready ? cell.text : to_comparable(cell.text, ignores_case_, normal_));
     return true;
   }
 
  private:
+  bool ignores_case_;
   std::string normal_;
 };
 
 }  // namespace
 
 const Type& natural_type() {
-  static const ParsedType<NaturalParser> kType({.name = "natural"});
+  static const FoldingType<NaturalParser> kType("natural");
   return kType;
 }
 

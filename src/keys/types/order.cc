@@ -8,10 +8,11 @@ namespace {
 
 class OrderParser : public Parser {
  public:
-  explicit OrderParser(const ValueList& listed) : listed_(listed) {}
+  OrderParser(const ValueList& listed, bool ignores_case)
+      : listed_(ignores_case ? listed.folded() : listed), ignores_case_(ignores_case) {}
 
   bool write(Cell& cell, Bytes& out) override {
-    const auto rank = listed_.rank(to_nfc(cell.text, normal_));
+    const auto rank = listed_.rank(to_comparable(cell.text, ignores_case_, normal_));
     if (rank) append_count(out, *rank);
     return rank.has_value();
   }
@@ -19,19 +20,24 @@ class OrderParser : public Parser {
   void encode(Batch& batch) override {
     batch.encode_quickly([&](std::string_view cell, char* to) -> char* {
       if (cell.empty() || !swar::is_ascii(cell)) return nullptr;
-      const auto rank = listed_.rank(cell);
+      const auto rank = listed_.rank(ignores_case_ ? to_comparable(cell, true, normal_) : cell);
       return rank ? put_count(to, *rank) : nullptr;
     });
   }
 
  private:
   const ValueList& listed_;
+  bool ignores_case_;
   std::string normal_;
 };
 
 class OrderType : public Type {
  public:
-  OrderType() : Type({.name = "order", .a_value = "a listed value", .values = "listed values"}) {}
+  OrderType()
+      : Type({.name = "order",
+              .a_value = "a listed value",
+              .values = "listed values",
+              .may_ignore_case = true}) {}
 
   // KeyRequest reads a file's values, since it knows the budget.
   void prepare(TypeSpec& spec) const override {
@@ -39,8 +45,8 @@ class OrderType : public Type {
   }
 
   [[nodiscard]] std::unique_ptr<Parser> parser(const TypeSpec& spec,
-                                               const ResolvedType& /*resolved*/) const override {
-    return std::make_unique<OrderParser>(spec.listed);
+                                               const ResolvedType& resolved) const override {
+    return std::make_unique<OrderParser>(spec.listed, resolved.ignores_case);
   }
 };
 

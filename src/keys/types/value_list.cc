@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <fstream>
 #include <functional>
+#include <mutex>
 #include <system_error>
 
 #include "base/buffer.h"
@@ -23,6 +24,8 @@ struct ValueList::Table {
   Bytes text;
   Buffer<std::uint32_t> bounds;  // of the values in `text`, from 0
   Buffer<std::uint32_t> slots;   // ranks, by open addressing; a power of two, at most half full
+  std::once_flag folding;
+  ValueList folded;
 
   Table() {
     bounds.push_back(0);
@@ -72,6 +75,18 @@ std::string_view ValueList::operator[](std::size_t rank) const { return table_->
 std::uint64_t ValueList::resident_bytes() const {
   if (!table_) return 0;
   return table_->text.size() + sizeof(std::uint32_t) * (size() + table_->slots.size());
+}
+
+const ValueList& ValueList::folded() const {
+  if (!table_) return *this;
+  std::call_once(table_->folding, [&] {
+    std::string value;
+    for (std::size_t rank = 0; rank < size(); ++rank) {
+      fold_case(table_->at(rank), value);
+      table_->folded.add(value);
+    }
+  });
+  return table_->folded;
 }
 
 bool ValueList::operator==(const ValueList& other) const {

@@ -20,6 +20,9 @@ class ValueList {
   [[nodiscard]] std::string_view operator[](std::size_t rank) const;
   [[nodiscard]] std::uint64_t resident_bytes() const;
 
+  // The values with their case folded, made once for all the copies. Threads may call it at once.
+  [[nodiscard]] const ValueList& folded() const;
+
   bool operator==(const ValueList& other) const;
   template <class Archive>
   void save(Archive& archive) const {
