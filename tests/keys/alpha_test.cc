@@ -130,6 +130,18 @@ TEST(Alpha, EqualsIcuOnCharactersOfAnyScript) {
   expect_icu_order(cells, /*ignores_case=*/false);
 }
 
+TEST(Alpha, TheFastPathAgreesOnBytesThatAreNotUtf8) {
+  std::mt19937 random(1);
+  const Strings pieces = {"a",    "B",    "7",    "é",    "Ž",
+                          "\xC3", "\xC5", "\xA9", "\xE5", std::string(28, 'x')};
+  Strings cells(3000);
+  for (std::string& cell : cells) {
+    for (auto count = random() % 6; count > 0; --count) cell += pieces[random() % pieces.size()];
+  }
+  const TestColumn column(cells, ":alpha", {.missing = {"é"}}, /*padding=*/"\xA9");
+  testing::on_each_target([&] { EXPECT_NO_THROW(column.check_guess(column.resolved(), 50)); });
+}
+
 TEST(Alpha, ReadsOtherEncodings) {
   const CellRules greek{.encoding = {io::Encoding::Form::kSingleByte, "ISO-8859-7"}};
   EXPECT_EQ(TestColumn({"\xC3\xA9"}, ":alpha", greek).keys(), TestColumn({"Γ©"}, ":alpha").keys());

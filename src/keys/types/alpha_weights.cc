@@ -217,6 +217,24 @@ Character Character::learn(char32_t code) {
   return Character(word);
 }
 
+const LatinWeights& latin_weights(bool ignores_case) {
+  static const auto kTables = [] {
+    std::array<LatinWeights, 2> tables{};
+    for (char32_t i = 0; i < tables[0].size(); ++i) {
+      const Character letter = Character::of(kFirstAccented + i);
+      std::array<char, sizeof(letter)> weights{};
+      if (!letter.is(Character::kAlone | Character::kNormal) ||
+          letter.put(weights.data()) != &weights[1]) {
+        continue;
+      }
+      tables[0][i] = static_cast<std::int8_t>(weights[0]);
+      if (letter.is(Character::kCaseless)) tables[1][i] = tables[0][i];
+    }
+    return tables;
+  }();
+  return kTables[ignores_case ? 1 : 0];
+}
+
 bool append_weights(std::string_view text, Bytes& out) {
   bool is_cut = false;
   for (std::size_t at = 0; at < text.size();) {

@@ -87,6 +87,12 @@ class Character {
   std::uint64_t word_;
 };
 
+// The weight of each of the commonest accented letters, from U+00C0 to U+017F. It is zero unless it
+// takes one byte, and the letter needs no folding.
+inline constexpr char32_t kFirstAccented = 0xC0;
+struct alignas(16) LatinWeights : std::array<std::int8_t, 192> {};
+const LatinWeights& latin_weights(bool ignores_case);
+
 // Appends the weights of valid UTF-8 in NFC. Returns whether a number was cut, as in put_number().
 bool append_weights(std::string_view text, Bytes& out);
 

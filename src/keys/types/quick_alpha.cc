@@ -64,6 +64,10 @@ HWY_INLINE std::size_t first_stop(std::uint64_t bits, const char* at, const char
   return static_cast<std::size_t>(std::countr_zero(bits | std::uint64_t{1} << most));
 }
 
+HWY_INLINE std::uint64_t in_cell(const char* at, const char* end) {
+  return (std::uint64_t{1} << std::min(static_cast<std::size_t>(end - at), kStep)) - 1;
+}
+
 // Zero for a digit, and for any byte that is not printable ASCII.
 HWY_INLINE Vector weigh(Vector bytes) {
   const Vector column = hn::And(bytes, all(15));
@@ -95,24 +99,56 @@ HWY_INLINE char* take_number(const char*& at, const char* end, char* to) {
   return put_value(to, digits * (std::uint64_t{10'000} << 32 | 1) >> 32);
 }
 
-HWY_INLINE char* take_letters(const char*& at, const char* end, unsigned needed, char* to) {
+HWY_INLINE char* take_wide(const char*& at, const char* end, unsigned needed, char* to) {
   do {
-    const auto* const bytes = reinterpret_cast<const std::uint8_t*>(at);
     std::ptrdiff_t size = 0;
     UChar32 code = 0;
-    if (bytes[0] - 0xC2U < 0xE0 - 0xC2 && U8_IS_TRAIL(bytes[1]) && end - at > 1) [[likely]] {
-      code = (bytes[0] & 0x1F) << 6 | (bytes[1] & 0x3F);
-      size = 2;
-    } else {
-      U8_NEXT(bytes, size, end - at, code);
-      if (code < 0) return nullptr;
-    }
+    U8_NEXT(reinterpret_cast<const std::uint8_t*>(at), size, end - at, code);
+    if (code < 0) return nullptr;
     const Character character = Character::of(static_cast<char32_t>(code));
     if (!character.is(needed)) return nullptr;
     to = character.put(to);
     at += size;
   } while (!is_ascii(*at) && at < end);
   return to;
+}
+
+// These take a run of characters that weigh one byte each, up to a vector's length.
+
+// `leads` are the bytes that start Latin letters. Each takes its letter's weight, and the byte
+// after it is squeezed out.
+HWY_INLINE char* take_latin(const char*& at, const char* end, hn::Mask<Tag> leads,
+                            const LatinWeights& table, char* to) {
+  const Vector bytes = load_text(at);
+  const Vector next = load_text(at + 1);
+  const Vector column = hn::And(next, all(15));
+  // The bits of the row are the lead's lowest two, and two of the next byte's.
+  const Vector row = hn::Or(hn::And(bytes, all(3)), hn::And(next, all(0xF0)));
+  Vector accented = all(0);
+#pragma GCC unroll 12
+  for (std::size_t i = 0; i < table.size(); i += 16) {
+    const std::size_t code = kFirstAccented + i;
+    const Vector in_row = hn::TableLookupBytes(hn::LoadDup128(Tag(), &table[i]), column);
+    const auto wanted = static_cast<int>((code >> 6 & 3) | 0x80 | (code & 0x30));
+    accented = hn::IfThenElse(hn::Eq(row, all(wanted)), in_row, accented);
+  }
+  const Vector weights = hn::IfThenElse(leads, accented, weigh(bytes));
+  const auto has_weight = hn::Ne(weights, all(0));
+  const std::uint64_t starts = bits_of(has_weight);
+  const std::uint64_t wide = starts & bits_of(leads);
+  const std::uint64_t cut_off = wide & ~(in_cell(at, end) >> 1);
+  const std::size_t size = first_stop(~(starts | wide << 1) | cut_off, at, end);
+  hn::CompressStore(weights, has_weight, Tag(), reinterpret_cast<std::int8_t*>(to));
+  at += size;
+  return to + std::popcount(starts & ((std::uint64_t{1} << size) - 1));
+}
+
+HWY_INLINE char* take_ascii(const char*& at, const char* end, char* to) {
+  const Vector weights = weigh(load_text(at));
+  store_text(to, weights);
+  const std::size_t size = first_stop(bits_of(hn::Eq(weights, all(0))), at, end);
+  at += size;
+  return to + size;
 }
 
 HWY_INLINE char* take_control(const char*& at, char* to) {
@@ -125,19 +161,21 @@ HWY_INLINE char* put_weights(const char* at, const char* end, Reading reading, c
   const unsigned needed =
       Character::kAlone | Character::kNormal | (reading.ignores_case ? Character::kCaseless : 0);
   do {
-    const Vector weights = weigh(load_text(at));
-    store_text(to, weights);
-    const std::size_t size = first_stop(bits_of(hn::Eq(weights, all(0))), at, end);
-    at += size;
-    to += size;
+    const char* const begin = at;
+    const auto leads = within(load_text(at), '\xC3', '\xC5');
+    if ((bits_of(leads) & in_cell(at, end)) != 0 && reading.is_utf8) {
+      to = take_latin(at, end, leads, latin_weights(reading.ignores_case), to);
+    } else {
+      to = take_ascii(at, end, to);
+    }
     if (at == end) break;
-    if (size == kStep) continue;
+    if (at == begin + kStep) continue;
     if (is_digit(*at)) {
       to = take_number(at, end, to);
     } else if (is_ascii(*at)) {
       to = take_control(at, to);
     } else {
-      to = reading.is_utf8 ? take_letters(at, end, needed, to) : nullptr;
+      to = reading.is_utf8 ? take_wide(at, end, needed, to) : nullptr;
     }
   } while (to != nullptr && at != end);
   return to;
