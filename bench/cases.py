@@ -27,6 +27,8 @@ class Case:
     limit: int | None = None
     tree: Literal["indent", "id,parent"] | None = None
     check_only: bool = False
+    # rowsort's default order of text. Otherwise it gets the peers', with `--collate text`.
+    alphabetical: bool = False
 
     def with_rows(self, rows: int) -> "Case":
         return replace(
@@ -73,7 +75,7 @@ ORDERS = _case(
 )
 LOGS = _case(Table("logs", 4_000_000, workloads.logs), Key("url", TEXT), Key("time", TIMESTAMP))
 NEARLY = _case(Table("nearly", 4_000_000, workloads.nearly), Key("time", TIMESTAMP))
-GRAY = _case(Table("gray", 4_000_000, workloads.gray), Key("key", TEXT))
+GRAY = _case(Table("gray", 4_000_000, workloads.gray), Key("key", kinds.CODE))
 
 LINEITEM = _case(
     Table("lineitem", 3_000_000, tpch.lineitem, quoting="never"),
@@ -162,6 +164,13 @@ PRODUCT = Case(
     peers=(),
 )
 
+_ACCENTED = Table("accented", SCORES.table.rows, variants.accented_scores)
+ALPHABETICAL = (
+    Case("names", SCORES.table, (Key("Name", TEXT),), peers=()),
+    Case("urls", LOGS.table, (Key("url", TEXT),), peers=()),
+    Case("accented-names", _ACCENTED, (Key("Name", TEXT),), peers=()),
+)
+
 LARGE_MIB = 256
 LARGE = tuple(
     replace(GRAY.with_rows(rows), name=name, peers=(), memory_mib=LARGE_MIB)
@@ -228,4 +237,4 @@ NATURAL_NAMES = _case(
 _NAMED = (*MAIN, *ORDERED, HUGE_ROWS, *OPERATIONS, *(cliff.case for cliff in CLIFFS), *LARGE)
 NAMES = list(dict.fromkeys(case.name for case in _NAMED))
 NAMES += [BED.name, JSON_ARRAY.name, APP_LOG.name, PRODUCT.name]
-NAMES += [case.name for case in (*RESULTS, MANY_FILES, BZIP2_OUTPUT)]
+NAMES += [case.name for case in (*RESULTS, *ALPHABETICAL, MANY_FILES, BZIP2_OUTPUT)]

@@ -2,6 +2,7 @@
 
 import bz2
 import hashlib
+from dataclasses import replace
 from functools import lru_cache
 from io import BufferedIOBase
 from pathlib import Path
@@ -10,8 +11,9 @@ from typing import IO
 import polars as pl
 
 from bench.cases import Case
+from bench.data import alphabetical
 from bench.data.sheet import Sheet
-from bench.keys import NOCASE
+from bench.keys import NOCASE, TEXT
 
 
 class WrongOutput(Exception):
@@ -19,6 +21,10 @@ class WrongOutput(Exception):
 
 
 def answer(case: Case, sheet: Sheet) -> pl.DataFrame:
+    if case.alphabetical:
+        words = [key.column for key in case.keys if key.kind is TEXT]
+        ranks = {column: alphabetical.ranks(sheet.cells[column]) for column in words}
+        sheet = replace(sheet, values=sheet.values | ranks)
     order = sheet.order([key.column for key in case.keys], [key.descending for key in case.keys])
     return sheet.cells[order[: case.limit]]
 

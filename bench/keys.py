@@ -24,6 +24,8 @@ class Key:
 
 
 TEXT = Kind()
+# Of one length, with letters and digits: rowsort keeps such text in code-point order.
+CODE = Kind()
 # Peers read columns of integers as such.
 INTEGER = Kind(gnu_sort="n")
 INTEGER_OR_MISFIT = Kind(

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from bench.race import Entrant, Results, Timer, race
 from bench.store import Input
 
 ROWSORT = "rowsort"
+DEFAULT = "rowsort, default"
 COPY = "copy"
 
 
@@ -55,6 +56,10 @@ class Runner:
         if source.case.check_only:
             return Entrant(name, command, verify=check.silent)
         return Entrant(name, command, verify=partial(check.exact, source.answer_digest))
+
+    def by_default(self, case: Case) -> Entrant:
+        """rowsort in its own order of text."""
+        return self.rowsort(self.prepare(replace(case, alphabetical=True)), name=DEFAULT)
 
     def peers(self, source: Input) -> list[Entrant]:
         verify = partial(check.key_order, source.case)
@@ -99,6 +104,8 @@ def _options(case: Case) -> list[str]:
         for key in case.keys
     )
     options = [] if case.default_keys else ["-k", keys]
+    if not case.alphabetical:
+        options += ["--collate", "text"]
     if case.memory_mib:
         options += ["-S", f"{case.memory_mib}M"]
     if case.limit:

@@ -59,10 +59,10 @@ def _race(spark: SparkSession, command: Path, source: store.Input, runs: int) ->
     entrants: dict[str, Sort] = {
         # So that the parts, joined, can be checked byte for byte.
         _OURS: lambda output: rowsort.spark.sort(
-            spark, path, output, keys=key_text, header_in_each_part=False
+            spark, path, output, keys=key_text, collate="text", header_in_each_part=False
         ),
         _COMMAND: lambda output: subprocess.check_call(
-            [command, "-k", key_text, path, "-o", output]
+            [command, "-k", key_text, "--collate", "text", path, "-o", output]
         ),
     }
     for partitions in (2, 8):

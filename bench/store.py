@@ -42,7 +42,8 @@ def prepare(case: Case, directory: Path) -> Input:
     path = directory / case.table.file_name
     facts_path = path.with_name(f"{path.name}.json")
     facts = _load(facts_path) if path.exists() else None
-    question = repr(([(key.column, key.descending) for key in case.keys], case.limit))
+    keys = [(key.column, key.descending) for key in case.keys]
+    question = repr((keys, case.limit, case.alphabetical))
     if facts is None or question not in facts.digests:
         sheet = case.table.generate()
         if facts is None:

@@ -13,6 +13,7 @@ LATIN = (
 )
 # In NFC, so the order of the code points as written is the order of rowsort's `text`.
 WORLD = "é jö ña mü ço łu ås ší đa ma ri son ан ко ва ли ми ро αλ νι κο 王 李 田 中 山 김 민"
+ACCENTED = "a an ba ço da é fa gü ha jö ka lí ma mü ña no på ra ří son ší ta tô va zé"
 
 YEAR_MS = 365 * 24 * 3600 * 1000
 _START_MS = 1_704_067_200_000  # 2024-01-01

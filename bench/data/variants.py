@@ -13,6 +13,10 @@ def non_ascii_scores(random: Random, rows: int) -> Sheet:
     return scores(random, rows, cells.WORLD)
 
 
+def accented_scores(random: Random, rows: int) -> Sheet:
+    return scores(random, rows, cells.ACCENTED)
+
+
 def mixed_case_scores(random: Random, rows: int) -> Sheet:
     table = scores(random, rows).cells
     name = table["Name"]

@@ -28,7 +28,7 @@ def _rowsort(library: Any, table: pl.DataFrame) -> Sort:
         names = table["name"].to_list()
         return lambda: library.argsort(names, "1:natural")
     keys = [key.column + "+-"[key.descending] for key in SCORES.keys]
-    return lambda: library.argsort(table, keys)
+    return lambda: library.argsort(table, keys, collate="text")
 
 
 def _polars(_: Any, table: pl.DataFrame) -> Sort:

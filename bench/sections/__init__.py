@@ -5,6 +5,7 @@ from collections.abc import Callable
 from bench.report import Report
 from bench.runner import Runner
 from bench.sections import (
+    alphabetical,
     cliffs,
     computed,
     files,
@@ -24,6 +25,7 @@ from bench.sections import (
 
 SECTIONS: dict[str, Callable[[Runner], list[Report]]] = {
     "main": main.run,
+    "alphabetical": alphabetical.run,
     "ordered": ordered.run,
     "threads": threads.run,
     "small": small.run,

@@ -9,7 +9,7 @@ from bench.cases import DUCKDB, MAIN, PEERS, POLARS, QSV
 from bench.measure import Command
 from bench.race import Entrant, Results, fastest_peer
 from bench.report import MIB, Report, duration, peak, quotient, size, time_ratio, times
-from bench.runner import COPY, ROWSORT, Runner
+from bench.runner import COPY, DEFAULT, ROWSORT, Runner
 from bench.store import Input
 
 _EACH_SPEEDUP = 7
@@ -24,7 +24,8 @@ def run(runner: Runner) -> list[Report]:
         f"Speed-up is over the fastest peer. Target: {_EACH_SPEEDUP}× on each workload, and "
         f"{_MEAN_SPEEDUP}× in the geometric mean. The next column leaves out the time that a peer "
         "takes to start Python. The last is a second race with the fastest peer, with no memory "
-        "touched beforehand. The copy is the limit, not a peer.",
+        "touched beforehand. The copy is the limit, not a peer. rowsort races with "
+        "`--collate text`, the peers' order, and its default order is timed beside that.",
     )
     memory = Report(
         "Peak memory",
@@ -36,7 +37,8 @@ def run(runner: Runner) -> list[Report]:
     speedups = []
     for case in cases:
         source = runner.prepare(case)
-        entrants = [runner.rowsort(source), *runner.peers(source), runner.copy(source)]
+        ours = [runner.rowsort(source), runner.by_default(case)]
+        entrants = [*ours, *runner.peers(source), runner.copy(source)]
         results = runner.race(
             f"main/{case.name}", entrants, stop_slow_peers=False, timer=measure.primed
         )
@@ -47,7 +49,7 @@ def run(runner: Runner) -> list[Report]:
                 "workload": case.name,
                 "rows": f"{source.case.table.rows:,}",
                 "size": size(source.size),
-                **{name: duration(results.get(name)) for name in (COPY, ROWSORT, *_PEERS)},
+                **{name: duration(results.get(name)) for name in (COPY, ROWSORT, DEFAULT, *_PEERS)},
                 **_speedup_cells(speedups[-1], _EACH_SPEEDUP),
             }
         )

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import subprocess
+from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 
@@ -15,6 +17,7 @@ ROWS = 2_000
 CLIFFS = {cliff.case.name: cliff.case for cliff in cases.CLIFFS}
 PARSERS = {
     keys.TEXT: str,
+    keys.CODE: str,
     keys.INTEGER: int,
     keys.MEASUREMENT: Decimal,
     keys.PRICE: Decimal,
@@ -59,6 +62,14 @@ def test_answer_is_the_stable_sort_of_the_file(case):
             key=lambda row, key=key: PARSERS[key.kind](row[key.column]), reverse=key.descending
         )
     assert rows_of(table, check.answer(case, sheet)) == rows
+
+
+@pytest.mark.parametrize("case", [*cases.ALPHABETICAL, cases.ORDERS, cases.GRAY], ids=name_of)
+def test_alphabetical_answer_is_the_default_order(rowsort, case, tmp_path):
+    source = store.prepare(replace(case, alphabetical=True).with_rows(ROWS), tmp_path)
+    key_text = ",".join(key.column + "+-"[key.descending] for key in case.keys)
+    output = subprocess.check_output([rowsort, "-k", key_text, source.path])
+    assert check.digest(io.BytesIO(output)) == source.answer_digest
 
 
 def test_descendants_follow_their_parent():
