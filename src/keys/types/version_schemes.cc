@@ -65,10 +65,17 @@ bool write_identifiers(Cursor& at, Identifiers style, Bytes& out) {
   return true;
 }
 
-// Build metadata must be well formed, but has no part in the order.
-bool skip_build(Cursor& at, Identifiers style, Bytes& out) {
+// No build comes before any.
+bool write_build(Cursor& at, Bytes& out) {
+  if (at.take('+')) return write_identifiers(at, Identifiers::kNatural, out) && at.done();
+  out.push_back(kNoMore);
+  return at.done();
+}
+
+// In Semantic Versioning, a build must be well formed but has no part in the order.
+bool skip_build(Cursor& at, Bytes& out) {
   const std::size_t size = out.size();
-  if (at.take('+') && !write_identifiers(at, style, out)) return false;
+  if (at.take('+') && !write_identifiers(at, Identifiers::kSemantic, out)) return false;
   out.resize(size);
   return at.done();
 }
@@ -118,8 +125,7 @@ bool write_semantic_version(std::string_view text, Bytes& out) {
   if (write_parts(at, out) == 0) return false;
   const bool prerelease = at.take('-');
   out.push_back(prerelease ? kPrerelease : kRelease);
-  return (!prerelease || write_identifiers(at, Identifiers::kSemantic, out)) &&
-         skip_build(at, Identifiers::kSemantic, out);
+  return (!prerelease || write_identifiers(at, Identifiers::kSemantic, out)) && skip_build(at, out);
 }
 
 bool write_loose_version(std::string_view text, Bytes& out) {
@@ -136,7 +142,7 @@ bool write_loose_version(std::string_view text, Bytes& out) {
   out.push_back(stage);
   const Identifiers style = hyphen ? Identifiers::kNatural : Identifiers::kPython;
   return stage != '\0' && (stage == kRelease || write_identifiers(at, style, out)) &&
-         skip_build(at, style, out);
+         write_build(at, out);
 }
 
 bool starts_with_stage(std::string_view suffix) {

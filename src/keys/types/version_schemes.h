@@ -10,7 +10,8 @@ namespace rowsort::keys {
 // Semantic Versioning's precedence, with any number of parts. 1.9 ties with 1.9.0.
 bool write_semantic_version(std::string_view text, Bytes& out);
 
-// The same, but digits in a suffix count by value, and PEP 440's stages need no hyphen.
+// The same, but digits in a suffix count by value, PEP 440's stages need no hyphen, and a +build
+// breaks ties.
 bool write_loose_version(std::string_view text, Bytes& out);
 
 // Whether what follows the numbered parts names a stage, as rc1, -beta and .post2 do.
