@@ -47,6 +47,13 @@ TEST(Inference, VersionsNeedAMarkOrThreePartsThatAreNoDate) {
   EXPECT_EQ(type_of({"45.33.24", "45.3.2024"}), "alpha");
 }
 
+TEST(Inference, RangesCountOnlyIfAllRise) {
+  EXPECT_EQ(type_of({"1-02", "1-12", "2-11"}), "number");
+  EXPECT_EQ(type_of({"1-02", "1-12", "2-11", "2-01"}), "alpha");
+  EXPECT_EQ(type_of({"1-2 kg", "3-4 kg", "6-5 kg"}), "alpha");
+  EXPECT_EQ(type_of({"7", "8", "9", "1-2", "6-5"}), "number");
+}
+
 TEST(Inference, CodesStayText) {
   EXPECT_EQ(type_of({"4e1f09a", "", "1234567", "abcdefa"}), "text");
   EXPECT_EQ(type_of({"4e1f09a", "tbd"}, {.missing = {"tbd"}}), "text");
@@ -154,6 +161,8 @@ TEST(Confirmation, OneLateCellCanOverturnAGuess) {
                                       {"@#@#", "@"},
                                       {"@@@@", "abc1"},
                                       {"1#", "X"},
+                                      {"1-1#", "2-01"},
+                                      {"1##m", "2"},
                                       {"chr#", "chair"}}) {
     Strings cells = column_like(pattern);
     const ResolvedType guess = TestColumn(cells, "").resolved();
@@ -264,7 +273,12 @@ const Strings& specimens() {
                                      "X",
                                      "chr1",
                                      "ab1",
-                                     "1AB"};
+                                     "1AB",
+                                     "500m",
+                                     "2-01",
+                                     "1-2 kg",
+                                     "9# note",
+                                     "<none>"};
   return kSpecimens;
 }
 

@@ -125,7 +125,12 @@ class DurationScanner {
     do {
       after_t = after_t || at_.take('T');
       Magnitude magnitude;
-      if (!take_magnitude(at_, '.', magnitude) || magnitude.grouped) return false;
+      // ISO 8601 allows either mark, and no thousands.
+      Cursor mark = at_;
+      mark.take_digits();
+      if (!take_magnitude(at_, mark.peek() == ',' ? ',' : '.', magnitude) || magnitude.grouped) {
+        return false;
+      }
       const std::size_t which = std::string_view(after_t ? "HMS" : "YMWD").find(at_.peek());
       if (which == std::string_view::npos) return false;
       at_.skip(1);

@@ -36,6 +36,13 @@ class NumberCounts {
             stats_.first_unlike(unit_clue(mark_)) != nullptr);
   }
 
+  // 500m beside 2 is a half, as Kubernetes writes it: only ever with a whole number.
+  [[nodiscard]] bool has_thousandths() const {
+    return may_have_small_scales() && stats_.count(NumberClue::kSurelyScaled) == 0 &&
+           lettered_ == 0 && stats_.count(NumberClue::kNoSize) == 0 &&
+           bare_ > stats_.count(NumberClue::kZero);
+  }
+
   // The example of the unit that every number but zero has, or null.
   [[nodiscard]] const Example* shared_unit() const {
     const bool shared = bare_ + lettered_ == stats_.count(NumberClue::kZero) &&
@@ -46,7 +53,8 @@ class NumberCounts {
   [[nodiscard]] std::uint64_t all() const { return bare_ + lettered_ + with_unit_; }
 
   [[nodiscard]] std::uint64_t values() const {
-    return has_small_scales() || shared_unit() != nullptr ? all() : bare_ + lettered_;
+    const bool reads_units = has_small_scales() || has_thousandths() || shared_unit() != nullptr;
+    return reads_units ? all() : bare_ + lettered_;
   }
 
   // The values that are evidence for the type. 950K is left to `size` unless something says not.
@@ -54,6 +62,11 @@ class NumberCounts {
     if (stats_.count(NumberClue::kNoMonth) == 0) return 0;
     std::uint64_t untelling = stats_.count(NumberClue::kUntellingBare);
     if (shared_unit() != nullptr) untelling += stats_.count(NumberClue::kUntellingWithUnit);
+    // Beside 2-01, 1-02 is a month or a score.
+    if (stats_.count(NumberClue::kBackwardRange) != 0) {
+      untelling += stats_.count(NumberClue::kBareRange);
+      if (shared_unit() != nullptr) untelling += stats_.count(NumberClue::kRangeWithUnit);
+    }
     const std::uint64_t billions = stats_.count(NumberClue::kBillions);
     const bool are_counts = stats_.count(NumberClue::kSurelyBillions) != 0 ||
                             stats_.count(NumberClue::kNoSize) != 0 || has_small_scales() ||
@@ -97,7 +110,10 @@ class NumberType : public Type {
 
   bool examine(Cell& cell, Bytes& /*scratch*/) const override {
     WrittenNumber number;
-    if (!parse_number(cell.text, number)) return false;
+    if (!parse_number(cell.text, number)) {
+      count_refused(number, cell);
+      return false;
+    }
     count_number(number, cell);
     if (cell.in_profile) sample_for_doubts(number, cell);
     if (!number.telling) return false;
@@ -131,6 +147,8 @@ class NumberType : public Type {
     const NumberCounts counts(stats, resolved.decimal);
     if (counts.has_small_scales()) {
       resolved.variant = kSmallScales;
+    } else if (counts.has_thousandths()) {
+      resolved.variant = kThousandths;
     } else if (const Example* unit = counts.shared_unit()) {
       resolved.unit = unit->label;
     }
@@ -170,6 +188,7 @@ class NumberType : public Type {
   [[nodiscard]] std::string detail(const Column& column) const override {
     std::vector<std::string> parts;
     if (column.resolved.decimal == ',') parts.emplace_back("decimal comma");
+    if (column.resolved.variant == kThousandths) parts.emplace_back("m for thousandths");
     const Example* example = column.encoded.first(unit_clue(column.resolved.decimal));
     WrittenNumber number;
     if (!column.resolved.unit.empty() && example != nullptr) {

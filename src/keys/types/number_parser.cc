@@ -69,16 +69,17 @@ class NumberParser : public Parser {
   NumberParser(const ResolvedType& resolved, bool reads_fractions)
       : mark_(resolved.decimal),
         unit_(resolved.unit),
-        small_scales_(resolved.variant == kSmallScales),
+        variant_(resolved.variant),
         reads_fractions_(reads_fractions) {}
 
   bool write(Cell& cell, Bytes& out) override {
     WrittenNumber number;
     if (!(cache_ ? cache_->parse(cell.text, number) : parse_number(cell.text, number))) {
+      count_refused(number, cell);
       return false;
     }
     const Unit& unit = count_number(number, cell);
-    const bool is_scale = small_scales_ && is_small_scale(number);
+    const bool is_scale = variant_ != 0 && is_small_scale(number);
     if (!number.digits.fit.under(mark_) || (number.is_fraction && !reads_fractions_) ||
         (!is_scale && unit.kind != unit_ && !is_bare_zero(number))) {
       return false;
@@ -89,9 +90,7 @@ class NumberParser : public Parser {
       return true;
     }
     const std::size_t begin = out.size();
-    const std::int64_t exponent = number.exponent + (!is_scale            ? unit.exponent
-                                                     : number.unit == "m" ? 6
-                                                                          : 9);
+    const std::int64_t exponent = number.exponent + (is_scale ? scale_of(number) : unit.exponent);
     if (unit.factor == 1) {
       append_decimal(out, number.negative, number.digits.under(mark_), exponent);
     } else {
@@ -126,6 +125,11 @@ class NumberParser : public Parser {
   // After a batch with no plain number, these many go without trying for one.
   static constexpr unsigned kBatchesSkipped = 15;
   static constexpr std::size_t kFewestForVectors = 8;
+
+  [[nodiscard]] int scale_of(const WrittenNumber& small) const {
+    if (variant_ == kThousandths) return -3;
+    return small.unit == "m" ? 6 : 9;
+  }
 
   void note_doubts(const WrittenNumber& number, Cell& cell) {
     if (number.digits.doubtful()) {
@@ -185,7 +189,7 @@ class NumberParser : public Parser {
 
   char mark_;
   std::string_view unit_;
-  bool small_scales_;
+  unsigned variant_;
   bool reads_fractions_;
   bool dollar_noted_ = false;   // in this batch
   bool has_fractions_ = false;  // in the last batch
@@ -207,6 +211,9 @@ const Unit& count_number(const WrittenNumber& number, Cell& cell) {
   if (!number.telling) {
     stats.add(has_unit ? NumberClue::kUntellingWithUnit : NumberClue::kUntellingBare);
   }
+  if (number.is_range && number.telling) {
+    stats.add(has_unit ? NumberClue::kRangeWithUnit : NumberClue::kBareRange);
+  }
   if (stats.count(NumberClue::kNoMonth) == 0 && !is_month_and_year(cell.text)) {
     stats.add(NumberClue::kNoMonth);
   }
@@ -223,6 +230,10 @@ const Unit& count_number(const WrittenNumber& number, Cell& cell) {
     if (number.digits.fit.under(mark)) cell.note(unit_clue(mark), unit.kind);
   }
   return unit;
+}
+
+void count_refused(const WrittenNumber& number, Cell& cell) {
+  if (number.runs_backwards) cell.stats.add(NumberClue::kBackwardRange);
 }
 
 std::optional<MajorMinor> as_version(std::string_view cell) {

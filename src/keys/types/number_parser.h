@@ -22,6 +22,9 @@ struct NumberClue {
     kUnitUnderComma,                           // likewise
     kUntellingBare,
     kUntellingWithUnit,
+    kBareRange,
+    kRangeWithUnit,
+    kBackwardRange,
     kBillions,      // 2B
     kSmallScale,    // 2m or 2b, counted with the units
     kCurrency,      // labelled with the symbol
@@ -47,8 +50,9 @@ struct NumberClue {
   };
 };
 
-// ResolvedType::variant, if 2m is two million.
+// ResolvedType::variant, if 2m is two million, or else two thousandths.
 inline constexpr unsigned kSmallScales = 1;
+inline constexpr unsigned kThousandths = 2;
 
 constexpr Clue unit_clue(char mark) {
   return mark == '.' ? NumberClue::kUnitUnderPoint : NumberClue::kUnitUnderComma;
@@ -57,6 +61,9 @@ constexpr Clue unit_clue(char mark) {
 // Adds a number to the counts from which its column is resolved. Returns its unit, as
 // unit_named() does.
 const Unit& count_number(const WrittenNumber& number, Cell& cell);
+
+// The same for a cell that parse_number() refused.
+void count_refused(const WrittenNumber& number, Cell& cell);
 
 // A number such as 3.10 that may be a version.
 struct MajorMinor {

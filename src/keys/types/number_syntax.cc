@@ -341,6 +341,7 @@ class NumberScanner {
     const bool is_near = start.size() == end.size() && (end.size() < 4 || start[0] == end[0]);
     const bool rises = std::pair(start.size(), start) < std::pair(end.size(), end);
     number_.telling = rises && (is_round || is_near) && !may_be_year;
+    number_.is_range = number_.telling;
     number_.remark.text = at_.rest();
     at_.skip(at_.left());
     return true;
@@ -363,11 +364,14 @@ class NumberScanner {
       number_.exponent += end.exponent;
     }
     const bool one_unit = number_.unit.empty() || number_.unit == end.unit;
-    if (one_unit && roughly(number_, number_.exponent) >= roughly(end, end.exponent)) return false;
+    number_.runs_backwards =
+        one_unit && roughly(number_, number_.exponent) >= roughly(end, end.exponent);
+    if (number_.runs_backwards) return false;
     const MarkFit fit = {number_.digits.fit.point && end.digits.fit.point,
                          number_.digits.fit.comma && end.digits.fit.comma};
     if (!fit.any()) return false;
     number_.digits.fit = fit;
+    number_.is_range = true;
     if (number_.unit.empty()) number_.unit = end.unit;
     number_.remark.text = at_.rest();
     at_.skip(at_.left());

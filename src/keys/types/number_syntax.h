@@ -20,8 +20,10 @@ struct Affixes {
   bool infinite = false;
   bool exponent_too_long = false;
   bool is_fraction = false;  // 3/8
-  bool telling = true;       // false for 555-0100, which is more likely a code than a range
-  bool may_be_size = true;   // it has nothing but a sign, digits and `scale_letter`
+  bool is_range = false;
+  bool runs_backwards = false;  // 2-01, which is no number
+  bool telling = true;          // false for 555-0100, which is more likely a code than a range
+  bool may_be_size = true;      // it has nothing but a sign, digits and `scale_letter`
   bool has_scale_word = false;
   bool unit_is_attached = false;
   char scale_letter = 0;      // K, M, B or T, with no currency

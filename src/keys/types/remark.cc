@@ -59,9 +59,11 @@ bool take_remark(Cursor& at, Remark& remark) {
       {"or less", "or fewer", "or under", "or below", "or younger", "and under", "and below"});
   if (!below && !after.take_any({"or more", "or over", "or above", "or older", "or higher",
                                  "and over", "and above", "and up", "and older"})) {
-    while (after.take('*') || after.take('?') || after.take_any({"†", "‡"})) {
+    while (after.take('*') || after.take('?') || after.take('#') || after.take_any({"†", "‡"})) {
     }
-    if (after.take_any({"±", "+/-", "+-"})) {
+    if (Cursor note = after; after.left() < rest.size() && note.take_spaces()) {
+      if (is_letter(note.peek()) || note.peek() == '(') after.skip(after.left());  // a footnote
+    } else if (after.take_any({"±", "+/-", "+-"})) {
       after.take_spaces();
       if (is_digit(after.peek())) after.skip(after.left());
     } else if ((after.peek() == '(' || after.peek() == '[') &&
