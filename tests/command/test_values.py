@@ -106,3 +106,19 @@ def test_a_long_column_gives_one_answer_for_any_threads(rowsort, pattern, late):
     ordered, messages = sort(rowsort, cells, "-k", "c", "-j", "1")
     assert sort(rowsort, cells, "-k", "c", "-j", "3") == (ordered, messages)
     assert messages or ordered[-1] == late
+
+
+@pytest.mark.parametrize(
+    ("column", "is_offered"),
+    [
+        ("1 | 2 | 3 | 101.0 as measured on site", False),
+        ("1 | 2 | 3 | tbd | 2024-03-05", False),
+        ("1 | 2 | 3 | March", False),
+        ("2024-03-05 | 2024-03-06 | 2024-02-31", False),
+        ("2024-03-05 | 2024-03-06 | 0000-00-00", True),
+        ("1 | 2 | 3 | ND", True),
+    ],
+)
+def test_missing_is_offered_only_for_cells_with_no_value(rowsort, column, is_offered):
+    _, [warning] = sort(rowsort, column.split(" | "), "-k", "c")
+    assert ("--missing" in warning) == is_offered

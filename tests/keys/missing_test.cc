@@ -40,9 +40,9 @@ TEST(Missing, EmptyTextGoesLastInBothDirections) {
 }
 
 TEST(Missing, WordsCountOnlyInTypesThatCanBeInferred) {
-  const Strings words = {"NA",   "n/a",     "NaN",   "NULL", "None", "nil", "\\N",
-                         "#N/A", "#div/0!", "#REF!", "-",    "--",   "–",   "—",
-                         "\x97", ".",       "?",     "*",    "-.-"};
+  const Strings words = {"NA",      "n/a",   "NaN", "NULL",   "None",      "nil",   "\\N",  "#N/A",
+                         "#div/0!", "#REF!", "-",   "--",     "–",         "—",     "\x97", ".",
+                         "?",       "*",     "-.-", "<none>", "<unknown>", "<nil>", "<NA>"};
   for (const char* type : {":number", ":date", ":ip", ":weekday"}) {
     EXPECT_EQ(missing_in(words, type), words.size()) << type;
   }

@@ -20,7 +20,7 @@ constexpr auto kMissingWords = std::to_array<std::string_view>(
 
 constexpr auto kReaderOpenings = std::to_array<Opening>({
     {"n", "a/uoi"},
-    {"\\#-.?*\xE2"},
+    {"\\#-.?*<\xE2"},
     {"=", "\""},
     {"'", "0123456789+-.$"},
     {"\xD8\xD9\xDB\xDF\xE0\xE1\xEA\xEF\xF0"},
@@ -47,6 +47,10 @@ bool is_filler(std::string_view cell) {
 }
 
 bool is_missing_word(std::string_view cell) {
+  if (cell.size() > 2 && cell.front() == '<' && cell.back() == '>') {
+    cell = cell.substr(1, cell.size() - 2);  // as kubectl, Go and pandas write them
+    if (equal_without_case(cell, "unknown")) return true;
+  }
   const char first = to_lower(cell.front());
   if (first != 'n' && first != '#' && first != '\\') return !is_letter(first) && is_filler(cell);
   if (first == '#' && is_digit(Cursor(cell).peek(1))) return false;

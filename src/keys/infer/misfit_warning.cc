@@ -49,20 +49,23 @@ std::string other_mark_cure(const Column& column, std::span<const std::string> m
                      other.decimal == '.' ? "point" : "comma");
 }
 
-std::string missing_cure(std::span<const std::string> misfits) {
+// It has a digit other than the zeros of 0000-00-00, or alone it would have a type.
+bool plainly_has_value(const std::string& cell, const CellRules& rules) {
+  return cell.find_first_of("123456789") != std::string::npos ||
+         type_named(Trial({&cell, 1}, {}, rules).type()).inferable();
+}
+
+std::string missing_cure(std::span<const std::string> misfits, const CellRules& rules) {
   constexpr std::size_t kMaxOffered = 3;
   constexpr std::size_t kLongest = 40;
   if (misfits.size() > kMaxOffered) return {};
   std::string options;
   for (const std::string& cell : misfits) {
     if (cell.empty() || cell.size() > kLongest || printable(cell) != cell) return {};
+    if (plainly_has_value(cell, rules)) return {};
     options += fmt::format(" --missing{}{}", cell.front() == '-' ? '=' : ' ', shell_word(cell));
   }
   const bool is_one = misfits.size() == 1;
-  if (std::ranges::any_of(misfits.front(), is_digit)) {
-    return fmt::format("Correct {0}, or use{1} to leave {0} last.", is_one ? "it" : "them",
-                       options);
-  }
   return fmt::format("Use{} if {} for no value.", options, is_one ? "that stands" : "those stand");
 }
 
@@ -72,7 +75,7 @@ std::string operand_warning(const Type& type, const Column& column, const Locate
   const std::vector<std::string> misfits = Specimens({stats, 0}, {CommonClue::kMisfit}).cells;
   const bool is_one = stats.misfits == 1;
   std::string cure = other_mark_cure(column, misfits);
-  if (cure.empty() && stats.values > 0) cure = missing_cure(misfits);
+  if (cure.empty() && stats.values > 0) cure = missing_cure(misfits, column.rules);
   if (cure.empty()) cure = "Correct the cells, or take out their values with match().";
   return fmt::format("{}: --let reads {} as {}, but {} not ({}{}), and so {} missing. {}",
                      locate(first.offset), label(column.key), type.facts().values,
@@ -93,7 +96,7 @@ std::string cure_of(const Type& type, const Column& column) {
     return fmt::format("Use {} if these are not {} at all.", spelling(column.key, "alpha"),
                        type.facts().values);
   }
-  if (stats.values != 0) cure = missing_cure(misfits);
+  if (stats.values != 0) cure = missing_cure(misfits, column.rules);
   if (!cure.empty()) return cure;
   return fmt::format("Correct {}, or use {} to sort the whole column as text.",
                      stats.misfits == 1 ? "it" : "them", spelling(column.key, "alpha"));

@@ -138,13 +138,12 @@ struct Fault {
 
 class NetJudge {
  public:
-  NetJudge(const Column& column, const Texts& cells, bool all_are_suspects)
+  NetJudge(const Column& column, const Texts& cells)
       : rules_(column.rules),
         key_(column.key),
         as_it_is_(spelling(key_, type_spelling(column.resolved.type,
                                                spec_of(key_, rules_, column.resolved).argument))),
         cells_(cells),
-        all_are_suspects_(all_are_suspects),
         text_(cells, {}, column.rules, column.resolved) {}
 
   [[nodiscard]] std::optional<Fault> fault() const {
@@ -155,8 +154,7 @@ class NetJudge {
     if (const std::optional<TypeSpec> type = type_that_fits(dates)) {
       const auto pair = text_.reversed_by(Trial(cells_, *type, rules_));
       if (!pair) return std::nullopt;
-      return Fault{type->name == "date" ? "dates" : "amounts", *pair,
-                   all_are_suspects_ ? use(*type) : mend_others(*type)};
+      return Fault{type->name == "date" ? "dates" : "amounts", *pair, use(*type)};
     }
     if (dates) return Fault{"dates", unlike_pair(), rewrite("as 2024-03-05 14:30")};
     return fault_in_numbers();
@@ -226,11 +224,6 @@ class NetJudge {
     return fmt::format("Use {} to sort them by value, or {} to confirm.", typed(type), as_it_is_);
   }
 
-  [[nodiscard]] std::string mend_others(const TypeSpec& type) const {
-    return fmt::format("Use {} and name the other cells with --missing, or {} to confirm.",
-                       typed(type), as_it_is_);
-  }
-
   [[nodiscard]] std::string rewrite(std::string_view how) const {
     return fmt::format("No type reads them all: write them {}, or use {} to confirm.", how,
                        as_it_is_);
@@ -240,7 +233,6 @@ class NetJudge {
   const ColumnKey& key_;
   std::string as_it_is_;  // the key that names the order that it has
   const Texts& cells_;
-  bool all_are_suspects_;
   Trial text_;
 };
 
@@ -264,7 +256,7 @@ std::string net_warning(const Column& column, const ColumnStats& examined, const
   Specimens some({examined, 0}, {CommonClue::kSuspect, CommonClue::kSuspectWidths});
   if (examined.counts[CommonClue::kLabelled] != 0) add_those_with_its_label(examined, some);
   if (some.cells.size() < 2) return {};
-  const auto fault = NetJudge(column, some.cells, suspects == examined.examined).fault();
+  const auto fault = NetJudge(column, some.cells).fault();
   if (!fault) return {};
   auto [first, second] = fault->pair;
   if (column.key.descending) std::swap(first, second);

@@ -38,6 +38,7 @@ Trial::Trial(std::span<const std::string> cells, TypeSpec type, CellRules rules,
     Encoder(key, {}, rules).profile({.cells = views}, profiled);
     resolved = choose(key, rules, profiled);
   }
+  type_ = resolved->type;
   KeyBytes out;
   ColumnStats stats;
   Encoder(key, *resolved, rules).encode({.cells = views}, out, stats);

@@ -32,6 +32,7 @@ class Trial {
   Trial(std::span<const std::string> cells, TypeSpec type, CellRules rules,
         std::optional<ResolvedType> resolved = std::nullopt);
 
+  [[nodiscard]] const std::string& type() const { return type_; }
   [[nodiscard]] bool fits_all() const { return fits_all_; }
 
   // Two cells that rise under this reading and fall under the other, which had the same cells.
@@ -39,6 +40,7 @@ class Trial {
   [[nodiscard]] bool rises(Pair pair) const { return keys_[pair.first] < keys_[pair.second]; }
 
  private:
+  std::string type_;
   std::vector<std::string> keys_;
   bool fits_all_ = false;
 };
