@@ -70,6 +70,9 @@ class Encoder::Impl {
       examiner_.profile(batch, stats);
     }
   }
+  void take_shape(const Cells& batch, ColumnStats& stats) {
+    if (key_.type.name.empty()) examiner_.take_shape(batch, stats);
+  }
 
  private:
   EncoderState state_for(const Type& type) {
@@ -107,5 +110,9 @@ void Encoder::encode_spellings(const Cells& batch, KeyBytes& out) {
 void Encoder::profile(const Cells& batch, ColumnStats& stats) { impl_->profile(batch, stats); }
 
 void Encoder::skim(const Cells& batch, ColumnStats& stats) { impl_->skim(batch, stats); }
+
+void Encoder::take_shape(const Cells& batch, ColumnStats& stats) {
+  impl_->take_shape(batch, stats);
+}
 
 }  // namespace rowsort::keys

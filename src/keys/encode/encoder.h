@@ -55,8 +55,10 @@ class Encoder {
 
   // Adds to `stats` all that any type needs, whatever this encoder's is. Slower than encode().
   void profile(const Cells& batch, ColumnStats& stats);
-  // Adds only enough for choose() to make a good guess.
+  // Adds only enough for choose() to make a good guess among the types that can be inferred.
   void skim(const Cells& batch, ColumnStats& stats);
+  // Adds what it needs to tell codes and chromosomes too.
+  void take_shape(const Cells& batch, ColumnStats& stats);
 
  private:
   class Impl;

@@ -164,7 +164,9 @@ void RowEncoder::profile(Extractor& rows, std::span<const std::size_t> which,
 
 void RowEncoder::skim(Extractor& rows, std::span<ColumnStats> stats) {
   for (std::size_t key = 0; key < encoders_.size(); ++key) {
-    encoders_[key].skim(rows.extract(key), stats[key]);
+    const Cells cells = rows.extract(key);
+    encoders_[key].skim(cells, stats[key]);
+    encoders_[key].take_shape(cells, stats[key]);
   }
 }
 

@@ -112,8 +112,6 @@ void Examiner::profile(const Cells& batch, ColumnStats& stats) {
 }
 
 void Examiner::skim(const Cells& batch, ColumnStats& stats) {
-  take_shape(batch, stats);
-  stats.shape.doubt_bare_chromosomes();  // since X may be a header above them
   std::size_t plain = 0;
   for (const std::string_view cell : batch.cells) plain += plainly_fits_none(trim(cell)) ? 1 : 0;
   if (plain * 2 > batch.cells.size()) {

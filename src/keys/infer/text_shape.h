@@ -31,10 +31,6 @@ class TextShape {
   [[nodiscard]] bool is_of_chromosomes() const {
     return !has(kNoChromosome) && (has(kPrefixed) || has(kNumber | kLetter));
   }
-  // So that numbers with a few other cells among them are still taken for numbers.
-  void doubt_bare_chromosomes() {
-    if (has(kNumber)) signs_ |= kNoChromosome;
-  }
   static bool is_chromosome(std::string_view cell) {
     return chromosome_sign(cell) != kNoChromosome;
   }
