@@ -12,7 +12,7 @@ RELEASE := build/release
 VENV := $(CURDIR)/build/venv
 BENCH_VENV := $(CURDIR)/build/bench-venv
 STATIC := $(CURDIR)/build/static
-FUZZERS := cells detection expression inputs key_grammar logs scanner
+FUZZERS := cells detection expression inputs key_grammar logs scanner sorting
 THREADED := base io sort ops gnu api
 
 # One translation unit for each layer compiles in half the time, and inlines across files.

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 # One test program for each layer, from the folder of its name.
-foreach(layer base io format keys sort ops gnu api)
+foreach(layer base io format keys detect sort ops gnu api)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cc)
   if(NOT sources)
     continue()
@@ -23,7 +23,7 @@ set_target_properties(rowsort_spilling PROPERTIES
 
 # With Clang and -DROWSORT_SANITIZE=address,undefined,fuzzer-no-link.
 if(ROWSORT_SANITIZE MATCHES fuzzer)
-  foreach(name cells detection expression inputs key_grammar logs scanner)
+  foreach(name cells detection expression inputs key_grammar logs scanner sorting)
     add_executable(fuzz_${name} fuzz/${name}.cc)
     target_include_directories(fuzz_${name} PRIVATE .)
     target_link_libraries(fuzz_${name} PRIVATE rowsort_api)

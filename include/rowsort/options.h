@@ -64,6 +64,8 @@ struct Options {
   bool presorted = false;
   std::vector<std::string> let{};  // each "NAME=EXPR"
   std::string collate{};           // the type of inferred text, such as "text" or "locale(sv)"
+  // Of the keys that have none, or else of the first column: "number" for -n, "size" for -h.
+  std::string key_type{};
 };
 
 }  // namespace rowsort

@@ -47,6 +47,9 @@ struct Report {
   std::vector<std::string> warnings;
   std::optional<Disorder> disorder;       // set by check() alone
   std::vector<std::string> column_names;  // in every format but "table"
+  // For display: why the input is read so, and the next best reading with why it lost.
+  std::string evidence;
+  std::string runner_up;
 };
 
 }  // namespace rowsort

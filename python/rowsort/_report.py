@@ -49,3 +49,5 @@ class Report:
     warnings: tuple[str, ...]  # filled under `quiet` too
     disorder: Disorder | None  # from check() alone
     column_names: tuple[str, ...] = ()  # in every format but "table"
+    evidence: str = ""  # why the input is read so; for display
+    runner_up: str = ""  # the next best reading, and why it lost; likewise

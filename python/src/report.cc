@@ -41,7 +41,8 @@ nb::object to_python(const Report& report) {
       "header_line"_a = report.header_line, "header_rows"_a = report.header_rows,
       "footer_rows"_a = report.footer_rows, "columns"_a = report.columns,
       "keys"_a = nb::tuple(keys), "warnings"_a = nb::tuple(warnings),
-      "disorder"_a = disorder_to_python(report.disorder), "column_names"_a = nb::tuple(names));
+      "disorder"_a = disorder_to_python(report.disorder), "column_names"_a = nb::tuple(names),
+      "evidence"_a = to_str(report.evidence), "runner_up"_a = to_str(report.runner_up));
 }
 
 }  // namespace rowsort::python

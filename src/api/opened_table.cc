@@ -54,7 +54,9 @@ OpenedTable::OpenedTable(std::span<const Source> sources, const Target* target,
 std::unique_ptr<io::Input> OpenedTable::prune(io::StreamInput& pipe) {
   const Tuning tuning = tune(request.budget);
   pruned_.emplace(std::max(tuning.spool_bytes, request.budget.memory / 4), tuning.temp_dir);
-  ops::Pruned pruned = ops::prune(request, pipe, *pruned_, monitor);
+  ops::Pruned pruned = ops::prune(request, pipe, *pruned_, monitor, [&](const io::Input& start) {
+    return may_find_job(options_) && jobs::starts_as_job(start);
+  });
   request.omitted = std::move(pruned.omitted);
   spool_.clear();
   return std::move(pruned.input);
@@ -83,8 +85,13 @@ void OpenedTable::open(Need need) {
   head_start_->wait();
   if (!options_.job.empty()) {
     inputs_[0] = jobs::translate(options_.job, *inputs_[0], spool_, monitor, request);
+  } else if (is_one_table && may_find_job(options_)) {
+    if (auto table = jobs::translate_if_job(*inputs_[0], spool_, monitor, request)) {
+      head_start_.emplace(request, monitor, false);
+      inputs_[0] = std::move(table);
+    }
   }
-  request.budget.spooled = (pruned_ ? *pruned_ : spool_).resident_bytes();
+  request.budget.spooled = spool_.resident_bytes() + (pruned_ ? pruned_->resident_bytes() : 0);
 }
 
 void OpenedTable::open_streams() {

@@ -17,10 +17,10 @@
 namespace rowsort::api {
 namespace {
 
-void check_job(const Options& options) {
-  if (!jobs::is_job_name(options.job)) refuse_value("job", "table, comments or cars", options.job);
+// The first that is given of the options that no job takes, or nothing.
+std::string_view option_against_job(const Options& options) {
   const auto others = std::to_array<std::pair<std::string_view, bool>>({
-      {"key", !options.keys.empty() || !options.key_list.empty()},
+      {"key", !options.keys.empty() || !options.key_list.empty() || !options.key_type.empty()},
       {"let", !options.let.empty()},
       {"ignore-case", options.ignore_case},
       {"collate", !options.collate.empty()},
@@ -40,10 +40,14 @@ void check_job(const Options& options) {
       {"shuffle", options.shuffle},
       {"presorted", options.presorted},
   });
-  for (const auto& [name, is_given] : others) {
-    if (is_given) {
-      fail(kUsage, "--{} does not combine with --job: a job has its own layout and keys", name);
-    }
+  const auto* const given = std::ranges::find_if(others, [](auto other) { return other.second; });
+  return given == others.end() ? "" : given->first;
+}
+
+void check_job(const Options& options) {
+  if (!jobs::is_job_name(options.job)) refuse_value("job", "table, comments or cars", options.job);
+  if (const std::string_view name = option_against_job(options); !name.empty()) {
+    fail(kUsage, "--{} does not combine with --job: a job has its own layout and keys", name);
   }
 }
 
@@ -115,6 +119,10 @@ void fit_patterns(const Options& options, plan::Request& request) {
 
 }  // namespace
 
+bool may_find_job(const Options& options) {
+  return options.job.empty() && options.encoding.empty() && option_against_job(options).empty();
+}
+
 plan::Request make_request(const Options& options, const AdjustTuning& adjust) {
   check_combinations(options);
   plan::Request request;
@@ -137,6 +145,7 @@ plan::Request make_request(const Options& options, const AdjustTuning& adjust) {
     }
     request.rules.decimal = options.decimal == "point" ? '.' : ',';
   }
+  if (!options.key_type.empty()) request.key_type = keys::lenient_type(options.key_type);
   request.hints = format::read_hints(options);
   if (!request.hints.indented) request.tree_columns = options.tree;
   fit_patterns(options, request);

@@ -1,8 +1,10 @@
 #include "cli/command.h"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <new>
@@ -35,12 +37,20 @@ ExitStatus present(const CommandLine& line, const Report& report) {
   return kDisorder;
 }
 
+// A terminal, /dev/null and a closed descriptor have nothing to sort.
+bool has_piped_input() {
+  struct stat status{};
+  return fstat(STDIN_FILENO, &status) == 0 && !S_ISCHR(status.st_mode);
+}
+
 ExitStatus obey(std::span<const std::string> words, const AdjustTuning& adjust) {
   if (words.size() >= 3 && words[0] == "--complete") {
     print(completions(words[1], words[2], words.subspan(3)));
     return kSuccess;
   }
   CommandLine line = parse(words);
+  line.help |= std::ranges::count(words, "-h") > 0 && line.options.key_type == "size" &&
+               line.files.empty() && !has_piped_input();
   if (line.help || line.help_all) {
     print(line.help_all ? full_help() : common_help());
     return kSuccess;

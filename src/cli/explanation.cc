@@ -103,6 +103,8 @@ std::string explanation(const Report& report) {
     if (!fact.empty()) out += fmt::format("{:11}{}\n", label, fact);
   };
   state("format", report.format);
+  state("evidence", report.evidence);
+  state("runner-up", report.runner_up);
   state("encoding", report.encoding);
   state("delimiter", character_name(report.delimiter));
   state("quote", character_name(report.quote));

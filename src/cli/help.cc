@@ -16,7 +16,7 @@ constexpr std::size_t kWidth = 80;
 
 constexpr std::string_view kUsageLines =
     "Usage: rowsort [OPTIONS] [FILE...]\n"
-    "Sort the rows of a table, a log or a command's output, and change no byte.\n";
+    "Sort a table, a list, a log or a command's output, and change no byte of a row.\n";
 
 // `lead`, and then `text` wrapped in the space from column `indent` on.
 std::string hanging(std::string_view lead, std::size_t indent, std::string_view text) {

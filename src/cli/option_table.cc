@@ -50,7 +50,7 @@ void refuse_late_gnu(CommandLine& /*line*/, const OptionValue& /*value*/) {
 }
 
 void add_keys(CommandLine& line, const OptionValue& value) {
-  if (!line.options.keys.empty()) line.options.keys += ',';
+  if (!line.options.keys.empty()) line.options.keys += ", ";  // apart, unlike the halves of 2,3n
   line.options.keys += value.text;
 }
 
@@ -69,6 +69,19 @@ void set_shuffle(CommandLine& line, const OptionValue& value) {
   line.options.seed = value.text == "random" ? std::nullopt : std::optional(value.count(0));
 }
 
+template <const std::string_view& Type>
+void set_key_type(CommandLine& line, const OptionValue& /*value*/) {
+  if (!line.options.key_type.empty() && line.options.key_type != Type) {
+    fail(kUsage, "-n, -h, -V and -M cannot be combined. Give each key its own, as in -k 2n -k 3V.");
+  }
+  line.options.key_type = Type;
+}
+
+constexpr std::string_view kNumber = "number";
+constexpr std::string_view kSize = "size";
+constexpr std::string_view kVersion = "version";
+constexpr std::string_view kMonth = "month";
+
 void ignore(CommandLine& /*line*/, const OptionValue& /*value*/) {}
 
 // clang-format off
@@ -78,7 +91,7 @@ constexpr auto kOrder = std::to_array<OptionSpec>({
     {"let", "", kText, "NAME=EXPR",
      "compute a column for keys to name, such as total=price*qty; may be repeated", add_let},
     {"reverse", "r", kNothing, "", "flip every key's direction", turn_on<&Options::reverse>},
-    {"ignore-case", "i", kNothing, "", "compare text keys without case",
+    {"ignore-case", "if", kNothing, "", "compare text keys without case",
      turn_on<&Options::ignore_case>},
     {"collate", "", kText, "TYPE",
      "the type of inferred text: alpha, text (code points), nocase, natural or locale(TAG)",
@@ -93,6 +106,14 @@ constexpr auto kOrder = std::to_array<OptionSpec>({
     {"shuffle", "", kOptionalChoice, "SEED",
      "a random order, after the keys if there are any; one SEED, a number, gives one order",
      set_shuffle, "", nullptr, "random"},
+});
+
+constexpr auto kHabits = std::to_array<OptionSpec>({
+    {"numeric-sort", "ng", kNothing, "", "as numbers", set_key_type<kNumber>},
+    {"human-numeric-sort", "h", kNothing, "", "as sizes, such as 1.5G; with nothing to read, -h is --help",
+     set_key_type<kSize>},
+    {"version-sort", "V", kNothing, "", "as versions", set_key_type<kVersion>},
+    {"month-sort", "M", kNothing, "", "as months", set_key_type<kMonth>},
 });
 
 constexpr auto kTable = std::to_array<OptionSpec>({
@@ -161,7 +182,7 @@ constexpr auto kRunning = std::to_array<OptionSpec>({
     {"merge", "m", kNothing, "", "changes nothing: see --presorted", ignore},
     {"gnu", "", kNothing, "", "as the first word: be GNU sort, with its options and its order",
      refuse_late_gnu},
-    {"help", "h", kNothing, "", "show the common options", turn_on<&CommandLine::help>},
+    {"help", "", kNothing, "", "show the common options", turn_on<&CommandLine::help>},
     {"help-all", "", kNothing, "", "show every option, the keys and more examples",
      turn_on<&CommandLine::help_all>},
     {"version", "", kNothing, "", "show the version", turn_on<&CommandLine::version>},
@@ -170,6 +191,7 @@ constexpr auto kRunning = std::to_array<OptionSpec>({
 
 constexpr auto kGroups = std::to_array<OptionGroup>({
     {"Order", kOrder},
+    {"As in sort, to read the keys that have no type, or else the first column", kHabits},
     {"Input, where detection needs help", kTable},
     {"Result", kResult},
     {"Running", kRunning},
@@ -178,6 +200,7 @@ constexpr auto kGroups = std::to_array<OptionGroup>({
 constexpr auto kCommonOptions = std::to_array<CommonOption>({
     {"key", "names or positions, each as COLUMN[:TYPE][+|-]"},
     {"reverse", "flip every key's direction"},
+    {"numeric-sort", "as in sort, like -h, -V and -M; seldom needed"},
     {"unique", "drop repeated rows; with keys, rows whose keys tie"},
     {"limit", "keep only the first N rows"},
     {"output", "write FILE, all or nothing; it may be an input"},
@@ -185,7 +208,6 @@ constexpr auto kCommonOptions = std::to_array<CommonOption>({
     {"explain", "only show the format, header and key types found"},
     {"memory", "the most memory to use; any size can be sorted"},
     {"gnu", "as the first word: be GNU sort"},
-    {"job", "for exercises whose input gives its row count and keys"},
 });
 
 constexpr auto kExamples = std::to_array<Example>({

@@ -20,22 +20,12 @@ struct ForeignOption {
 };
 
 constexpr auto kForeignOptions = std::to_array<ForeignOption>({
-    {"-n", "--numeric-sort",
-     "Columns of numbers are found by themselves; to insist, write -k COLUMN:number. For a table "
-     "with no header, use -H"},
-    {"-N", "--numeric",
-     "For numbers, write -k COLUMN:number; to put a2 before a10, -k COLUMN:natural"},
+    {"-N", "--numeric", "Leave it out: numbers are found by themselves, and a2 comes before a10"},
     {"-R", "--random-sort",
      "To reverse, use -r, or -k COLUMN- for one key. For a random order, use --shuffle"},
-    {"-V", "--version-sort",
-     "For versions, write -k COLUMN:version; to put a2 before a10, -k COLUMN:natural. For "
-     "rowsort's own version, use --version"},
-    {"-g", "--general-numeric-sort", "Write -k COLUMN:number, which reads exponents too"},
-    {"-M", "--month-sort", "Write -k COLUMN:month"},
-    {"-f", "", "To ignore case, use -i, or -k COLUMN:nocase for one key"},
+    {"", "--general-numeric-sort", "Use -g"},
     {"-b", "--ignore-leading-blanks", "Leave it out: blanks around a cell are always ignored"},
     {"-C", "", "Use -c, and discard standard error"},
-    {"", "--human-numeric-sort", "Write -k COLUMN:size"},
     {"", "--field-separator", "Use -t or --delimiter"},
     {"", "--buffer-size", "Use -S or --memory"},
     {"", "--temporary-directory", "Use -T or --temp-dir"},

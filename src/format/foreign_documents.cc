@@ -91,6 +91,11 @@ bool is_yaml(std::string_view line) {
 
 void refuse_markup(const Extent& input) {
   const DocumentStart start(input);
+  // Markdown may open with HTML.
+  if (start.is_named(".md") || start.is_named(".markdown") || start.holds("--|") ||
+      start.holds("-- |")) {
+    return;
+  }
   const std::string_view first = trim(start.first());
   const auto opens = [&](std::string_view tag) {
     return equal_without_case(first.substr(0, tag.size()), tag);

@@ -1,5 +1,8 @@
 #include "format/formats.h"
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <optional>
@@ -8,79 +11,79 @@
 
 #include "base/fail.h"
 #include "format/aligned/aligned.h"
+#include "format/delimited/candidates.h"
 #include "format/delimited/delimited.h"
 #include "format/foreign_documents.h"
 #include "format/genomics/genomics.h"
 #include "format/json_array/json_array.h"
 #include "format/jsonl/jsonl.h"
+#include "format/lines/list.h"
 #include "format/lines/plain_lines.h"
+#include "format/log/first_lines.h"
 #include "format/log/log.h"
 #include "format/logfmt/logfmt.h"
 #include "format/markdown/markdown.h"
 #include "format/pattern/pattern.h"
-#include "format/text/lines.h"
 
 namespace rowsort::format {
 namespace {
 
-struct FormatType {
-  std::string_view name;
-  // Returns nothing if the input has another format, unless the hints insist on this one.
-  std::optional<Head> (*detect)(const Extent& input, const Hints& hints, std::size_t max_rows);
-  std::unique_ptr<const Format> (*open)(Head head);
-  // Throws for the documents that this format, or one that is tried later, would take for its own.
-  void (*refuse)(const Extent& input) = nullptr;
-  bool takes_dialect = false;
-};
+// For a format whose signature is all its evidence. `Detect` returns nothing if it is absent.
+template <std::optional<Head> (*Detect)(const Extent&, const Hints&, std::size_t)>
+void propose_signed(const Extent& input, const Hints& hints, std::size_t max_rows,
+                    Candidates& all) {
+  std::optional<Head> head = Detect(input, hints, max_rows);
+  if (!head) return;
+  all.push_back({head->description, "", {.first_row = head->data_begin}});
+  all.back().head = [found = std::move(*head)]() mutable { return std::move(found); };
+}
 
-// Detection tries them from the last, and the first takes any input.
+// Where its lines would be misread as a table's, or overwritten.
+template <void (*Refuse)(const Extent&)>
+void propose_refusal(const Extent& input, const Hints& hints, std::size_t /*max_rows*/,
+                     Candidates& /*all*/) {
+  if ((hints.names > 0 || hints.is_overwritten) && !hints.delimiter) Refuse(input);
+}
+
 constexpr std::array kFormatTypes = {
-    FormatType{"table", detect_table, open_table, nullptr, true},
-    FormatType{"aligned", detect_aligned, open_aligned, refuse_yaml},
-    FormatType{"log", detect_log, open_log},
-    FormatType{"logfmt", detect_logfmt, open_logfmt, refuse_markup},
-    FormatType{"pattern", detect_pattern, open_pattern},
-    FormatType{"markdown", detect_markdown, open_markdown},
-    FormatType{"lines", detect_plain_lines, open_plain_lines},
-    FormatType{"bed", detect_bed, open_genomics},
-    FormatType{"gff", detect_gff, open_genomics},
-    FormatType{"sam", detect_sam, open_genomics},
-    FormatType{"vcf", detect_vcf, open_genomics},
-    FormatType{"jsonl", detect_json_lines, open_json_lines},
-    FormatType{"json", detect_json_array, open_json_array},
+    FormatType{"json", Signature::kOpening, propose_signed<detect_json_array>, open_json_array},
+    FormatType{"jsonl", Signature::kOpening, propose_signed<detect_json_lines>, open_json_lines},
+    FormatType{"vcf", Signature::kOpening, propose_signed<detect_vcf>, open_genomics},
+    FormatType{"sam", Signature::kOpening, propose_signed<detect_sam>, open_genomics},
+    FormatType{"gff", Signature::kOpening, propose_signed<detect_gff>, open_genomics},
+    FormatType{"bed", Signature::kOpening, propose_signed<detect_bed>, open_genomics},
+    FormatType{"pattern", Signature::kOpening, propose_signed<detect_pattern>, open_pattern},
+    FormatType{"", Signature::kOpening, propose_refusal<refuse_markup>},
+    FormatType{"logfmt", Signature::kOpening, propose_signed<detect_logfmt>, open_logfmt},
+    FormatType{"markdown", Signature::kRows, propose_signed<detect_markdown>, open_markdown,
+               is_named_as_markdown},
+    FormatType{"log", Signature::kRows, propose_signed<detect_log>, open_log, is_named_as_log,
+               doubt_log_without_stamps},
+    FormatType{"", Signature::kDrawing, propose_refusal<refuse_yaml>},
+    FormatType{"aligned", Signature::kDrawing, propose_signed<detect_boxed>, open_aligned},
+    FormatType{.name = "table",
+               .signature = Signature::kNone,
+               .propose = propose_tables,
+               .open = open_table,
+               .takes_dialect = true},
+    FormatType{"aligned", Signature::kNone, propose_spaced, open_aligned},
+    FormatType{"lines", Signature::kNone, propose_list, open_plain_lines},
 };
 
 const FormatType& type_named(std::string_view name) {
-  std::string names;
-  for (const FormatType& type : kFormatTypes) {
-    if (type.name == name) return type;
-    if (!names.empty()) names += &type == &kFormatTypes.back() ? " or " : ", ";
-    names += type.name;
+  const auto* const type = std::ranges::find(kFormatTypes, name, &FormatType::name);
+  if (type == kFormatTypes.end()) {
+    std::vector<std::string_view> names = format_names();
+    const std::string_view last = names.back();
+    names.pop_back();
+    refuse_value("format", fmt::format("{} or {}", fmt::join(names, ", "), last), name);
   }
-  refuse_value("format", names, name);
+  return *type;
 }
 
 }  // namespace
 
-Head detect(const Extent& input, const Hints& hints, std::size_t max_rows) {
-  for (auto type = kFormatTypes.rbegin();; ++type) {
-    if (!hints.format.empty() && hints.format != type->name) continue;
-    if (type->refuse != nullptr && (hints.names > 0 || hints.is_overwritten) &&
-        hints.format.empty() && !hints.delimiter) {
-      type->refuse(input);
-    }
-    std::optional<Head> head = type->detect(input, hints, max_rows);
-    if (!head) continue;
-    head->format = type->name;
-    if (type->takes_dialect) doubt_log_as_table(input, hints, *head);
-    if (hints.zero_terminated && head->dialect.row_ends != RowEnds::kNul) {
-      fail(kUsage, "--zero-terminated does not apply to --format {}", type->name);
-    }
-    if (hints.indented)
-      head->root_indent = indent_of(read_some(*input.input, head->data_begin, kKiB));
-    return std::move(*head);
-  }
-}
+std::span<const FormatType> format_types() { return kFormatTypes; }
 
 std::unique_ptr<const Format> open_format(Head head) {
   const FormatType& type = type_named(head.format);
@@ -98,8 +101,11 @@ io::LineLimit::Leeway line_leeway(std::string_view start) {
 
 std::vector<std::string_view> format_names() {
   std::vector<std::string_view> names;
-  names.reserve(kFormatTypes.size());
-  for (const FormatType& type : kFormatTypes) names.push_back(type.name);
+  for (const FormatType& type : kFormatTypes) {
+    if (!type.name.empty()) names.push_back(type.name);
+  }
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
   return names;
 }
 

@@ -59,6 +59,9 @@ struct Head {
   std::string description;      // for messages: "it is ..."
   std::string line_end = "\n";  // the first row's
   std::optional<Header> header;
+  // For --explain: why this reading won, and the next best with why that lost.
+  std::string evidence;
+  std::string runner_up;
   std::string sign_of_data;  // why the shape of the table makes the header doubtful, if it does
   bool has_certain_header = false;  // so that its cells are never taken for data
   std::vector<Doubt> doubts;
@@ -77,6 +80,10 @@ struct Head {
   std::vector<std::string> default_keys;  // names; if empty, every column
   // By a column's name: the type that it has if its key gives none, in the key grammar.
   std::map<std::string, std::string> types;
+  std::string text_type;  // of its inferred text, if other programs expect one order
+  // No one has declared or chosen its columns, so words among values need no warning.
+  bool is_list = false;
+  bool takes_any_text = false;    // as a list or a table does, since it has no signature
   bool has_missing_cells = true;  // otherwise even an empty cell is a value
   bool keeps_later_tops = false;  // what is above a later input's rows repeats nothing
   bool has_long_footer = false;   // whose lines may pass the limit for a row
@@ -89,6 +96,13 @@ struct Head {
   std::uint64_t above = 0;  // the header's, or that of the first row if it is data
   std::string quoting;      // for messages: a way to quote that its first rows depend on, if any
   std::size_t width = 0;    // a row with another is ragged
+  bool has_footer = true;
+  bool has_colours = false;  // which are no part of a cell
+  // In a table of words that are padded: a line that has one word in each column. A row that
+  // contradicts it throws Redetect, unless this is the second reading.
+  std::string padded_line;
+  bool is_retry = false;
+  std::size_t leading_words = 0;  // that make one value, in a list
   bool doubts_repeated_header = false;
   bool doubts_late_comments = false;
   bool doubts_escapes = false;  // a row that is whole only under Spark's escapes throws Redetect
@@ -101,10 +115,12 @@ struct Head {
   bool operator==(const Head&) const = default;
   ROWSORT_FIELDS(keeps_later_tops, rows_end_blank, format, description, line_end, header,
                  sign_of_data, has_certain_header, part_begin, part_end, doubts, top_rows,
-                 data_begin, mean_row_bytes, names, columns, widest, default_keys, types,
+                 data_begin, mean_row_bytes, names, columns, widest, default_keys, types, text_type,
                  has_missing_cells, has_long_footer, runs_on_cluster, suggests_decimal_comma,
                  has_own_numbers, dialect, above, quoting, width, doubts_repeated_header,
-                 doubts_late_comments, doubts_escapes, sub_headings, root_indent, details)
+                 doubts_late_comments, doubts_escapes, sub_headings, root_indent, details, evidence,
+                 runner_up, is_list, takes_any_text, has_footer, has_colours, padded_line, is_retry,
+                 leading_words)
 };
 
 // The rows that stay at the end.

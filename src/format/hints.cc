@@ -26,8 +26,7 @@ void read_pattern(const Options& options, Hints& hints) {
     if (hints.format == "pattern") fail(kUsage, "--format pattern needs --pattern REGEX");
     return;
   }
-  if ((!hints.format.empty() && hints.format != "pattern") || hints.delimiter || hints.quote ||
-      hints.escape != 0) {
+  if ((!hints.format.empty() && hints.format != "pattern") || hints.has_dialect()) {
     fail(kUsage, "--pattern does not combine with --format, --delimiter, --quote or --escape");
   }
   static_cast<void>(
@@ -63,8 +62,7 @@ Hints read_hints(const Options& options) {
   hints.zero_terminated = options.zero_terminated;
   if (hints.zero_terminated && hints.format.empty())
     hints.format = hints.delimiter ? "table" : "lines";
-  if (!hints.format.empty() && !takes_dialect(hints.format) &&
-      (hints.delimiter || hints.quote || hints.escape != 0)) {
+  if (!hints.format.empty() && !takes_dialect(hints.format) && hints.has_dialect()) {
     fail(kUsage, "--delimiter, --quote and --escape do not apply to --format {}", hints.format);
   }
   hints.indented = options.tree == "indent";

@@ -14,8 +14,18 @@ namespace rowsort::format {
 // Detection looks at this many rows.
 inline constexpr std::size_t kHeadRows = 10'000;
 
-// How a cell fits the type of a column.
-enum class Fit { kUntyped, kMissing, kMisfit, kValue };
+// Enough to tell formats apart, and cheap enough for thousands of inputs.
+inline constexpr std::size_t kRowsCompared = 100;
+
+// How a cell fits the type of the cells below it.
+struct Fit {
+  enum Kind { kUntyped, kMissing, kMisfit, kValue };
+
+  Kind kind = kUntyped;
+  std::size_t misfits_below = 0;
+  bool is_number = false;  // the type, under which any word after a number is its unit
+  bool is_code = false;    // of an untyped column: its cells are, as hashes are
+};
 
 struct Hints {
   std::string format;
@@ -24,9 +34,7 @@ struct Hints {
   std::optional<char> delimiter;  // a space stands for runs of blanks
   std::optional<char> quote;      // 0 for none
   char escape = 0;
-  bool escapes_only_in_quotes = false;
   bool zero_terminated = false;
-  bool returns_are_data = false;  // a lone CR ends no row
   bool indented = false;
   bool is_overwritten = false;  // an input is the output too
   std::optional<std::uint64_t> header_rows;
@@ -40,9 +48,13 @@ struct Hints {
   // A key is a position past the first.
   bool needs_columns = false;
   std::size_t last_position = 0;
+  std::string first_type;  // that the user has given the first column, with no key
   std::function<Fit(std::span<const std::string> column, std::string_view cell)> fit;
 
   std::uint64_t row_limit = 0;
+
+  [[nodiscard]] bool has_keys() const { return names > 0 || last_position > 0; }
+  [[nodiscard]] bool has_dialect() const { return delimiter || quote || escape != 0; }
 };
 
 // Leaves out what comes from the keys and the budget. Throws for a wrong value.

@@ -19,9 +19,11 @@ struct TypeSpec {
   std::string name{};
   std::string argument{};  // what stood in the brackets
   ValueList listed{};      // the values of order(...), read from its file if it has one
+  // One of sort's flags gave it, and people use those on words too.
+  bool is_lenient = false;
 
   bool operator==(const TypeSpec&) const = default;
-  ROWSORT_FIELDS(name, argument, listed)
+  ROWSORT_FIELDS(name, argument, listed, is_lenient)
 };
 
 // A key that has been resolved against the header.

@@ -57,7 +57,7 @@ class LineFrame : public io::Output {
   void write_first_top(format::Extent top, std::span<const format::Edit> edits) {
     const format::Head& head = format_.head();
     format::copy_bytes({top.input, head.part_begin, top.begin}, output_);  // a byte order mark
-    if (table_.request.hides_first_line) {
+    if (!table_.request.job.empty()) {
       top.begin = format::read_some(*top.input, 0, 64 * kKiB).find('\n') + 1;
     }
     std::optional<char> last;

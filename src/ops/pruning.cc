@@ -311,7 +311,7 @@ bool may_prune(const plan::Request& request) {
 }
 
 Pruned prune(const plan::Request& request, io::StreamInput& pipe, io::Spool& spool,
-             Monitor& monitor) {
+             Monitor& monitor, const NeedsAll& needs_all) {
   auto kept = std::make_unique<Excerpt>(pipe, spool);
   pipe.receive_start(io::StreamInput::kStartLines, io::StreamInput::kStartBytes,
                      tune(request.budget).row_limit);
@@ -319,7 +319,7 @@ Pruned prune(const plan::Request& request, io::StreamInput& pipe, io::Spool& spo
   // A fault only ends the pruning. The pipeline or the pipe will meet it again, and report it.
   format::try_rows([&] {
     try {
-      if (!pipe.is_whole()) pruner.emplace(request, pipe, *kept);
+      if (!pipe.is_whole() && !needs_all(pipe)) pruner.emplace(request, pipe, *kept);
     } catch (const Error&) {
       return;
     }

@@ -6,6 +6,7 @@
 // some that are kept. At any doubt, the rest is spooled whole.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "io/input/stream_input.h"
@@ -22,8 +23,11 @@ struct Pruned {
 // Whether the answer may do without some rows. With no limit, it is that of --check.
 bool may_prune(const plan::Request& request);
 
+// Whether a pipe that starts so must be kept whole.
+using NeedsAll = std::function<bool(const io::Input& start)>;
+
 // Reads `pipe` to its end. `spool` is empty, and must outlive the result.
 Pruned prune(const plan::Request& request, io::StreamInput& pipe, io::Spool& spool,
-             Monitor& monitor);
+             Monitor& monitor, const NeedsAll& needs_all);
 
 }  // namespace rowsort::ops

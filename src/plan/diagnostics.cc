@@ -7,6 +7,7 @@
 #include "format/formats.h"
 #include "format/text/lines.h"
 #include "keys/infer/inference.h"
+#include "keys/infer/stray_words.h"
 #include "keys/let/measures.h"
 #include "plan/planner.h"
 
@@ -15,7 +16,6 @@ namespace {
 
 // With no name to go by, why the row that was taken for the header may be data.
 std::string sign_of_data(const keys::KeyPlan& plan, const format::Head& head) {
-  if (!head.header->is_complete) return "it does not look like one";
   for (std::size_t key = 0; key < plan.keys.size(); ++key) {
     const keys::ColumnKey& column = plan.keys[key];
     if (column.term) continue;
@@ -86,6 +86,22 @@ void add_warnings(std::vector<std::string> warnings, bool is_operand, Report& re
   }
 }
 
+// A list promises no types. Its later words only break ties, and words may follow its values.
+std::vector<std::string> diagnose_key(const format::Head& head, const keys::KeyPlan& plan,
+                                      std::size_t index, const TypeResolver& types,
+                                      const format::Locate& locate) {
+  const keys::ColumnKey& key = plan.keys[index];
+  const bool is_listed = head.is_list && key.use == keys::ColumnKey::Use::kOrder && !key.term;
+  if (is_listed && key.column > 0) return {};
+  keys::ColumnStats stats = types.encoded().columns[index];
+  if ((is_listed || key.type.is_lenient) &&
+      keys::are_stray_words(key, plan.rules_of(index), plan.types[index], stats)) {
+    stats.misfits = 0;
+  }
+  return keys::diagnose(key, plan.rules_of(index), plan.types[index], stats, types.profiled(index),
+                        locate);
+}
+
 bool is_constant(const keys::KeyPlan& plan, std::size_t root) {
   using Op = keys::Term::Op;
   std::vector<bool> constants;
@@ -130,6 +146,9 @@ Report diagnose(const Request& request, const Layout& layout, const keys::KeyPla
   Report report;
   report.rows = stats.rows;
   report.format = head.format;
+  report.evidence =
+      request.job.empty() ? head.evidence : "it has the shape of the job " + request.job;
+  report.runner_up = head.runner_up;
   report.encoding = layout.encoding.name;
   report.header_rows = head.top_rows;
   report.footer_rows = layout.footer_rows;
@@ -157,9 +176,7 @@ Report diagnose(const Request& request, const Layout& layout, const keys::KeyPla
     if (is_computed_amount(plan, key)) {
       refuse_overflow(key, column, locate);
     } else {
-      add_warnings(
-          keys::diagnose(key, plan.rules_of(i), plan.types[i], column, types.profiled(i), locate),
-          !sorts, report);
+      add_warnings(diagnose_key(head, plan, i, types, locate), !sorts, report);
     }
     if (!sorts) continue;
     if (!request.keys.empty()) warn_if_all_missing(layout.first_name, plan, i, column, report);

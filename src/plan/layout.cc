@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "base/fail.h"
+#include "detect/detect.h"
 #include "format/formats.h"
 #include "format/text/lines.h"
 
@@ -19,11 +20,25 @@ std::uint64_t find_later_rows(Layout& layout, const io::Input& input, const form
     refuse("in " + input.encoding().name, "in " + layout.encoding.name);
   }
   const format::Extent all = format::after_bom(input);
-  auto rows = layout.format->find_rows(all, hints, layout.first_name);
-  if (!rows) {
-    refuse(format::detect(all, hints, format::kRowsCompared).description,
-           layout.format->head().description);
+  const format::Head& first = layout.format->head();
+  const auto alone = [&] { return detection::detect(all, hints, format::kRowsCompared); };
+  const auto require_same_kind = [&] {
+    if (!first.takes_any_text || !hints.format.empty()) return;
+    const format::Head own = alone();
+    if (!own.takes_any_text || (own.header && first.is_list)) {
+      refuse(own.description + (own.takes_any_text ? ", with a header" : ""), first.description);
+    }
+  };
+  // With no header to compare, text of any other kind would pass for more rows.
+  if (!first.header) require_same_kind();
+  std::optional<format::LaterRows> rows;
+  try {
+    rows = layout.format->find_rows(all, hints, layout.first_name);
+  } catch (const Error&) {
+    require_same_kind();  // which says more than how the headers differ
+    throw;
   }
+  if (!rows) refuse(alone().description, first.description);
   if (rows->head) layout.own_formats[&input] = format::open_format(std::move(*rows->head));
   return rows->begin;
 }
@@ -31,7 +46,7 @@ std::uint64_t find_later_rows(Layout& layout, const io::Input& input, const form
 }  // namespace
 
 Layout Layout::detect(const io::Input& first, const format::Hints& hints) {
-  return {format::open_format(format::detect(format::after_bom(first), hints)), first.name(),
+  return {format::open_format(detection::detect(format::after_bom(first), hints)), first.name(),
           first.encoding()};
 }
 

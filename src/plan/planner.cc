@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "base/fail.h"
+#include "detect/cell_fit.h"
 #include "keys/let/binder.h"
 #include "keys/syntax/key_syntax.h"
 #include "plan/added_columns.h"
-#include "plan/cell_fit.h"
 
 namespace rowsort::plan {
 namespace {
@@ -126,8 +126,9 @@ format::Hints hints_for(const Request& request) {
   };
   hints.last_position = std::max(request.keys.last_position(), tree.last_position());
   if (!request.let.names.empty()) hint_at_operands(request, hints);
-  hints.needs_columns = hints.last_position > 1;
-  hints.fit = fit_cell;
+  hints.needs_columns = hints.last_position > 1 || request.keys.has_range();
+  if (!hints.has_keys()) hints.first_type = request.key_type.name;
+  hints.fit = detection::fit_cell;
   hints.row_limit = tune(request.budget).row_limit;
   return hints;
 }
@@ -141,6 +142,10 @@ keys::KeyPlan plan_keys(const Request& request, std::vector<keys::ColumnKey> col
   plan.sort_keys = plan.keys.size();
   plan.types.resize(plan.keys.size());
   for (keys::ColumnKey& key : plan.keys) key.descending = key.descending != request.reverse;
+  for (keys::ColumnKey& key : std::span(plan.keys).first(
+           request.keys.empty() ? std::min<std::size_t>(1, plan.sort_keys) : plan.sort_keys)) {
+    if (key.type.name.empty() && !key.term) key.type = request.key_type;
+  }
 
   const std::size_t per = request.selection.per;
   if (per > plan.sort_keys) {
@@ -163,12 +168,17 @@ bool has_default_order(const format::Head& head, const keys::KeyPlan& plan) {
 
 scan::Plan make_plan(const Request& request, const Layout& layout) {
   const bool has_no_key = request.selection.shuffle_seed && request.keys.empty();
-  keys::KeyPlan plan =
-      plan_keys(request, has_no_key ? std::vector<keys::ColumnKey>()
-                                    : find_columns(request.keys, layout, request.let.names));
+  std::vector<keys::ColumnKey> columns;
+  if (!has_no_key) columns = find_columns(request.keys, layout, request.let.names);
+  // A format's type for its default keys, such as a log's time, outranks that of a flag such as -n.
+  if (request.keys.empty()) {
+    for (keys::ColumnKey& key : columns) apply_type(layout.format->head(), key);
+  }
+  keys::KeyPlan plan = plan_keys(request, std::move(columns));
   plan.shuffle_seed = request.selection.shuffle_seed;
   make_appender(request.selection, layout);  // refuses a name before any row is read
   plan.rules.encoding = layout.encoding;
+  if (plan.rules.collate.name.empty()) plan.rules.collate.name = layout.format->head().text_type;
   plan.rules.semicolon_separated = layout.format->head().suggests_decimal_comma;
   plan.has_own_numbers = layout.format->head().has_own_numbers;
   if (!layout.format->head().has_missing_cells && plan.rules.missing.empty())

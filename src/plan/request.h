@@ -35,6 +35,7 @@ struct Omitted;
 
 struct Request {
   keys::KeyRequest keys{""};
+  keys::TypeSpec key_type{};  // of the keys that have none, or else of the first column
   keys::Definitions let{};
   keys::CellRules rules{};
   format::Hints hints{};
@@ -42,8 +43,8 @@ struct Request {
   std::string tree_columns{};  // "ID,PARENT"
   Selection selection{};
   bool strict = false;
-  // The first line only stands in for one of the user's, so that line numbers hold.
-  bool hides_first_line = false;
+  // The job's name, if the input is one. Its first line then only stands in for the count.
+  std::string job{};
   Budget budget{};
   std::shared_ptr<const Omitted> omitted{};  // set as a pipe is read, if any row is
 };

@@ -23,7 +23,6 @@ YEARS = "crop,2023\npear,40\nplum,7\n"
         (YEARS, "-k 2", "-H"),
         (YEARS, "-k 2", "--header-rows 1"),
         ("pear,green\nfig,purple\nlime,green\n", "-k 1", "-H"),
-        ("Bo,bo@example.com\nAl,al@example.com\n", "-k 1", "-H"),
         ("a,b\n2,x,\n1,y,\n", "-k a", "--header-rows 1"),
         ("a,b\nz,x\na,b\n", "-k a", "--header-rows 1"),
         ('id,n,note\n1,5,"cut\n2",1,x\n3,3,ok\n', "-k n", "--quote none"),

@@ -56,15 +56,9 @@ def test_job_takes_its_name_only_after_an_equals_sign(sh, tmp_path, words):
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
-        ("-n t.csv", ["-n", ":number"]),
-        ("-rn t.csv", ["-n", ":number"]),
-        ("-nr t.csv", ["-n", ":number"]),
-        ("-N t.csv", ["-N", ":natural"]),
+        ("-nV t.csv", ["cannot be combined", "-k 2n"]),
+        ("-N t.csv", ["-N", "Leave it out"]),
         ("-R t.csv", ["-R", "use -r"]),
-        ("-V", [":version", "--version"]),
-        ("-f t.csv", ["use -i"]),
-        ("-M t.csv", [":month"]),
-        ("-k2,2n t.csv", ["2:number"]),
         ("--parallel=2 t.csv", ["--threads"]),
         ("--revrese t.csv", ["--revrese", "--reverse?"]),
         ("-x t.csv", ['"-x"', "--help"]),
@@ -130,7 +124,7 @@ def test_version(sh):
 
 @pytest.mark.parametrize("flag", ["-h", "--help"])
 def test_help_fits_one_screen_and_names_every_option(sh, flag):
-    text = output_of(sh(f"rowsort {flag}")).decode()
+    text = output_of(sh(f"rowsort {flag} < /dev/null")).decode()
     everything = output_of(sh("rowsort --help-all")).decode()
     assert "Examples:" in text.splitlines()
     assert len(text.splitlines()) <= 24

@@ -46,7 +46,10 @@ def test_rows_above_a_later_header_are_not_dropped(rowsort, tmp_path):
     assert "c:2: the rows above" in error_of(shell(rowsort, tmp_path, "rowsort -k n a c"))
     (tmp_path / "d").write_text("#red,5\nb,2\na,3\n")
     (tmp_path / "e").write_text("#blue,7\nc,1\n")
-    assert "would be lost" in error_of(shell(rowsort, tmp_path, "rowsort -k 2 d e"))
+    assert (
+        output_of(shell(rowsort, tmp_path, "rowsort -k 2 d e"))
+        == b"c,1\nb,2\na,3\n#red,5\n#blue,7\n"
+    )
 
 
 def test_a_lone_return_tears_no_row(rowsort, tmp_path):

@@ -1,48 +1,51 @@
-// Whatever the bytes, a sort ends in an Error or in output that has lost none of them.
+// Whatever the bytes, detection ends in an Error or in one head that suits them.
 #include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <string>
 
-#include "fuzz/records.h"
-#include "rowsort/rowsort.h"
+#include "detect/reading.h"
+#include "format/formats.h"
+#include "rowsort/error.h"
 
 namespace {
 
-rowsort::Options options_from(std::uint8_t keys, std::uint8_t flags) {
-  constexpr std::array kKeys = {"", "a", "b-,a", "2", "a.b:bytes"};
-  constexpr std::array kTrees = {"", "", "indent", "a,b"};
-  rowsort::Options options{.keys = kKeys[keys % kKeys.size()], .tree = kTrees[flags % 4]};
-  if ((flags & 4) != 0) options.header_rows = keys / 64;
-  if ((flags & 8) != 0) options.footer_rows = 1;
-  if ((flags & 16) != 0) options.escape = "\\";
-  // BED is found by a file's name alone, and the others by more bytes than chance soon gives.
-  constexpr std::array kFormats = {"vcf", "sam", "gff", "bed"};
-  if (flags / 32 == 6) options = {.keys = options.keys, .format = kFormats[flags % 4]};
-  if ((flags & 32) != 0 && (flags & 18) == 0) options.format = flags < 128 ? "aligned" : "lines";
-  if (flags / 16 == 14) options = {.keys = options.keys, .format = "markdown"};
-  if (flags >= 240) options = {.job = "auto"};
-  return options;
+using rowsort::format::Head;
+
+bool suits(const Head& head, const std::string& text) {
+  const bool has_sound_header =
+      !head.header || (head.header->begin <= head.data_begin || !head.header->is_complete);
+  const bool is_plain_list = !head.is_list || (!head.header && head.dialect.escape == 0);
+  return head.data_begin <= text.size() && has_sound_header && is_plain_list &&
+         !head.description.empty() && head.columns <= head.widest;
+}
+
+bool read_alike(Head one, Head other) {
+  one.unshipped = other.unshipped = {};
+  return one == other;
 }
 
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   if (size < 2) return 0;
-  const rowsort::Options options = options_from(data[0], data[1]);
-  // A leading byte order mark rules out compression and UTF-16, which change the bytes.
-  const std::string table = "\xEF\xBB\xBF" + std::string(data + 2, data + size);
-  std::string output;
-  rowsort::Report report;
+  static const auto kKeys =
+      std::to_array<std::vector<std::string>>({{}, {}, {"a"}, {"a", "b"}, {"1"}, {"3"}, {"2024"}});
+  constexpr std::array kNames = {"standard input", "t.csv", "t.log", "t.md", "t.bed"};
+  const std::vector<std::string>& keys = kKeys[data[0] % kKeys.size()];
+  const std::string name = kNames[data[0] / kKeys.size() % kNames.size()];
+  const std::string text(data + 1, data + size);
+  if (text == "\xEF\xBB\xBF") return 0;  // it is empty
   try {
-    report =
-        rowsort::sort({rowsort::Source::buffer(table)}, rowsort::Target::buffer(output), options);
-    rowsort::check({rowsort::Source::buffer(table)}, options);
+    Head head = rowsort::testing::head_of(text, keys, name);
+    if (!suits(head, text) || !read_alike(head, rowsort::testing::head_of(text, keys, name))) {
+      std::abort();
+    }
+    rowsort::format::open_format(std::move(head));
   } catch (const rowsort::Error&) {
-    if (!output.empty()) std::abort();
+    return 0;
+  } catch (const rowsort::format::SeveralTables&) {
     return 0;
   }
-  if (options.job.empty() && count_bytes(output, report) != count_bytes(table, report))
-    std::abort();
   return 0;
 }

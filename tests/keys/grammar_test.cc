@@ -44,7 +44,7 @@ TEST(Grammar, TypesDirectionsAndNulls) {
   EXPECT_EQ(resolved("Score-, Name+ ,p3 -", names), "1- 2 3-");
   EXPECT_EQ(resolved("score DESC Nulls First,name asc nulls last", names), "1-^ 2");
   EXPECT_EQ(resolved("3:Number-,\"Name\" : natural nulls first", names), "3:number- 2:natural^");
-  EXPECT_EQ(resolved("2,2", names), "2 2");
+  EXPECT_EQ(resolved("2, 2", names), "2 2");
   EXPECT_EQ(resolved(" ", names), "1 2 3");
 }
 
@@ -59,7 +59,7 @@ TEST(Grammar, QuotedNames) {
   const Strings names = {"a, b", "2024", "say \"hi\"", "x:text"};
   EXPECT_EQ(resolved(R"("a, b"-,"2024","say ""hi""":bytes,"x:text")", names), "1- 2 3:bytes 4");
   EXPECT_THAT(resolved("a, b", names), HasSubstr("holds a comma needs quotes: -k '\"a, b\"'"));
-  EXPECT_THAT(resolved("2024-", names), HasSubstr("all digits needs quotes: -k '\"2024\"-'"));
+  EXPECT_EQ(resolved("2024-", names), "2-");
 }
 
 TEST(Grammar, CommasInATypesBrackets) {
@@ -104,14 +104,28 @@ TEST(Grammar, Errors) {
       {"tag:date(%Q)", "no field \"%Q\""},
       {"tag:date(%Y%)", "no field \"%\""},
       {"tag:locale(qq)", "no locale \"qq\""},
-      {"2,2n", "write -k 2:number instead"},
-      {"3nr", "write -k 3:number- instead"},
-      {"1,1r", "write -k 1- instead"},
-      {"2.3", "write -k 2 instead; a key is always a whole cell"}};
+      {"2.3", "use --gnu: here a key is a whole cell"}};
   for (const auto& [text, error] : cases) EXPECT_THAT(resolved(text, names), HasSubstr(error));
   EXPECT_THAT(resolved("tag", {}), HasSubstr("the table has no header"));
-  EXPECT_THAT(resolved("2n", {}), HasSubstr("-k 2:number"));
-  EXPECT_EQ(resolved("2n", {"2n"}), "1");
+}
+
+TEST(Grammar, KeysAsSortSpellsThem) {
+  const Strings names = {"a", "b", "c"};
+  EXPECT_EQ(resolved("2n", names), "2:number");
+  EXPECT_EQ(resolved("2,2", names), "2");
+  EXPECT_EQ(resolved("2,2nr, 1,1f", names), "2:number- 1:nocase");
+  EXPECT_EQ(resolved("1,3r", names), "1- 2- 3-");
+  EXPECT_EQ(resolved("1,3V", names), "1:version");
+  EXPECT_EQ(resolved("1,3", names), "1 3");
+  EXPECT_EQ(resolved("1n,3r", names), "1:number 3-");
+  EXPECT_EQ(resolved("2n", {"2n", "b"}), "1");
+}
+
+TEST(Grammar, NamesMatchExactlyThenWithoutCaseThenBare) {
+  EXPECT_EQ(resolved("cpu", {"%CPU", "CPU", "cpu"}), "3");
+  EXPECT_EQ(resolved("cpu", {"%CPU", "CPU"}), "2");
+  EXPECT_EQ(resolved("cpu-, unit_price", {"%CPU", "Unit Price"}), "1- 2");
+  EXPECT_THAT(resolved("cpu", {"%CPU", "CPU %"}), HasSubstr("can mean 2 columns"));
 }
 
 TEST(Grammar, KeysAsStructsAreTakenLiterally) {

@@ -60,6 +60,7 @@ def test_type_hints_list_the_commands_options(rowsort):
         "help-all",
         "gnu",
         "version",
+        *("numeric-sort", "human-numeric-sort", "version-sort", "month-sort"),
     }
     assert {name.replace("-", "_") for name in listed} == set(Options.__annotations__)
     assert sorted_bytes(SCORES, **dict.fromkeys(Options.__annotations__)) == BY_NAME

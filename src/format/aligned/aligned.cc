@@ -24,41 +24,63 @@
 namespace rowsort::format {
 namespace {
 
-std::optional<Head> find_aligned_head(const Extent& input, const Hints& hints) {
-  LineSample lines(input, hints, kHeadRows, count_added_cells(input, hints));
-  std::optional<AlignedTable> table = find_boxed_table(lines, input.input->name());
-  if (table) {
-    table->top_lines = std::max(table->top_lines, hints.header_rows.value_or(0));
-  } else {
-    table = find_spaced_table(lines);
-  }
-  if (!table) return std::nullopt;
-  read_added_columns(lines.added_names(), *table);
+std::shared_ptr<LineSample> sample_lines(const Extent& input, const Hints& hints) {
+  return std::make_shared<LineSample>(input, hints, kHeadRows, count_added_cells(input, hints));
+}
+
+Head aligned_head(const Extent& input, const LineSample& lines, AlignedTable table) {
+  const Hints& hints = lines.hints();
+  read_added_columns(lines.added_names(), table);
 
   Head head;
-  head.description = table->grid->is_boxed() ? "a table in a box" : "aligned in columns";
-  if (table->joint == Joint::kRuleAbove) head.description += " with a rule above each row";
-  if (table->joint == Joint::kRuleBelow) head.description += " with a rule below each row";
+  head.description = table.grid->is_boxed() ? "a table in a box" : "aligned in columns";
+  if (table.joint == Joint::kRuleAbove) head.description += " with a rule above each row";
+  if (table.joint == Joint::kRuleBelow) head.description += " with a rule below each row";
   head.dialect = whole_lines(input, hints);
-  keep_on_top(input, table->top_lines, hints.row_limit, head);
-  head.columns = head.widest = table->columns;
+  keep_on_top(input, table.top_lines, hints.row_limit, head);
+  head.columns = head.widest = table.columns;
   head.width = 1;
-  head.names = lines.decoded(table->names);
+  head.names = lines.decoded(table.names);
   head.mean_row_bytes = lines.lines().back().begin / lines.lines().size() + 1;
   head.runs_on_cluster = false;
-  if (table->header_line) {
-    const ShownLine& line = lines.lines()[*table->header_line];
-    head.header = {.row = *table->header_line,
+  if (table.header_line) {
+    const ShownLine& line = lines.lines()[*table.header_line];
+    head.header = {.row = *table.header_line,
                    .begin = line.begin,
                    .text = read_some(*input.input, line.begin, line.bytes),
                    .names = head.names,
-                   .is_complete = lines.has_keys(table->names),
+                   .is_complete = lines.has_keys(table.names),
                    .rival = {}};
-    head.has_certain_header = table->grid->is_boxed();
+    head.has_certain_header = table.grid->is_boxed();
   }
-  if (!table->grid->is_boxed()) look_for_second_table(input, hints, head);
-  head.unshipped.value = std::move(*table);
+  if (!table.grid->is_boxed()) look_for_second_table(input, hints, head);
+  head.unshipped.value = std::move(table);
   return head;
+}
+
+std::optional<Head> find_boxed_head(const Extent& input, const Hints& hints) {
+  const auto lines = sample_lines(input, hints);
+  std::optional<AlignedTable> table = find_boxed_table(*lines, input.input->name());
+  if (!table) return std::nullopt;
+  table->top_lines = std::max(table->top_lines, hints.header_rows.value_or(0));
+  return aligned_head(input, *lines, std::move(*table));
+}
+
+std::optional<Head> find_later_head(const Extent& input, Hints hints, const Head& first) {
+  hints.format = first.format;
+  if (std::optional<Head> boxed = find_boxed_head(input, hints)) return boxed;
+  if (!first.header) hints.header_rows = first.top_rows;
+  const auto lines = sample_lines(input, hints);
+  std::optional<SpacedTable> found = find_spaced_table(*lines);
+  if (!found) return std::nullopt;
+  return aligned_head(input, *lines, std::move(found->table));
+}
+
+bool may_be_aligned(const Hints& hints) {
+  if (!hints.format.empty() && hints.indented) {
+    fail(kUsage, "--tree indent does not apply to --format aligned");
+  }
+  return !hints.indented && !hints.has_dialect();
 }
 
 class AlignedFormat : public LineFormat {
@@ -70,9 +92,7 @@ class AlignedFormat : public LineFormat {
   [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
                                                    const std::string& first_name) const override {
     require_same_row_ends(head(), input, hints, first_name);
-    Hints insisting = hints;
-    insisting.format = head().format;
-    const std::optional<Head> later = find_aligned_head(input, insisting);
+    const std::optional<Head> later = find_later_head(input, hints, head());
     if (!later || later->description != head().description) return std::nullopt;
     if (later->names != head().names || later->columns != head().columns) {
       fail(kInput,
@@ -178,18 +198,27 @@ class AlignedFormat : public LineFormat {
 
 }  // namespace
 
-std::optional<Head> detect_aligned(const Extent& input, const Hints& hints,
-                                   std::size_t /*max_rows*/) {
-  const bool is_insisted = !hints.format.empty();
-  if (is_insisted && hints.indented)
-    fail(kUsage, "--tree indent does not apply to --format aligned");
-  if (hints.indented || hints.delimiter || hints.quote || hints.escape != 0) return std::nullopt;
-  std::optional<Head> head = find_aligned_head(input, hints);
-  if (!head && is_insisted) {
+std::optional<Head> detect_boxed(const Extent& input, const Hints& hints,
+                                 std::size_t /*max_rows*/) {
+  return may_be_aligned(hints) ? find_boxed_head(input, hints) : std::nullopt;
+}
+
+void propose_spaced(const Extent& input, const Hints& hints, std::size_t /*max_rows*/,
+                    Candidates& all) {
+  if (!may_be_aligned(hints)) return;
+  const auto lines = sample_lines(input, hints);
+  std::optional<SpacedTable> found = find_spaced_table(*lines);
+  if (!found && lines->is_insisted()) {
     fail(kInput, "{}: its first lines have no columns. To sort whole lines, use --format lines.",
          input.input->name());
   }
-  return head;
+  if (!found) return;
+  all.push_back({"aligned in columns", "--format aligned", found->evidence});
+  all.back().head = [input, lines, spaced = std::move(*found)] {
+    Head head = aligned_head(input, *lines, spaced.table);
+    head.evidence = spaced.header_sign;
+    return head;
+  };
 }
 
 std::unique_ptr<const Format> open_aligned(Head head) {

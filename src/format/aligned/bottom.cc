@@ -36,7 +36,7 @@ class BottomTracker {
     }
     const bool is_cut = !is_row_count(line) && grid.cut(line, cells_) != Cut::kNoRow;
     const std::string label = is_cut ? decoder_.decode(cells_.first_filled().substr(0, 200)) : "";
-    if (is_cut && (!is_closed_ || names_total(label) || grid.is_surely_row(line, cells_))) {
+    if (is_cut && (!is_closed_ || has_total_word(label) || grid.is_surely_row(line, cells_))) {
       goes_on_ |= grid.is_wrapped(line);
       take_row(cursor, label);
       goes_on_ = grid.has_mark(line);
@@ -60,7 +60,9 @@ class BottomTracker {
   void take_row(const RowCursor& cursor, const std::string& label) {
     const bool is_ruled = table_.joint == Joint::kRuleAbove || table_.joint == Joint::kRuleBelow;
     const bool starts_row = is_ruled ? is_closed_ || lines_ == 1 : !goes_on_;
-    if (starts_row && keeps_totals_ && names_total(label)) {
+    if (starts_row && keeps_totals_ &&
+        (is_total_label(label) ||
+         (has_total_word(label) && std::ranges::count(cells_.cells, "") > 0))) {
       if (!total_) {
         total_ = {below_.begin, below_.rows, cursor.begin(), "the " + in_quotes(label) + " row",
                   true};

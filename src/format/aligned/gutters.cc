@@ -148,4 +148,16 @@ std::vector<SpacedColumn> find_spaced_columns(std::span<const Word> names, bool 
   return columns;
 }
 
+std::vector<SpacedColumn> join_thin_gutters(std::span<const SpacedColumn> columns) {
+  std::vector<SpacedColumn> joined;
+  for (const SpacedColumn& column : columns) {
+    if (column.gutter == 1) {
+      joined.back().name_end = column.name_end;
+    } else {
+      joined.push_back(column);
+    }
+  }
+  return joined;
+}
+
 }  // namespace rowsort::format

@@ -14,4 +14,7 @@ namespace rowsort::format {
 std::vector<SpacedColumn> find_spaced_columns(std::span<const Word> names, bool is_ruled,
                                               std::span<const ShownLine> rows);
 
+// Makes one column of those that only one blank separates.
+std::vector<SpacedColumn> join_thin_gutters(std::span<const SpacedColumn> columns);
+
 }  // namespace rowsort::format

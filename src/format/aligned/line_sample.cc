@@ -32,9 +32,7 @@ bool LineSample::has(std::size_t index) {
       max_lines_ = 0;
       break;
     }
-    std::string text(cursor_.text().size(), ' ');
-    char* end = text.data();
-    text.resize(strip_escape_codes(cursor_.text(), end).size());
+    const std::string text = without_escape_codes(cursor_.text());
     const std::size_t own = added_ > 0 ? without_added_cells(text).size() : text.size();
     while (own < text.size() && added_names_.size() < added_) {
       added_names_.emplace_back(added_cell(text, added_names_.size()));

@@ -6,12 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "format/text/colours.h"
+
 namespace rowsort::format {
-
-inline constexpr char kEscapeCode = '\x1B';
-
-// Copies `line` to `scratch` without its colours and hyperlinks, and moves `scratch` past the copy.
-std::string_view strip_escape_codes(std::string_view line, char*& scratch);
 
 // What a program counted when it padded its cells. Go's and Python's count characters, and C's
 // printf counts bytes.

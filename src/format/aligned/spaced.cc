@@ -9,6 +9,8 @@
 
 #include "base/text.h"
 #include "format/aligned/gutters.h"
+#include "format/delimited/header.h"
+#include "format/delimited/header_signs.h"
 
 namespace rowsort::format {
 namespace {
@@ -93,7 +95,7 @@ class SpacedSearch {
     table_.top_lines = hints_.header_rows.value_or(table_.top_lines);
   }
 
-  std::optional<AlignedTable> find() {
+  std::optional<SpacedTable> find() {
     if (!lines_.is_insisted() && !has_likely_header()) return std::nullopt;
     rows_ = rows_from(lines_, table_.top_lines);
     const std::vector<Word> words = words_of(header_);
@@ -106,8 +108,21 @@ class SpacedSearch {
     table_.columns = columns_.size();
     if (table_.header_line) name_columns(words);
     if (has_wide_gutters() && !lines_.has_keys(table_.names)) shorten_names();
-    if (lines_.is_insisted() || (is_unmistakable() && beats_words(words.size()))) return table_;
-    return std::nullopt;
+    if (lines_.is_insisted()) return SpacedTable{table_};
+    const bool has_keys = lines_.has_keys(table_.names);
+    const std::string_view sign = header_sign(has_keys);
+    // A position in the output of ps or df goes on counting words.
+    const bool counts_words =
+        hints_.needs_columns && !has_wide_gutters() && !has_rule_ && lines_.added_names().empty();
+    if (!is_unmistakable() || sign.empty() || counts_words) return std::nullopt;
+    const bool is_needed = hints_.is_retry || needs_alignment(words.size());
+    return SpacedTable{table_,
+                       {.has_keys = has_keys && hints_.last_position <=
+                                                    columns_.size() + lines_.added_names().size(),
+                        .has_header = has_keys,
+                        .is_even = is_needed,
+                        .needs_alignment = is_needed},
+                       sign};
   }
 
  private:
@@ -186,36 +201,38 @@ class SpacedSearch {
            5 * placed_.flush >= 4 * placed_.filled;
   }
 
-  // With no key to name it, a header shows by its capitals, its rule, or the values below it.
-  [[nodiscard]] bool has_sure_header() const {
-    const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
-    if (has_rule_ || hints_.header_rows) return true;
-    if (std::ranges::none_of(header_, is_lower) && std::ranges::none_of(header_, is_digit))
-      return true;
+  // Empty if it may as well be data.
+  [[nodiscard]] std::string_view header_sign(bool has_keys) const {
+    if (hints_.header_rows) return kGivenHeader;
+    if (hints_.names > 0 && has_keys) return kNamedHeader;
+    if (has_rule_) return kUnderlinedHeader;
+    const auto is_padded = [](const ShownLine& row) { return is_padded_line(row.text); };
+    const auto is_unlike = [](const ShownLine& row) { return !is_in_capitals(row.text); };
+    if (is_in_capitals(header_) && std::ranges::any_of(rows_, is_unlike) &&
+        (is_padded_line(header_) || std::ranges::any_of(rows_, is_padded))) {
+      return kHeaderInCapitals;
+    }
+    if (first_word(header_).ends_with(':') && !rows_.empty() &&
+        first_word(rows_[0].text).ends_with(':'))
+      return "";
     bool has_misfit = false;
     for (std::size_t i = 0; hints_.fit && i < std::min(columns_.size(), kColumnsTried); ++i) {
       const Fit fit = hints_.fit(samples_[i], table_.names[i]);
-      if (fit == Fit::kValue) return false;
-      has_misfit |= fit == Fit::kMisfit;
+      if (fit.kind == Fit::kValue || std::ranges::count(samples_[i], table_.names[i]) > 0)
+        return "";
+      has_misfit |= fit.kind == Fit::kMisfit && fit.misfits_below == 0;
     }
-    return has_misfit;
+    return has_misfit ? kMisfitHeader : "";
   }
 
-  bool beats_words(std::size_t header_words) {
-    const bool words_have_keys = lines_.has_keys(phrases_of(header_, 1));
-    const bool has_keys = lines_.has_keys(table_.names);
-    if (!lines_.added_names().empty()) return has_keys && needs_own_columns();
-    if (hints_.names > 0 && has_keys != words_have_keys) return has_keys;
-    if (rows_.empty() || hints_.last_position > columns_.size()) return false;
-
-    // A position in the output of ps or df goes on counting words.
-    if (hints_.needs_columns && !has_wide_gutters() && !has_rule_) return false;
+  [[nodiscard]] bool needs_alignment(std::size_t header_words) const {
+    if (!lines_.added_names().empty()) return needs_own_columns();
+    if (rows_.empty()) return false;
     const auto has_header_width = [&](const ShownLine& row) {
       return words_of(row.text).size() == header_words;
     };
     if (!has_wide_gutters() && std::ranges::all_of(rows_, has_header_width)) return has_extras();
-    if (!has_misread_row_ && !has_misread_name_ && !has_extras()) return false;
-    return (hints_.names > 0 && has_keys) || has_sure_header();
+    return has_misread_row_ || has_misread_name_ || has_extras();
   }
 
   // Otherwise the tabs are all that divides the rows, as they may well be meant to.
@@ -252,14 +269,68 @@ class SpacedSearch {
   bool has_misread_name_ = false;
 };
 
+// As `kubectl get pods | grep web` prints them: two or more blanks lie between the columns in every
+// row, and cells before the last hold unlike counts of words.
+std::optional<SpacedTable> find_headerless(LineSample& lines) {
+  const Hints& hints = lines.hints();
+  if (!hints.needs_columns || hints.names > 0 || !is_padded_line(lines.text(0)))
+    return std::nullopt;
+  const std::span<const ShownLine> rows = rows_from(lines, 0);
+  const auto has_tab = [](const ShownLine& row) {
+    return row.text.find('\t') != std::string::npos;
+  };
+  if (rows.size() < 2 || std::ranges::any_of(rows, has_tab)) return std::nullopt;
+  std::vector<SpacedColumn> columns = join_thin_gutters(find_spaced_columns({}, false, rows));
+  if (columns.size() < 2) return std::nullopt;
+
+  const SpacedGrid grid(columns, false);
+  std::vector<std::size_t> first_counts;
+  bool is_needed = hints.is_retry;
+  LineCells line;
+  for (const ShownLine& row : rows) {
+    const std::optional<Placing> placing = grid.place(row.text, line);
+    if (!placing || placing->flush < placing->filled) return std::nullopt;
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const std::string_view cell = line.cells[i];
+      columns[i].may_be_empty |= cell.empty();
+      columns[i].has_blanks |= cell.find(' ') != std::string_view::npos;
+      if (i + 1 == columns.size()) continue;
+      if (is_padded_line(cell)) return std::nullopt;  // these are columns whose cells overflow
+      const std::size_t count = words_of(cell).size();
+      if (first_counts.size() == i) first_counts.push_back(count);
+      is_needed |= count != first_counts[i];
+    }
+  }
+  // Go's programs leave three blanks, and flush every cell left.
+  const auto is_tabbed = [](const SpacedColumn& left, const SpacedColumn& right) {
+    return right.name_begin >= left.name_end + 3;
+  };
+  is_needed |=
+      columns.size() > 2 &&
+      std::equal(columns.begin(), columns.end() - 1, columns.begin() + 1, is_tabbed) &&
+      std::any_of(columns.begin(), columns.end() - 1, std::mem_fn(&SpacedColumn::has_blanks));
+  if (!is_needed) return std::nullopt;
+  AlignedTable table;
+  table.columns = columns.size();
+  table.grid = std::make_shared<SpacedGrid>(std::move(columns), false);
+  return SpacedTable{
+      table,
+      {.has_keys = hints.last_position <= table.columns, .is_even = true, .needs_alignment = true}};
+}
+
 }  // namespace
 
-std::optional<AlignedTable> find_spaced_table(LineSample& lines) {
-  const bool has_header = lines.hints().header_rows != 0;
+std::optional<SpacedTable> find_spaced_table(LineSample& lines) {
+  const bool may_have_header = lines.hints().header_rows != 0;
   const std::optional<std::size_t> header_line =
-      has_header ? find_header_line(lines) : std::nullopt;
-  if (!header_line && !lines.is_insisted()) return std::nullopt;
-  return SpacedSearch(lines, header_line).find();
+      may_have_header ? find_header_line(lines) : std::nullopt;
+  if (header_line) {
+    if (std::optional<SpacedTable> found = SpacedSearch(lines, header_line).find()) return found;
+  }
+  if (lines.hints().header_rows.value_or(0) == 0) {
+    if (std::optional<SpacedTable> found = find_headerless(lines)) return found;
+  }
+  return lines.is_insisted() ? SpacedSearch(lines, std::nullopt).find() : std::nullopt;
 }
 
 }  // namespace rowsort::format

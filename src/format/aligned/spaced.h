@@ -4,11 +4,18 @@
 #include <optional>
 
 #include "format/aligned/line_sample.h"
+#include "format/candidate.h"
 
 namespace rowsort::format {
 
-// Unless the hints insist, it finds only a table that splitting at every blank would misread. So
-// ps, df and ls -l are usually left to the format `table`.
-std::optional<AlignedTable> find_spaced_table(LineSample& lines);
+struct SpacedTable {
+  AlignedTable table;
+  Evidence evidence{};
+  std::string_view header_sign{};
+};
+
+// Unless the hints insist, it finds only a table whose cells keep to its columns. With no header,
+// a key must need them.
+std::optional<SpacedTable> find_spaced_table(LineSample& lines);
 
 }  // namespace rowsort::format

@@ -20,19 +20,22 @@ class WordCutter : public DelimitedCutter {
  public:
   WordCutter(const Head& head, std::vector<Wanted> wanted)
       : DelimitedCutter(head, std::move(wanted)) {
-    if (!head.header) return;
-    const std::string_view names = head.header->text;
-    const std::string_view added = names.substr(without_added_cells(names).size());
+    const std::string& line =
+        head.header && head.padded_line.empty() ? head.header->text : head.padded_line;
+    if (line.empty()) return;
+    const std::string_view added = std::string_view(line).substr(without_added_cells(line).size());
     const auto tabs = static_cast<std::size_t>(std::ranges::count(added, '\t'));
-    if (added.find(' ') == std::string_view::npos && tabs + 1 < head.width) added_ = tabs;
+    if (head.header && added.find(' ') == std::string_view::npos && tabs + 1 < head.width)
+      added_ = tabs;
     Bytes text;
-    text.append(head.header->text + terminator(head.dialect.row_ends));
-    RowBatch header;
-    scan(head.dialect, {text.view(), 0, 1, 1}, header);
+    text.append(line + terminator(head.dialect.row_ends));
+    RowBatch words;
+    scan(head.dialect, {text.view(), 0, 1, 1}, words);
+    if (words.size() == 0) return;
     // R's short header has no name for the first column.
-    name_spans_.resize(left_after(head.width, header.width(0)));
-    for (std::size_t column = 0; column < header.width(0); ++column) {
-      name_spans_.push_back(span_of(header, 0, column));
+    if (head.header) spans_.resize(left_after(head.width, words.width(0)));
+    for (std::size_t column = 0; column < words.width(0); ++column) {
+      spans_.push_back(span_of(words, 0, column));
     }
   }
 
@@ -62,22 +65,44 @@ class WordCutter : public DelimitedCutter {
     return {begin, begin + word.size()};
   }
 
-  // In output such as ps's, a word too many or too few is harmless while the keys lie under their
-  // names. With no names to go by, it is harmless while the row has its keys.
-  [[nodiscard]] bool is_harmless(std::size_t row) const override {
-    return std::ranges::all_of(wanted_, [&](const Wanted& key) {
-      if (added_ > 0 && key.column + added_ >= head_.width) return true;
-      if (key.column >= batch_->width(row)) return false;
-      if (key.column >= name_spans_.size()) return name_spans_.empty();
-      auto [begin, end] = span_of(*batch_, row, key.column);
-      if (key.column + 1 + added_ == head_.width) end = batch_->row(row).size();
-      const auto [name_begin, name_end] = name_spans_[key.column];
-      return begin < name_end && name_begin < end;
-    });
+  // A cell that holds a blank leaves its second word to the left of the next column.
+  [[nodiscard]] bool has_word_left_of_column(std::size_t row, std::size_t last_column) const {
+    const std::size_t end =
+        std::min<std::size_t>({last_column + 1, batch_->width(row), spans_.size() - added_});
+    for (std::size_t column = 1; column < end; ++column) {
+      if (span_of(*batch_, row, column).second <= spans_[column].first) return true;
+    }
+    return false;
   }
 
-  std::vector<Span> name_spans_;
-  std::size_t added_ = 0;  // columns after tabs; the one before them takes any extra words
+  // In output such as ps's, a word too many or too few is harmless while each key is the word under
+  // its name, or one that a long cell has pushed to the right.
+  [[nodiscard]] bool lies_under_name(std::size_t row, const Wanted& key) const {
+    if (added_ > 0 && key.column + added_ >= head_.width) return true;
+    if (key.column >= std::min<std::size_t>(batch_->width(row), spans_.size())) return false;
+    if (!head_.padded_line.empty() && batch_->width(row) > head_.width) {
+      return !has_word_left_of_column(row, key.column + 1);
+    }
+    auto [begin, end] = span_of(*batch_, row, key.column);
+    if (key.column + 1 + added_ == head_.width) end = batch_->row(row).size();
+    return begin < spans_[key.column].second && spans_[key.column].first < end;
+  }
+
+  // With no names to go by, a row is harmless while it has its keys.
+  [[nodiscard]] bool is_harmless(std::size_t row) const override {
+    if (head_.is_list) return true;
+    const bool may_be_aligned = !head_.padded_line.empty() && !head_.is_retry;
+    const bool is_fine = std::ranges::all_of(wanted_, [&](const Wanted& key) {
+      if (head_.header) return lies_under_name(row, key);
+      return key.column < batch_->width(row) &&
+             !(may_be_aligned && has_word_left_of_column(row, key.column + 1));
+    });
+    if (!is_fine && may_be_aligned) throw Redetect();
+    return is_fine;
+  }
+
+  std::vector<Span> spans_;  // of the header's words, or else of those of a padded row
+  std::size_t added_ = 0;    // columns after tabs; the one before them takes any extra words
 };
 
 class BlanksFormat : public DelimitedFormat {

@@ -72,7 +72,7 @@ std::string_view DelimitedCutter::clean(std::string_view cell, const Wanted& wan
 
 std::span<const std::string_view> DelimitedCutter::cut(std::size_t index) {
   const Wanted& wanted = wanted_[index];
-  if (head_.dialect.escape != 0) return cut_each(wanted, false);
+  if (head_.dialect.escape != 0 || head_.has_colours) return cut_each(wanted, false);
   next_scratch_ = scratch_.data();
   const char* const text = batch_->text;
   const std::uint32_t* const marks = batch_->marks.data();
@@ -110,7 +110,21 @@ std::span<std::string_view> DelimitedCutter::cut_each(const Wanted& wanted, bool
     cells_[row] =
         mark < last ? clean(batch_->between(mark, takes_rest ? last : mark + 1), wanted) : absent();
   }
+  if (head_.has_colours && !wanted.untrimmed) colours_.strip(cells_);
   return cells_;
+}
+
+// It lacks only cells that have no name. With no header, only tabs leave no doubt about the keys.
+bool DelimitedCutter::is_harmless(std::size_t row) const {
+  const std::size_t width = batch_->width(row);
+  const auto has_key = [width](const Wanted& key) { return key.column < width; };
+  if (head_.is_list) return true;
+  if (!head_.header)
+    return head_.dialect.delimiter == '\t' && std::ranges::all_of(wanted_, has_key);
+  return width < head_.width &&
+         std::all_of(
+             head_.names.begin() + static_cast<std::ptrdiff_t>(std::min(width, head_.names.size())),
+             head_.names.end(), [](const std::string& name) { return name.empty(); });
 }
 
 void DelimitedCutter::find_anomalies(std::uint64_t offset, Anomalies& found) const {

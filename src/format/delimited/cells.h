@@ -2,6 +2,7 @@
 #pragma once
 
 #include "format/format.h"
+#include "format/text/colours.h"
 
 namespace rowsort::format {
 
@@ -21,13 +22,16 @@ class DelimitedCutter : public CellCutter {
   void start(const Window& window, const RowBatch& batch) override;
   std::span<const std::string_view> cut(std::size_t index) override;
   void find_anomalies(std::uint64_t offset, Anomalies& found) const override;
-  void shrink() override { scratch_.release(); }
+  void shrink() override {
+    scratch_.release();
+    colours_.shrink();
+  }
 
  protected:
   // The slow way, in which a cell may also run to the end of its row.
   std::span<std::string_view> cut_each(const Wanted& wanted, bool takes_rest);
   // Of a row that has too many cells, or too few.
-  [[nodiscard]] virtual bool is_harmless(std::size_t /*row*/) const { return false; }
+  [[nodiscard]] virtual bool is_harmless(std::size_t row) const;
 
   const Head& head_;
   std::vector<Wanted> wanted_;
@@ -52,6 +56,7 @@ class DelimitedCutter : public CellCutter {
   std::vector<std::string> header_cells_;   // the first few, undecoded
 
   Buffer<std::string_view> cells_;
+  ColourStripper colours_;
   Bytes scratch_;
   char* next_scratch_ = nullptr;
 };

@@ -20,8 +20,9 @@ std::string delimiter_name(const Dialect& dialect) {
 }
 
 Footer DelimitedFormat::find_footer(const Extent& rows, const Hints& hints) const {
-  return format::find_footer(rows,
-                             {head().dialect, head().width, hints.footer_rows, hints.row_limit});
+  const auto count = head().has_footer ? hints.footer_rows : hints.footer_rows.value_or(0);
+  return format::find_footer(
+      rows, {head().dialect, head().width, count, hints.row_limit, head().is_list});
 }
 
 void DelimitedFormat::refuse_row(const Window& window, std::uint32_t index,

@@ -5,8 +5,7 @@
 
 namespace rowsort::format {
 
-// These cover tables that are separated by blanks too.
-std::optional<Head> detect_table(const Extent& input, const Hints& hints, std::size_t max_rows);
+// This covers tables that are separated by blanks too.
 std::unique_ptr<const Format> open_table(Head head);
 
 // As --delimiter spells it.

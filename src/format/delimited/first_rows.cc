@@ -5,6 +5,8 @@
 #include <string_view>
 
 #include "base/text.h"
+#include "format/text/colours.h"
+#include "format/text/totals.h"
 
 namespace rowsort::format {
 namespace {
@@ -28,14 +30,54 @@ unsigned decoration_of(std::string_view cell) {
          (cell.find('-', 1) != std::string_view::npos ? 4U : 0U);
 }
 
-// Years, or a count from 0 or 1. A lone 1 is far more often an id.
-bool could_be_labels(std::span<const std::string_view> cells) {
-  const auto is_year = [](std::string_view cell) {
-    return cell.size() == 4 && is_digits(cell) && cell >= "1800" && cell <= "2100";
-  };
-  if (std::ranges::all_of(cells, is_year)) return true;
-  std::size_t next = cells.size() > 1 && cells[0] == "1" ? 1 : 0;
-  return std::ranges::all_of(cells, [&](auto cell) { return cell == std::to_string(next++); });
+bool is_year(std::string_view cell) {
+  return cell.size() == 4 && is_digits(cell) && cell >= "1800" && cell <= "2100";
+}
+
+// What names seldom look like.
+enum class Shape { kOther, kNumbered, kMailbox, kLabel, kSetting, kPath };
+
+Shape shape_of(std::string_view cell) {
+  if (cell.empty()) return Shape::kOther;
+  if (is_digit(cell[0])) return Shape::kNumbered;
+  const std::string_view word = first_word(cell);
+  const auto holds = [&](char c) { return word.find(c) != std::string_view::npos; };
+  if (word.find('@', 1) != std::string_view::npos && holds('.')) return Shape::kMailbox;
+  if (word.ends_with(':') && word == cell) return Shape::kLabel;
+  const std::string_view after_colon = holds(':') ? word.substr(word.find(':') + 1) : "";
+  if (!after_colon.empty() && is_digit(after_colon[0])) return Shape::kPath;  // as grep -n has it
+  if (holds('=')) return Shape::kSetting;
+  const std::string_view extension = holds('.') ? word.substr(word.rfind('.') + 1) : "";
+  const bool is_file = !extension.empty() && extension != "id" &&
+                       (extension.size() <= 3 || extension == "html" || extension == "json");
+  return is_file || holds('/') ? Shape::kPath : Shape::kOther;
+}
+
+// From 0 or 1. Among other cells, that takes four.
+bool count_up(std::span<const std::string> cells) {
+  const auto first = std::ranges::find_if(cells, [](auto& cell) { return is_digits(cell); });
+  if (first == cells.end() || (*first != "0" && *first != "1")) return false;
+  std::size_t count = 0;
+  for (auto cell = first; cell != cells.end() && is_digits(*cell); ++cell, ++count) {
+    if (*cell != std::to_string(count + (*first == "1" ? 1 : 0))) return false;
+  }
+  return count >= 4 || (cells.size() > 1 && count + (cells[0].empty() ? 1 : 0) == cells.size());
+}
+
+// As 2.txt is, which passes for a number with a unit.
+bool is_numbered_file(const std::string& cell) {
+  const std::size_t dot = cell.rfind('.');
+  return dot < cell.size() - 1 && dot > 0 && is_digit(cell[dot - 1]) &&
+         to_lower(cell[dot + 1]) >= 'a';
+}
+
+template <class Test>
+bool most_of(std::span<const std::string> cells, Test test) {
+  return 2 * std::ranges::count_if(cells, test) > std::ssize(cells);
+}
+
+std::string shown(std::string_view text, std::size_t most) {
+  return std::string(trim(without_escape_codes(text.substr(0, 4 * most))).substr(0, most));
 }
 
 }  // namespace
@@ -50,70 +92,124 @@ FirstRows::FirstRows(const Dialect& dialect, const Extent& rows, const Hints& hi
     text_ = row.text().substr(0, 64 * kKiB);
     end_ = row.end();
     columns_.resize(std::min(row.width(), kColumnsTyped));
+    fits_.resize(columns_.size());
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      cells_.emplace_back(row.cell(i).substr(0, kMaxTypedBytes));
+      cells_.push_back(shown(row.cell(i), kMaxTypedBytes));
     }
     // Long rows would make this slower than the sort.
-    for (std::size_t count = 0; count < kRowsTyped && row.end() - end_ < kMiB && row.next();) {
+    while (lines_below_.size() < kRowsTyped && row.end() - end_ < kMiB && row.next()) {
       if (row.begin() < below.value_or(0) || trim(row.text()).empty()) continue;
-      if (count++ == 0) has_children_ = indent_of(row.text()) > indent_of(text_);
+      if (lines_below_.empty()) has_children_ = indent_of(row.text()) > indent_of(text_);
+      lines_below_.push_back(without_escape_codes(row.text().substr(0, kKiB)));
+      has_columns_ = has_columns_ || row.filled(2) == 2;
+      // Neither a header that comes again nor a total says what a column holds.
+      if (row.text() == text_ && !std::ranges::any_of(text_, is_digit)) continue;
+      if (is_total_label(row.cell(0).substr(0, kMaxTypedBytes))) continue;
       for (std::size_t i = 0; i < std::min(row.width(), columns_.size()); ++i) {
-        columns_[i].emplace_back(row.cell(i).substr(0, kMaxTypedBytes));
+        columns_[i].push_back(shown(row.cell(i), kMaxTypedBytes));
       }
     }
   });
 }
 
 Fit FirstRows::fit(std::size_t column) const {
-  if (!hints_.fit || columns_[column].empty()) return Fit::kUntyped;
-  return hints_.fit(columns_[column], cells_[column]);
+  if (!hints_.fit || column >= columns_.size() || columns_[column].empty()) return {};
+  std::optional<Fit>& known = fits_[column];
+  if (!known) known = hints_.fit(columns_[column], cells_[column]);
+  return *known;
 }
 
-std::size_t FirstRows::typed_columns() const {
+std::size_t FirstRows::count(Fit::Kind kind) const {
   std::size_t count = 0;
-  for (std::size_t i = 0; i < cells_.size(); ++i) count += fit(i) != Fit::kUntyped ? 1 : 0;
+  for (std::size_t i = 0; i < cells_.size(); ++i) count += fit(i).kind == kind ? 1 : 0;
   return count;
 }
 
-bool FirstRows::has_misfit() const {
+std::size_t FirstRows::lone_misfits() const {
+  constexpr std::size_t kTellingWords = 3;  // fewer months may be people
+  std::size_t count = 0;
   for (std::size_t i = 0; i < cells_.size(); ++i) {
-    if (fit(i) == Fit::kMisfit) return true;
+    const Fit found = fit(i);
+    if (found.kind != Fit::kMisfit || found.misfits_below > 0 || is_digit(cells_[i][0])) continue;
+    if (most_of(columns_[i], is_numbered_file)) continue;
+    if (columns_[i].size() >= kTellingWords || std::ranges::any_of(columns_[i], has_digit)) ++count;
   }
-  return false;
+  return count;
+}
+
+bool FirstRows::has_labels() const {
+  std::size_t values = 0;
+  bool are_years = true;
+  for (std::size_t i = 0; i < cells_.size(); ++i) {
+    if (fit(i).kind != Fit::kValue) continue;
+    ++values;
+    are_years &= is_year(cells_[i]) && !most_of(columns_[i], is_year);
+  }
+  // A lone number that starts a row is far more often a size or a count.
+  return values > 0 && (count_up(cells_) || (are_years && (values > 1 || !is_year(cells_[0]))));
+}
+
+bool FirstRows::is_like_those_below(std::size_t column) const {
+  const std::string& cell = cells_[column];
+  const std::vector<std::string>& below = columns_[column];
+  if (fit(column).kind == Fit::kValue || is_misspelt_value(column)) {
+    // 1st or 10% is not, above plain numbers.
+    return std::ranges::any_of(below, [own = decoration_of(cell)](const std::string& other) {
+      return (own & ~decoration_of(other)) == 0;
+    });
+  }
+  // A header may leave its first cell empty, and a title all the others.
+  if (fit(column).kind == Fit::kMissing) return !cell.empty() || (column > 0 && !is_wordy_title());
+  if (cell.empty() || fit(column).kind != Fit::kUntyped) return false;
+  const Shape shape = shape_of(cell);
+  const auto repeats = std::ranges::count(below, cell);
+  return repeats > 1 || (repeats == 1 && below.size() == 1) ||
+         (shape != Shape::kOther &&
+          most_of(below, [&](const std::string& other) { return shape_of(other) == shape; }));
+}
+
+bool FirstRows::is_misspelt_value(std::size_t column) const {
+  return fit(column).kind == Fit::kMisfit && is_digit(cells_[column][0]);
+}
+
+bool FirstRows::is_wordy_title() const {
+  const auto blanks = [](const std::string& cell) { return std::ranges::count(cell, ' '); };
+  return std::ranges::count(cells_, "") + 1 == std::ssize(cells_) &&
+         std::ranges::all_of(columns_[0],
+                             [&](auto& cell) { return blanks(cell) < blanks(cells_[0]); });
+}
+
+bool FirstRows::has_like_cell() const {
+  std::size_t like = 0;
+  std::size_t unlike = 0;
+  for (std::size_t i = 0; i < cells_.size(); ++i) {
+    if (is_like_those_below(i)) {
+      ++like;
+    } else if (fit(i).kind == Fit::kValue) {
+      ++unlike;
+    }
+  }
+  return like > 0 && like >= unlike;
+}
+
+bool FirstRows::starts_as_data() const {
+  return fit(0).kind == Fit::kValue && is_like_those_below(0) && count(Fit::kMisfit) < 2 &&
+         !has_labels();
 }
 
 bool FirstRows::is_data() const {
-  if (!has_digit(text_)) return false;
-  std::vector<std::string_view> values;
-  bool is_like_its_column = false;  // as 1st or 10% is not, above plain numbers
+  if (starts_as_data()) return true;
   for (std::size_t i = 0; i < cells_.size(); ++i) {
-    const Fit found = fit(i);
-    if (found == Fit::kMisfit) return false;
-    if (found != Fit::kValue) continue;
-    values.emplace_back(cells_[i]);
-    const unsigned own = decoration_of(cells_[i]);
-    is_like_its_column |= std::ranges::any_of(
-        columns_[i], [&](const std::string& cell) { return (own & ~decoration_of(cell)) == 0; });
+    if (fit(i).kind == Fit::kMisfit && !is_misspelt_value(i)) return false;
   }
-  return is_like_its_column && !could_be_labels(values);
+  return !has_labels() && has_like_cell();
 }
 
-bool FirstRows::has_cell_like_those_below() const {
-  const auto is_locator = [](std::string_view cell) {
-    return cell.starts_with('/') || cell.find("://") != std::string_view::npos ||
-           (cell.find('@', 1) != std::string_view::npos &&
-            cell.find('.') != std::string_view::npos);
-  };
-  std::size_t repeated = 0;
+bool FirstRows::has_repeated_cell() const {
   for (std::size_t i = 0; i < cells_.size(); ++i) {
-    const std::vector<std::string>& below = columns_[i];
-    if (cells_[i].empty() || below.empty()) continue;
-    // A name above numbers shows a header, whatever the other cells are.
-    if (std::ranges::any_of(below, has_digit) && fit(i) == Fit::kMisfit) return false;
-    const bool is_alike = is_locator(cells_[i]) && is_locator(below.front());
-    repeated += is_alike || std::ranges::count(below, cells_[i]) > 0 ? 1 : 0;
+    if (!cells_[i].empty() && std::ranges::count(columns_[i], cells_[i]) > 0) return true;
   }
-  return repeated > 0;
+  return false;
 }
 
 // One misfit beside a name is far more often a row of data, so more is asked for.
@@ -124,7 +220,7 @@ bool FirstRows::is_sub_heading() const {
   bool has_name = false;
   for (std::size_t i = 0; i < cells_.size(); ++i) {
     if (cells_[i].empty()) continue;
-    const Fit found = std::ranges::any_of(columns_[i], has_digit) ? fit(i) : Fit::kUntyped;
+    const auto found = std::ranges::any_of(columns_[i], has_digit) ? fit(i).kind : Fit::kUntyped;
     if (found == Fit::kUntyped) has_name |= !is_bracketed(cells_[i]);
     if (found == Fit::kValue) return false;
     if (found != Fit::kMisfit) continue;

@@ -1,8 +1,9 @@
-// Compares a row near the top with the types of the cells below it.
+// Compares a row near the top with the cells below it.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,8 @@
 
 namespace rowsort::format {
 
-// The first of some rows, and a few dozen of those below it. It is empty if none can be read.
+// The first of some rows, and a few dozen of those below it, without their colours. It is empty if
+// none can be read.
 class FirstRows {
  public:
   // The columns below start at `below`, or else right after the first row.
@@ -20,27 +22,48 @@ class FirstRows {
 
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] std::uint64_t end() const { return end_; }
+  [[nodiscard]] std::span<const std::string> cells() const { return cells_; }
+  [[nodiscard]] std::span<const std::string> lines_below() const { return lines_below_; }
+  [[nodiscard]] bool has_children() const { return has_children_; }
+  // In a row below, two or more cells are filled.
+  [[nodiscard]] bool has_columns() const { return has_columns_; }
 
-  [[nodiscard]] std::size_t typed_columns() const;
-  // A column has a type, and the row's cell is no value of it.
-  [[nodiscard]] bool has_misfit() const;
-  // Its cells fit wherever a column has a type, and could not be the columns' labels.
+  [[nodiscard]] Fit fit(std::size_t column) const;
+  // How many of its cells fit so.
+  [[nodiscard]] std::size_t count(Fit::Kind kind) const;
+  [[nodiscard]] std::size_t typed_columns() const { return cells_.size() - count(Fit::kUntyped); }
+  [[nodiscard]] bool has_misfit() const { return count(Fit::kMisfit) > 0; }
+  // Cells that could be names, each above a column of nothing but values.
+  [[nodiscard]] std::size_t lone_misfits() const;
+  // Its values could be the columns' labels: years above other numbers, or 0, 1, 2.
+  [[nodiscard]] bool has_labels() const;
+  // A cell is like those below it, by its value or its shape, and no more values are unlike them.
+  [[nodiscard]] bool has_like_cell() const;
+  // Its first cell is a value like those below, as a line of du's is, and one other at most
+  // misfits.
+  [[nodiscard]] bool starts_as_data() const;
+  // No word of it misfits, and it is like the rows below: by its values, or else by a cell's shape.
   [[nodiscard]] bool is_data() const;
-  // A cell comes again below, or is an address or a path as those below are. No name does either.
-  [[nodiscard]] bool has_cell_like_those_below() const;
+  // A cell comes again in its column.
+  [[nodiscard]] bool has_repeated_cell() const;
   // It holds units or sub-headings.
   [[nodiscard]] bool is_sub_heading() const;
-  [[nodiscard]] bool has_children() const { return has_children_; }
 
  private:
-  [[nodiscard]] Fit fit(std::size_t column) const;
+  // It fills only its first cell, with more words than any below.
+  [[nodiscard]] bool is_wordy_title() const;
+  [[nodiscard]] bool is_misspelt_value(std::size_t column) const;
+  [[nodiscard]] bool is_like_those_below(std::size_t column) const;
 
   const Hints& hints_;
   std::string text_;
   std::uint64_t end_ = 0;
   bool has_children_ = false;
+  bool has_columns_ = false;
   std::vector<std::string> cells_;
   std::vector<std::vector<std::string>> columns_;
+  std::vector<std::string> lines_below_;
+  mutable std::vector<std::optional<Fit>> fits_;
 };
 
 }  // namespace rowsort::format

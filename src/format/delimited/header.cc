@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.h"
+#include "format/delimited/first_rows.h"
 #include "format/text/lines.h"
 #include "format/text/row_cursor.h"
 
@@ -18,8 +19,13 @@ std::optional<char> delimiter_in(std::string_view row) {
 
 class HeaderSearch {
  public:
-  HeaderSearch(const Extent& extent, std::size_t table_width, const Hints& hints)
-      : decoder_(extent.input->encoding()), table_width_(table_width), hints_(hints) {}
+  HeaderSearch(const Dialect& dialect, const Extent& extent, std::size_t table_width,
+               const Hints& hints)
+      : dialect_(dialect),
+        extent_(extent),
+        decoder_(extent.input->encoding()),
+        table_width_(table_width),
+        hints_(hints) {}
 
   // Returns true once the header is found.
   bool consider(RowCursor& row, std::size_t index) {
@@ -29,8 +35,11 @@ class HeaderSearch {
     const bool is_comment = trim(row.text()).starts_with('#');
     const bool is_title =
         (table_width_ > 1 && row_.filled == 1 && !(row.width() == 2 && row_.names[0].empty())) ||
-        (index == 0 && is_block_count(row));
+        (index == 0 && is_block_count(row.text(), table_width_)) || is_labelled_fact(row);
     const bool is_plain = row_.filled > 0 && !is_comment && !is_title;
+    if (row_.names_found > 0 && !hints_.header_rows && stands_among_data(row)) row_.names_found = 0;
+    rows_above_ = is_plain && row_.filled >= table_width_ ? rows_above_ + 1 : 0;
+    row_above_ = row.begin();
     if (hints_.names > 0) {
       row_.is_complete = row_.names_found == hints_.names && (!is_title || hints_.header_rows);
     } else {
@@ -63,11 +72,22 @@ class HeaderSearch {
          row.locate(), counted(row.width(), "column"), 8 * kBytesPerName * row.width() / kMiB + 1);
   }
 
-  // The "total 48" that ls -l starts with, in any language.
-  [[nodiscard]] bool is_block_count(const RowCursor& row) const {
-    constexpr std::size_t kMinListingWidth = 7;
-    return table_width_ >= kMinListingWidth && row.width() == 2 && is_digit(row_.names[1][0]) &&
-           row.text().find(' ') == row_.names[0].size();
+  // As `Account:,1234` is above a statement. Where keys have names, they tell.
+  [[nodiscard]] bool is_labelled_fact(const RowCursor& row) const {
+    return hints_.names == 0 && dialect_.has_delimiter() && table_width_ >= 4 && row_.filled == 2 &&
+           (row.width() == 2 || row_.names[0].ends_with(':'));
+  }
+
+  // One full row above it may be a title, and several may be a preamble above typed columns.
+  bool stands_among_data(const RowCursor& row) {
+    constexpr std::size_t kMaxJudged = 8;
+    if (rows_above_ == 0) return false;
+    if (++rows_judged_ > kMaxJudged) return true;
+    const FirstRows own(dialect_, {extent_.input, row.begin(), extent_.end}, hints_);
+    if (!own.has_misfit()) return rows_above_ > 1 || own.is_data();
+    return rows_above_ > 1 &&
+           FirstRows(dialect_, {extent_.input, row_above_, extent_.end}, hints_, row.end())
+               .is_data();
   }
 
   void read(RowCursor& row, std::size_t index) {
@@ -97,6 +117,8 @@ class HeaderSearch {
     }
   }
 
+  const Dialect& dialect_;
+  const Extent& extent_;
   io::CellDecoder decoder_;
   Bytes scratch_;
   std::size_t table_width_;
@@ -106,13 +128,17 @@ class HeaderSearch {
   bool best_is_plain_ = false;
   std::size_t most_filled_ = 0;
   std::uint64_t fullest_row_ = 0;
+  // The run of full rows just above, and where the last starts.
+  std::size_t rows_above_ = 0;
+  std::uint64_t row_above_ = 0;
+  std::size_t rows_judged_ = 0;
 };
 
 }  // namespace
 
 std::optional<Header> find_header(const Dialect& dialect, const Extent& extent,
                                   std::size_t table_width, const Hints& hints) {
-  HeaderSearch search(extent, table_width, hints);
+  HeaderSearch search(dialect, extent, table_width, hints);
   // The outline knows of any row that cannot be read.
   try_rows([&] {
     RowCursor row(dialect, extent, hints.row_limit);
@@ -126,6 +152,15 @@ std::optional<Header> find_header(const Dialect& dialect, const Extent& extent,
 std::optional<char> declared_delimiter(const Extent& extent) {
   const std::string start = read_some(*extent.input, extent.begin, 8);
   return delimiter_in(std::string_view(start).substr(0, start.find_first_of("\r\n")));
+}
+
+bool is_block_count(std::string_view line, std::size_t table_width) {
+  constexpr std::size_t kMinListingWidth = 7;
+  const std::size_t blank = line.find(' ');
+  return (table_width >= kMinListingWidth || (table_width > 1 && line.starts_with("total "))) &&
+         blank != 0 && blank < line.size() - 1 && blank == line.rfind(' ') &&
+         is_digit(line[blank + 1]) && line.find_first_of("\t;|") == std::string_view::npos &&
+         line.find(',') > blank;
 }
 
 bool is_rule(const Dialect& dialect, std::string_view row) {

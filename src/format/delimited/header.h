@@ -17,6 +17,15 @@ std::optional<Header> find_header(const Dialect& dialect, const Extent& extent,
 // The delimiter that a first row such as `sep=;` declares.
 std::optional<char> declared_delimiter(const Extent& extent);
 
+// Whether two of its words are more than one blank apart.
+inline bool is_padded_line(std::string_view line) {
+  return trim(line).find("  ") != std::string_view::npos;
+}
+
+// The "total 48" that ls -s starts with, or ls -l in any language, above rows of `table_width`
+// words.
+bool is_block_count(std::string_view line, std::size_t table_width);
+
 // Whether `row` is a line such as `|---|---|`.
 bool is_rule(const Dialect& dialect, std::string_view row);
 

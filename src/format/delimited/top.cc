@@ -10,36 +10,19 @@
 
 #include "format/delimited/first_rows.h"
 #include "format/delimited/header.h"
-#include "format/formats.h"
 #include "format/text/line_format.h"
 #include "format/text/totals.h"
 
 namespace rowsort::format {
 namespace {
 
-// As ls -l starts a row. Its other columns mix times with years, and so prove little.
-bool starts_with_file_mode(std::string_view row) {
-  constexpr std::size_t kSize = 10;
-  return row.size() > kSize && row.find_first_of("-dlcbps") == 0 &&
-         row.find_first_not_of("-rwxsStT", 1) == kSize;
-}
-
-bool header_is_data(const Extent& input, const Hints& hints, const Head& head) {
-  if (!head.header || !head.header->is_complete || hints.header_rows || hints.names > 0)
-    return false;
-  const std::string& text = head.header->text;
-  if (head.dialect.splits_at_blanks && starts_with_file_mode(text)) return true;
-  if (!hints.indented && std::ranges::none_of(text, is_digit)) return false;
-  const FirstRows first(head.dialect, {input.input, head.header->begin, input.end}, hints);
-  return (hints.indented && first.has_children()) || first.is_data();
-}
-
 // The leading # lines of a table that has no header, unless they seem to be rows like the others.
 std::uint64_t count_comments(const Extent& input, const Outline& outline, const Hints& hints) {
   const auto data = std::ranges::find_if(outline.rows, &Outline::Row::is_plain);
   const auto is_hashed = [](const Outline::Row& row) { return row.starts_with_hash; };
   const auto last = std::find_if(std::make_reverse_iterator(data), outline.rows.rend(), is_hashed);
-  if (last == outline.rows.rend() || std::any_of(data, outline.rows.end(), is_hashed)) return 0;
+  if (last == outline.rows.rend()) return 0;
+  if (hints.header_rows && std::any_of(data, outline.rows.end(), is_hashed)) return 0;
 
   const FirstRows first(outline.dialect, input, hints, data->begin);
   const std::string_view text = trim(first.text());
@@ -91,15 +74,38 @@ void keep_leading_total(const Extent& input, const Hints& hints, Head& head) {
 
 }  // namespace
 
+std::uint64_t count_titles(const Extent& input, const Outline& outline, const Hints& hints) {
+  if (hints.header_rows) return count_comments(input, outline, hints);
+  constexpr std::size_t kMaxJudged = 16;
+  const Dialect& dialect = outline.dialect;
+  const auto first = find_header(dialect, input, Widths(outline.rows).usual(), hints);
+  if (!first || !first->is_complete) return 0;
+  const std::size_t rows = std::min(first->row, outline.rows.size());
+  const std::span above = std::span(outline.rows).first(rows);
+  if (std::ranges::any_of(above, &Outline::Row::starts_with_hash) &&
+      std::ranges::none_of(above, &Outline::Row::is_plain)) {
+    return count_comments(input, outline, hints) > 0 ? first->row : 0;
+  }
+  // A row may fill only one cell. Among words, that is what it does unless it misfits.
+  for (std::size_t row = 0, judged = 0; row < rows && judged < kMaxJudged; ++row) {
+    if (!outline.rows[row].is_plain) continue;
+    ++judged;
+    const FirstRows title(dialect, {input.input, outline.rows[row].begin, input.end}, hints,
+                          first->begin);
+    const bool is_title =
+        dialect.has_delimiter()
+            ? !title.is_data()
+            : title.has_misfit() || is_block_count(title.text(), Widths(outline.rows).usual());
+    if (!is_title) return row;
+  }
+  return first->row;
+}
+
 void find_top(const Extent& input, const Outline& outline, const Hints& hints, Head& head) {
   std::uint64_t rows = hints.header_rows.value_or(head.header ? head.header->row + 1 : 0);
-  if (hints.header_rows == 0) {
-    rows = count_comments(input, outline, hints);
-    head.doubts_late_comments = rows > 0;
-  } else if (header_is_data(input, hints, head)) {
-    rows = head.header->row;
-    head.header.reset();
-  }
+  if (rows == 0) rows = count_titles(input, outline, hints);
+  head.keeps_later_tops = !head.header && !hints.header_rows;
+  head.doubts_late_comments = hints.header_rows == 0 && rows > 0;
   keep_through(input, rows, hints, head);
   if (head.header && head.header->is_complete && !hints.header_rows && !hints.indented) {
     keep_sub_headings(input, hints, head);
@@ -113,12 +119,9 @@ std::uint64_t find_later_top(const Extent& input, const std::optional<Header>& h
   later.dialect = first.dialect;
   later.header = header;
   std::uint64_t rows = hints.header_rows.value_or(header ? header->row + 1 : 0);
-  if (first.doubts_late_comments) {
-    rows = count_comments(input, outline_rows(first.dialect, input, hints.row_limit, kRowsCompared),
-                          hints);
-  } else if (!first.header && !hints.header_rows && first.top_rows > 0) {
-    const auto data = find_header(first.dialect, input, first.columns, hints);
-    if (data && data->is_complete) rows = data->row;
+  if (!first.header && first.top_rows > 0 && rows == 0) {
+    rows = count_titles(input, outline_rows(first.dialect, input, hints.row_limit, kRowsCompared),
+                        hints);
   }
   keep_through(input, rows, hints, later);
   for (const std::string& sub_heading : first.sub_headings) {

@@ -204,7 +204,7 @@ void name_columns(const Standard& standard, const Hints& hints, Head& head) {
 
 // The top of the input, if it is unmistakably in that format.
 std::optional<Top> recognize(const Standard& standard, const Extent& input, const Hints& hints) {
-  if (hints.delimiter || hints.quote || hints.escape != 0 || hints.indented) return std::nullopt;
+  if (hints.has_dialect() || hints.indented) return std::nullopt;
   const bool is_named =
       io::inner_extension(input.input->name()) == (&standard == &bed() ? ".bed" : ".vcf");
   const std::string start = read_some(*input.input, input.begin, kKiB);
@@ -246,6 +246,7 @@ std::optional<Head> detect_standard(const Standard& standard, const Extent& inpu
   const std::string& chromosome = head.names[standard.chromosome];
   const std::string& position = head.names[standard.position];
   head.default_keys = {chromosome, position};
+  head.text_type = "text";
   head.types = {{chromosome, chromosome_type(top->contigs)}, {position, "number"}};
   if (&standard == &bed()) {
     head.types[head.default_keys.emplace_back(head.names[standard.position + 1])] = "number";

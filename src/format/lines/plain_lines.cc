@@ -10,16 +10,18 @@
 
 #include "base/text.h"
 #include "format/indented/indented.h"
+#include "format/lines/line_values.h"
+#include "format/text/colours.h"
 #include "format/text/footer.h"
 #include "format/text/line_format.h"
-#include "format/text/outline.h"
 
 namespace rowsort::format {
 namespace {
 
 class WholeLineCutter : public CellCutter {
  public:
-  explicit WholeLineCutter(std::vector<Wanted> wanted) : wanted_(std::move(wanted)) {}
+  WholeLineCutter(const Head& head, std::vector<Wanted> wanted)
+      : head_(head), wanted_(std::move(wanted)) {}
 
   void start(const Window& /*window*/, const RowBatch& batch) override { batch_ = &batch; }
 
@@ -29,12 +31,20 @@ class WholeLineCutter : public CellCutter {
     for (std::size_t row = 0; row < cells_.size(); ++row) {
       cells_[row] = untrimmed ? batch_->row(row) : trim(batch_->row(row));
     }
+    if (head_.has_colours && !untrimmed) colours_.strip(cells_);
+    for (std::size_t row = 0; head_.leading_words > 0 && row < cells_.size(); ++row) {
+      const std::string_view line = cells_[row];
+      const std::size_t end = end_of_words(line, head_.leading_words);
+      cells_[row] = wanted_[index].column == 0 ? line.substr(0, end) : trim(line.substr(end));
+    }
     return cells_;
   }
 
-  void shrink() override {}
+  void shrink() override { colours_.shrink(); }
 
  private:
+  const Head& head_;
+  ColourStripper colours_;
   std::vector<Wanted> wanted_;
   const RowBatch* batch_ = nullptr;
   Buffer<std::string_view> cells_;
@@ -59,25 +69,11 @@ class PlainLinesFormat : public LineFormat {
   }
 
   [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override {
-    return std::make_unique<WholeLineCutter>(std::move(wanted));
+    return std::make_unique<WholeLineCutter>(head(), std::move(wanted));
   }
 };
 
 }  // namespace
-
-std::optional<Head> detect_plain_lines(const Extent& input, const Hints& hints,
-                                       std::size_t max_rows) {
-  if (hints.format.empty()) return std::nullopt;
-  Head head;
-  head.description = "lines";
-  head.dialect = whole_lines(input, hints);
-  head.columns = head.widest = head.width = 1;
-  head.has_missing_cells = false;
-  head.mean_row_bytes =
-      outline_rows(head.dialect, input, hints.row_limit, max_rows).mean_row_bytes();
-  keep_on_top(input, hints.header_rows.value_or(0), hints.row_limit, head);
-  return head;
-}
 
 std::unique_ptr<const Format> open_plain_lines(Head head) {
   return make_format<PlainLinesFormat>(std::move(head));

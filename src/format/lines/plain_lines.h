@@ -5,8 +5,6 @@
 
 namespace rowsort::format {
 
-std::optional<Head> detect_plain_lines(const Extent& input, const Hints& hints,
-                                       std::size_t max_rows);
 std::unique_ptr<const Format> open_plain_lines(Head head);
 
 }  // namespace rowsort::format

@@ -228,20 +228,17 @@ class LogFormat : public EntryFormat {
 
 }  // namespace
 
-bool may_be_log(const Hints& hints) {
-  return !hints.delimiter && !hints.quote && hints.escape == 0 && !hints.indented;
-}
+bool may_be_log(const Hints& hints) { return !hints.has_dialect() && !hints.indented; }
 
-void doubt_log_as_table(const Extent& input, const Hints& hints, Head& table) {
-  if (!hints.format.empty() || !may_be_log(hints) || hints.header_rows || hints.names > 0 ||
-      hints.last_position > 0 || !is_named_as_log(input.input->name()) ||
-      table.dialect.has_delimiter()) {
+void doubt_log_without_stamps(const Extent& input, const Hints& hints, Head& winner) {
+  if (!hints.format.empty() || !may_be_log(hints) || hints.header_rows || hints.has_keys() ||
+      winner.header || winner.dialect.has_delimiter()) {
     return;
   }
-  table.doubts.push_back(
+  winner.doubts.push_back(
       {input.begin,
-       fmt::format("it is named as a log, but is sorted as a table, since its lines do "
-                   "not start as entries with stamps. {} Use --format table to confirm.",
+       fmt::format("it is named as a log, but is sorted as a list, since its lines do not start as "
+                   "entries with stamps. {} Use -H to confirm.",
                    kUnreadAdvice)});
 }
 

@@ -11,7 +11,7 @@ std::unique_ptr<const Format> open_log(Head head);
 // Whether the options leave an input free to be a log or logfmt, if --format does not say.
 bool may_be_log(const Hints& hints);
 
-// Warns if what is named as a log, and is sorted with no option, became a table of words or lines.
-void doubt_log_as_table(const Extent& input, const Hints& hints, Head& table);
+// For what is named as a log: warns if, with no option, it is read as words or lines.
+void doubt_log_without_stamps(const Extent& input, const Hints& hints, Head& winner);
 
 }  // namespace rowsort::format

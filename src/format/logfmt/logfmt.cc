@@ -6,7 +6,6 @@
 #include "format/entries/entry_appender.h"
 #include "format/entries/entry_cutter.h"
 #include "format/entries/entry_format.h"
-#include "format/formats.h"
 #include "format/log/first_lines.h"
 #include "format/log/levels.h"
 #include "format/log/log.h"
@@ -107,14 +106,16 @@ class LogfmtFormat : public EntryFormat {
   [[nodiscard]] std::optional<Head> survey(std::span<const Extent> inputs,
                                            const Hints& hints) const override {
     const auto is_other_log = [&](const Extent& input) {
-      return !is_logfmt(input, hints) && detect(input, hints, kRowsCompared).format == "log";
+      return !is_logfmt(input, hints) && detect_log(input, hints, kRowsCompared);
     };
     if (!hints.format.empty() || std::ranges::none_of(inputs.subspan(1), is_other_log)) {
       return std::nullopt;
     }
     Hints as_log = hints;
     as_log.format = "log";
-    return open_log(detect(inputs[0], as_log))->survey(inputs, hints);
+    Head log = detect_log(inputs[0], as_log, kHeadRows).value();
+    log.format = as_log.format;
+    return open_log(std::move(log))->survey(inputs, hints);
   }
 
   [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
@@ -178,8 +179,14 @@ std::optional<Head> detect_logfmt(const Extent& input, const Hints& hints, std::
   const bool has_time = time != std::end(kTimeNames);
   if (has_time) head.default_keys = {std::string(*time)};
   if (has_time && *time == "time" && head.names[0] == "date") head.default_keys = {"date", "time"};
-  // With no time and no key, -H asks for a table of words.
-  if (!has_time && !is_insisted && hints.names == 0 && hints.header_rows) return std::nullopt;
+  // With no time and no key, -H asks for a table of words, and unlike first names make a list.
+  const auto starts_otherwise = [&](std::string_view line) {
+    return pair_name_size(line) > 0 && !line.starts_with(head.names[0] + '=');
+  };
+  if (!has_time && !is_insisted && hints.names == 0 &&
+      (hints.header_rows || std::ranges::any_of(lines.body(), starts_otherwise))) {
+    return std::nullopt;
+  }
   for (const char* name : {"level", "lvl", "severity"}) {
     if (has_named_levels(lines.body(), name)) head.types[name] = kLevelType;
   }

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "base/fail.h"
-#include "format/log/log.h"
 #include "format/markdown/pipe_appender.h"
 #include "format/markdown/pipe_tables.h"
 #include "format/text/footer.h"
@@ -164,7 +163,7 @@ bool starts_as_markdown(const Extent& input, const Hints& hints) {
   if (!head) return false;
   const std::string_view above =
       std::string_view(start).substr(0, head->header->begin - input.begin);
-  // Polars draws --- below each name, inside a box or not, and a log may quote a table.
+  // Polars draws --- below each name, inside a box or not, and a quoted cell may hold a table.
   if (above.ends_with("-+" + head->line_end) || std::ranges::count(above, '"') % 2 != 0)
     return false;
   if (above.starts_with("shape: (") && head->details.back().starts_with("| ---")) {
@@ -173,9 +172,6 @@ bool starts_as_markdown(const Extent& input, const Hints& hints) {
          "default style, or sort the DataFrame itself.",
          input.input->name());
   }
-  if (!above.empty() &&
-      detect_log({input.input, input.begin, head->header->begin}, hints, kHeadRows))
-    return false;
   // In a plain table, -|- is a row of missing cells.
   const std::string_view rule = trim(head->details.back());
   return rule.starts_with('|') || rule.find("--") != rule.npos || rule.find(':') != rule.npos;
@@ -193,6 +189,11 @@ bool is_flat_list(const Extent& input, const Hints& hints) {
 
 }  // namespace
 
+bool is_named_as_markdown(std::string_view file_name) {
+  const std::string extension = io::inner_extension(file_name);
+  return extension == ".md" || extension == ".markdown";
+}
+
 std::optional<Head> detect_markdown(const Extent& input, const Hints& hints,
                                     std::size_t /*max_rows*/) {
   const bool is_insisted = !hints.format.empty();
@@ -200,10 +201,9 @@ std::optional<Head> detect_markdown(const Extent& input, const Hints& hints,
   if (is_insisted && has_own_layout) {
     fail(kUsage, "--tree indent, -H and --header-rows do not apply to --format markdown");
   }
-  const std::string extension = io::inner_extension(input.input->name());
-  const bool is_named = extension == ".md" || extension == ".markdown";
-  if (has_own_layout || hints.delimiter || hints.quote || hints.escape != 0 ||
-      !(is_insisted || is_named || starts_as_markdown(input, hints))) {
+  if (has_own_layout || hints.has_dialect() ||
+      !(is_insisted || is_named_as_markdown(input.input->name()) ||
+        starts_as_markdown(input, hints))) {
     return std::nullopt;
   }
   // With no table that has the keys, the one most like it makes the best message.

@@ -52,7 +52,7 @@ struct Dialect {
   char escape = 0;       // likewise
   // As Spark writes: outside quotes, the escape is a character like any other.
   bool escapes_only_in_quotes = false;
-  // The delimiter is a space, and any run of spaces and tabs is one.
+  // The delimiter is a space, and any run of spaces and tabs is one. A quote ends with its line.
   bool splits_at_blanks = false;
   // The delimiter is a tab, but those among a row's leading blanks separate nothing.
   bool skips_leading_tabs = false;

@@ -45,12 +45,12 @@ class FooterTracker {
     if (first.empty() || trim(row.text()) == "```" || trim(row.text()) == "~~~") return;
     const std::string label = decoder_.decode(first.substr(0, 200));
     const bool is_lone = search_.width > 1 && row.filled(2) == 1;
-    const bool is_statistic = search_.width > 1 && names_statistic(label);
+    const bool is_statistic = search_.width > 1 && !search_.is_list && names_statistic(label);
     const bool goes_on = state_ == kTotals || (state_ == kStatistic && label != last_label_);
     if (has_footer() && is_lone) {
       state_ = kNotes;
-    } else if ((search_.width > 0 && names_total(label)) || (is_statistic && goes_on) ||
-               (state_ == kTotals && names_charge(label))) {
+    } else if ((search_.width > 0 && is_total_label(label)) || (is_statistic && goes_on) ||
+               (state_ == kTotals && (names_charge(label) || has_total_word(label)))) {
       if (!goes_on) open(row, "the " + in_quotes(label) + " row", true);
       state_ = kTotals;
     } else if (is_statistic && !is_lone) {
@@ -187,7 +187,8 @@ Footer read_end(const Extent& rows, const FooterSearch& search) {
     // The line end before `start` is either inside quotes or not, so one of the two is the truth.
     Answers answers;
     answers.ask(Tail({rows.input, *start, rows.end}, false, false, search));
-    if (may_close_quote({rows.input, *start, rows.end}, search.dialect.quote)) {
+    if (!search.dialect.splits_at_blanks &&
+        may_close_quote({rows.input, *start, rows.end}, search.dialect.quote)) {
       answers.ask(Tail({rows.input, *start - 1, rows.end}, false, true, search));
     }
     if (const auto footer = answers.agreed(none)) return *footer;
@@ -197,20 +198,32 @@ Footer read_end(const Extent& rows, const FooterSearch& search) {
   return answers.agreed(none).value_or(none);
 }
 
-// Adds the last row of data to the footer if it sums the others.
-void add_sum(const Extent& data, FooterSearch search, Footer& footer) {
+// Adds the last rows of data to the footer, while their signs make them totals.
+void add_totals(Extent data, FooterSearch search, Footer& footer) {
   constexpr std::uint64_t kRowsTried = 12;
   constexpr std::uint64_t kMaxRowBytesTried = 16 * kKiB;
-  search.rows = 1;
-  const std::uint64_t last = read_end(data, search).begin;
-  if (data.end - last > kMaxRowBytesTried) return;
-  search.rows = kRowsTried;
-  try_rows([&] {
-    if (!ends_in_sum(search.dialect, data, read_end(data, search).begin, search.row_limit)) return;
-    const std::string_view sums = data.input->has_gaps() ? "may sum" : "sums";
-    footer = {last, footer.rows + 1, last, fmt::format("this row, which {} those above it,", sums),
-              true};
-  });
+  constexpr int kMaxTotals = 4;
+  for (int found = 0; found < kMaxTotals && data.size() > 0; ++found) {
+    search.rows = 1;
+    const std::uint64_t last = read_end(data, search).begin;
+    if (data.end - last > kMaxRowBytesTried) return;
+    search.rows = kRowsTried;
+    TotalSigns signs;
+    try_rows([&] {
+      signs =
+          find_total_signs(search.dialect, data, read_end(data, search).begin, search.row_limit);
+    });
+    if (!signs.suffice()) return;
+    const bool is_summed = signs.has_sum && !data.input->has_gaps();
+    footer = {
+        last, footer.rows + 1, last,
+        is_summed ? "this row, which sums those above it," : "this row, which looks like a total,",
+        true};
+    // A command's total, such as wc's, leaves no doubt.
+    if ((search.dialect.splits_at_blanks || search.is_list) && is_summed)
+      footer.content_offset.reset();
+    data.end = last;
+  }
 }
 
 }  // namespace
@@ -220,8 +233,8 @@ Footer find_footer(const Extent& rows, const FooterSearch& search) {
   const Footer blanks = search.rows ? Footer{rows.end, 0} : find_blank_tail(rows, search.dialect);
   Footer footer = read_end({rows.input, rows.begin, blanks.begin}, search);
   footer.rows += blanks.rows;
-  if (!search.rows && search.width > 1 && !footer.has_total) {
-    add_sum({rows.input, rows.begin, footer.begin}, search, footer);
+  if (!search.rows && search.width > 1) {
+    add_totals({rows.input, rows.begin, footer.begin}, search, footer);
   }
   return footer;
 }

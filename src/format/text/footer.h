@@ -14,6 +14,7 @@ struct FooterSearch {
   std::size_t width = 0;              // with none, no row is a total
   std::optional<std::uint64_t> rows;  // the user's count, which turns detection off
   std::uint64_t row_limit = 0;
+  bool is_list = false;  // which ends with no statistics, and with a command's total beyond doubt
 };
 
 // Reads only as much of the end of `rows` as it takes to be certain. If the end cannot be read as

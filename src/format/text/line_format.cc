@@ -29,7 +29,7 @@ std::vector<std::uint64_t> LineFormat::possible_row_starts(const Extent& rows,
   add_end_of_row(lines_ending(head().dialect.row_ends), rows.begin);
   Dialect dialect = head().dialect;
   dialect.quote_is_tentative = false;
-  if (!starts.empty() && starts[0] != rows.end && dialect.quote != 0) {
+  if (!starts.empty() && starts[0] != rows.end && dialect.quote != 0 && !dialect.splits_at_blanks) {
     add_end_of_row(dialect, starts[0] - 1);
   }
   return starts;

@@ -35,6 +35,9 @@ class Walker {
     }
     const bool is_quote = dialect_.quote != 0 && c == dialect_.quote;
     if (state_ == State::kQuoted) {
+      if (dialect_.splits_at_blanks && scanning::starts_line_end(dialect_.row_ends, text_, at())) {
+        return step_outside_quotes(c);
+      }
       if (is_quote) state_ = State::kClosed;
       odd_quotes_ |= ends_row(dialect_.row_ends, c);
       return Event::kNone;

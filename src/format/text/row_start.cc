@@ -30,7 +30,9 @@ std::uint32_t guess_row_start(const Dialect& dialect, std::string_view text, std
                               RowBatch& scratch) {
   const std::uint32_t first = next_line_start(text, 1, dialect.row_ends);
   text = text.substr(0, first + kReach);
-  if (dialect.quote == 0 || text.find(dialect.quote, first) == std::string_view::npos) return first;
+  if (dialect.quote == 0 || dialect.splits_at_blanks ||
+      text.find(dialect.quote, first) == std::string_view::npos)
+    return first;
   // Lines with no quote between them are all inside quotes or all outside.
   std::uint32_t since_quote = first;
   std::uint32_t line = first;

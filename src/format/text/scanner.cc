@@ -242,6 +242,8 @@ void scan(const Dialect& dialect, const ScanRange& range, RowBatch& batch) {
   if (dialect.escape != 0) return scan_plainly(dialect, range, batch);
   scanning::start(range, batch);
   ROWSORT_DISPATCH(scan_kernel)(dialect, range, batch);
+  // Among words a quote ends with its line, which the kernel does not know.
+  if (dialect.splits_at_blanks && batch.odd_quotes) return scan_plainly(dialect, range, batch);
   scanning::finish(dialect, range, batch);
 }
 

@@ -18,7 +18,7 @@ namespace {
 
 // clang-format off
 constexpr auto kTotalLabels = std::to_array<std::string_view>({
-    "total", "totals", "sum", "subtotal", "sub-total", "average", "overall",
+    "total", "totals", "grand total", "sub total", "sum", "subtotal", "sub-total", "average", "overall",
     "closing balance", "ending balance", "final balance", "total general", "total amount",
     "summe", "gesamt", "gesamtsumme", "insgesamt", "gesamtergebnis", "zusammen", "endsaldo",
     "totaux", "somme", "total général", "solde final", "totale", "totale complessivo", "totales",
@@ -27,6 +27,8 @@ constexpr auto kTotalLabels = std::to_array<std::string_view>({
     "genel toplam", "jumlah", "Σύνολο", "ΣΥΝΟΛΟ", "Итого", "ИТОГО", "итого", "Всего", "ВСЕГО",
     "Общий итог", "Разом", "Всього", "合計", "総計", "總計", "合计", "总计", "합계", "총계",
     "المجموع", "الإجمالي", "कुल", "รวม", "Tổng cộng"});
+// These speak for a total, but are also names.
+constexpr auto kWholeWords = std::to_array<std::string_view>({"all", "net", "world"});
 constexpr auto kStatisticLabels = std::to_array<std::string_view>({
     "min", "max", "minimum", "maximum", "mean", "median", "avg", "count", "std", "stdev", "std dev",
     "std. dev.", "standard deviation", "mittelwert", "durchschnitt", "moyenne", "promedio"});
@@ -118,13 +120,6 @@ struct ColumnSum {
     // The wrong mark inflates a decimal, so the smaller reading is the likelier.
     return addends >= 2 && is_below(magnitude[0] <= magnitude[1] ? 0 : 1);
   }
-  // Under either mark, with amounts of one sign.
-  [[nodiscard]] bool has_passed(const Amount& total) const {
-    const auto is_above = [&](std::size_t mark) {
-      return magnitude[mark] > std::abs(total.under[mark]) * (1 + 1e-11);
-    };
-    return std::abs(sum[0]) == magnitude[0] && is_above(0) && is_above(1);
-  }
 };
 
 // The last of some rows, and the sums of those above it.
@@ -136,11 +131,8 @@ struct Summed {
   std::vector<ColumnSum> columns;
   std::size_t rows_above = 0;
 
-  // If `is_hopeless` says so of the sums so far, it stops, and has no last row.
-  using Verdict = std::function<bool(const Summed& so_far, std::uint64_t bytes)>;
   Summed(const Dialect& dialect, const Extent& rows, std::uint64_t row_limit,
-         Columns summed = Columns().set(), const Verdict& is_hopeless = {}) {
-    constexpr std::size_t kRowsPerVerdict = 256;
+         Columns summed = Columns().set()) {
     RowCursor row(dialect, rows, row_limit);
     row.leave_faults_unplaced();
     for (; row.next(); ++rows_above) {
@@ -153,8 +145,6 @@ struct Summed {
       for (std::size_t i = 0; i < width; ++i) {
         if (summed[i]) columns[i].add(row.cell(i));
       }
-      const bool is_due = is_hopeless && rows_above % kRowsPerVerdict == 0;
-      if (is_due && is_hopeless(*this, row.end() - rows.begin)) break;
     }
   }
 
@@ -164,26 +154,9 @@ struct Summed {
     return found;
   }
 
-  // Whether the first rows of the table have passed each number of `last` that could be a total.
-  [[nodiscard]] bool is_outgrown_by(const Summed& start) const {
-    for (std::size_t i = 0; i < std::min(last.size(), start.columns.size()); ++i) {
-      const std::optional<Amount> total = amount_of(last[i]);
-      if (total && columns[i].may_grow_to(*total) && !start.columns[i].has_passed(*total)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  // A label is unlike those above it: it is blank, a word among dates, or says that it is a total.
-  [[nodiscard]] bool has_odd_label() const {
+  [[nodiscard]] bool has_blanks() const {
     for (std::size_t i = 0; i < last.size(); ++i) {
-      const std::string_view cell = last[i];
-      if (amount_of(cell)) continue;
-      if (cell.empty()) return columns[i].filled == rows_above;
-      const bool is_word = std::ranges::none_of(cell, is_digit);
-      return (is_word && columns[i].with_digits == rows_above) ||
-             equal_without_case(cell.substr(0, 5), "total");
+      if (last[i].empty() && rows_above > 0 && columns[i].filled == rows_above) return true;
     }
     return false;
   }
@@ -200,11 +173,13 @@ struct Summed {
 
 }  // namespace
 
-bool names_total(std::string_view label) {
-  label = bare_label(label);
-  const std::string_view last_word = label.substr(label.rfind(' ') + 1);
-  return is_among(kTotalLabels, label) || equal_without_case(last_word, "total") ||
-         equal_without_case(last_word, "totals");
+bool is_total_label(std::string_view label) { return is_among(kTotalLabels, bare_label(label)); }
+
+bool has_total_word(std::string_view label) {
+  std::vector<std::string_view> words;
+  split_at_blanks(label, words);
+  return is_total_label(label) || std::ranges::any_of(words, is_total_label) ||
+         (!words.empty() && is_among(kWholeWords, bare_label(words[0])));
 }
 
 bool names_statistic(std::string_view label) {
@@ -221,7 +196,7 @@ bool starts_with_total(const Dialect& dialect, const Extent& rows, std::uint64_t
   constexpr std::size_t kColumnsAdded = 64;
   const io::CellDecoder decoder(rows.input->encoding());
   const auto is_total = [&](RowCursor& row) {
-    return names_total(decoder.decode(row.cell(0).substr(0, 200)));
+    return has_total_word(decoder.decode(row.cell(0).substr(0, 200)));
   };
   RowCursor row(dialect, rows, row_limit);
   row.leave_faults_unplaced();
@@ -243,29 +218,30 @@ bool starts_with_total(const Dialect& dialect, const Extent& rows, std::uint64_t
   return false;
 }
 
-bool ends_in_sum(const Dialect& dialect, const Extent& rows, std::uint64_t tail,
-                 std::uint64_t row_limit) {
+TotalSigns find_total_signs(const Dialect& dialect, const Extent& rows, std::uint64_t tail,
+                            std::uint64_t row_limit) {
   const Summed end(dialect, {rows.input, tail, rows.end}, row_limit);
-  const bool is_odd = end.has_odd_label();
-  const auto is_wordy = [](const std::string& cell) { return cell.size() > 2 && !amount_of(cell); };
-  if (!is_odd && (end.last.empty() || !is_wordy(end.last[0]))) return false;
-  // The rows that it would sum are gone, but it comes with a warning.
-  if (rows.input->has_gaps()) return is_odd && end.any_column(std::mem_fn(&ColumnSum::may_grow_to));
+  if (end.ending_in_amounts().none()) return {};
+  const io::CellDecoder decoder(rows.input->encoding());
+  const auto label = std::ranges::find_if(
+      end.last, [](const std::string& cell) { return !cell.empty() && !amount_of(cell); });
+  TotalSigns signs{.has_word = label != end.last.end() && has_total_word(decoder.decode(*label)),
+                   .has_blanks = end.has_blanks()};
+  if (signs.has_word == signs.has_blanks) return signs;
   // Amounts of both signs may sum to anything, but a long table is not read twice on that chance.
   constexpr std::uint64_t kShortTable = 256 * kKiB;
-  if (!(is_odd && rows.size() <= kShortTable) &&
-      !end.any_column(std::mem_fn(&ColumnSum::may_grow_to))) {
-    return false;
+  const bool may_sum = end.any_column(std::mem_fn(&ColumnSum::may_grow_to));
+  if (rows.input->has_gaps()) {
+    signs.has_sum = may_sum;  // the rows that it would sum are gone, but it comes with a warning
+  } else if (may_sum || rows.size() <= kShortTable) {
+    // Under an ordinary label, a small number is a sum too often by chance.
+    const std::size_t least_digits = signs.has_word || end.last[0].empty() ? 1 : 3;
+    signs.has_sum = Summed(dialect, rows, row_limit, end.ending_in_amounts())
+                        .any_column([&](const ColumnSum& sum, const Amount& total) {
+                          return total.digits >= least_digits && sum.equals(total);
+                        });
   }
-  // Many a last row has a large number by chance, and this pass is slower than the sort.
-  const auto is_hopeless = [&](const Summed& start, std::uint64_t bytes) {
-    return !is_odd && bytes > kShortTable && end.is_outgrown_by(start);
-  };
-  // Under an ordinary label, a few small numbers add up too often by chance.
-  return Summed(dialect, rows, row_limit, end.ending_in_amounts(), is_hopeless)
-      .any_column([&](const ColumnSum& column, const Amount& total) {
-        return column.equals(total) && (is_odd || (column.addends >= 3 && total.digits >= 4));
-      });
+  return signs;
 }
 
 }  // namespace rowsort::format

@@ -8,8 +8,11 @@
 
 namespace rowsort::format {
 
-// `label` is the row's first filled cell, in UTF-8.
-bool names_total(std::string_view label);
+// `label` is the row's first filled cell, in UTF-8. It is just a total's word, such as Subtotal.
+bool is_total_label(std::string_view label);
+
+// It has such a word among others, as both "Sales total" and "Colgate Total" do.
+bool has_total_word(std::string_view label);
 
 // Max, Median and the like. Alone, such a label may well be a name.
 bool names_statistic(std::string_view label);
@@ -21,9 +24,18 @@ bool names_charge(std::string_view label);
 // possible.
 bool starts_with_total(const Dialect& dialect, const Extent& rows, std::uint64_t row_limit);
 
-// Whether the last row of `rows` holds the sum of a column, under a label that could be a total's.
-// `tail` starts a row near the end. The rest is read only if those rows leave it possible.
-bool ends_in_sum(const Dialect& dialect, const Extent& rows, std::uint64_t tail,
-                 std::uint64_t row_limit);
+// Two of these make a row a total.
+struct TotalSigns {
+  bool has_word = false;
+  bool has_blanks = false;  // where the rows above are filled
+  bool has_sum = false;
+
+  [[nodiscard]] bool suffice() const { return int{has_word} + int{has_blanks} + int{has_sum} >= 2; }
+};
+
+// Those of the last row of `rows`. `tail` starts a row near the end. The rest is read only if a sum
+// would decide, and those rows leave one possible.
+TotalSigns find_total_signs(const Dialect& dialect, const Extent& rows, std::uint64_t tail,
+                            std::uint64_t row_limit);
 
 }  // namespace rowsort::format

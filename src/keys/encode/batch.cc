@@ -63,7 +63,10 @@ void Batch::encode_cell(std::size_t index) {
     cell.telling = false;
     bytes.resize(begin);
     bytes.push_back(misfit_lead_);
-    append_string(bytes, to_nfc(text, state_.scratch));
+    cell.text = text;
+    if (!state_.misfit_parser || !state_.misfit_parser->write(cell, bytes)) {
+      append_string(bytes, to_nfc(text, state_.scratch));
+    }
   }
   if (!cell.telling) state_.odd_cells.push_back(static_cast<std::uint32_t>(index));
   out_.bounds[index + 1] = static_cast<std::uint32_t>(bytes.size());

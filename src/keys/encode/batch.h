@@ -23,6 +23,7 @@ struct EncoderState {
   std::unique_ptr<Parser> parser;
   CellReader& reader;
   Clue first_clue;
+  std::unique_ptr<Parser> misfit_parser{};  // with none, misfits are ordered as text
   // The last batch's misfits, and its values that were no evidence for the type. Ascending.
   std::vector<std::uint32_t> odd_cells{};
   std::string scratch{};

@@ -6,7 +6,9 @@
 
 #include "keys/encode/batch.h"
 #include "keys/infer/examiner.h"
+#include "keys/infer/inference.h"
 #include "keys/types.h"
+#include "keys/types/leading_number.h"
 
 namespace rowsort::keys {
 namespace {
@@ -76,8 +78,19 @@ class Encoder::Impl {
 
  private:
   EncoderState state_for(const Type& type) {
-    return {key_, type, type.parser(spec_of(key_, rules_, resolved_), resolved_), reader_,
-            first_clue(type)};
+    return {key_,
+            type,
+            type.parser(spec_of(key_, rules_, resolved_), resolved_),
+            reader_,
+            first_clue(type),
+            key_.type.is_lenient ? lenient_parser() : nullptr};
+  }
+
+  [[nodiscard]] std::unique_ptr<Parser> lenient_parser() const {
+    const ResolvedType words = choose_text({}, rules_, {});
+    auto parser = type_named(words.type).parser(spec_of({}, rules_, words), words);
+    return key_.type.name == "number" ? leading_number_parser(std::move(parser))
+                                      : std::move(parser);
   }
 
   const ColumnKey key_;

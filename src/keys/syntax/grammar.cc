@@ -1,6 +1,7 @@
 #include "keys/syntax/grammar.h"
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 #include <utility>
 
@@ -17,11 +18,23 @@ struct RequestedKey {
   std::string text;
   std::vector<Parse> parses;         // never empty
   std::vector<std::size_t> slots{};  // for each parse, its name's place among the wanted names
+  std::optional<std::size_t> bare_slot{};  // likewise, for the last one's bare name
+  // It is the second half of a key such as sort's 2,3n.
+  bool ends_range = false;
 
+  [[nodiscard]] const Parse& plainest_name() const {
+    return parses.back().has_sort_flags ? parses.front() : parses.back();
+  }
   [[nodiscard]] bool is_named() const { return !parses.back().is_position; }
 };
 
-// For each wanted name, the columns that have it when case is ignored.
+// A folded name without blanks and punctuation, after a byte that sets it apart from other names.
+void make_bare(std::string& folded) {
+  std::erase_if(folded, [](char c) { return is_ascii(c) && !is_letter(c) && !is_digit(c); });
+  folded.insert(0, 1, '\xFF');
+}
+
+// For each wanted name, the columns that have it when case is ignored, or when it is bare.
 using Columns = std::vector<std::vector<std::size_t>>;
 
 void throw_any_type_error(const RequestedKey& key, const Parse& parse) {
@@ -80,23 +93,47 @@ RequestedKey request_built(const Key& built, std::uint64_t& list_room) {
   return key;
 }
 
-// The columns that a key may mean: by position or exact name, or failing that without case.
-// A `width` of zero means that there are no positions, and digits are a name.
+// The columns that a key may mean: by position or exact name, or else by name without case, or else
+// by bare name. Digits that are no position are a name. With a `width` of zero, none are.
 std::vector<Match> matches_of(const RequestedKey& key, const Columns& columns,
                               std::span<const std::string> names, std::size_t width) {
-  std::vector<Match> exact;
-  std::vector<Match> loose;
+  std::array<std::vector<Match>, 4> levels;
+  auto& [exact, caseless, flagged, bare] = levels;
   for (std::size_t i = 0; i < key.parses.size(); ++i) {
     const Parse& parse = key.parses[i];
-    if (parse.is_position && width != 0) {
-      if (parse.position() - 1 < width) exact.push_back({&parse, parse.position() - 1});
+    if (parse.is_position && parse.position() - 1 < width) {
+      (parse.has_sort_flags ? flagged : exact).push_back({&parse, parse.position() - 1});
       continue;
     }
+    if (parse.has_sort_flags) continue;
     for (const std::size_t column : columns[key.slots[i]]) {
-      (names[column] == parse.name ? exact : loose).push_back({&parse, column});
+      (names[column] == parse.name ? exact : caseless).push_back({&parse, column});
     }
   }
-  return exact.empty() ? loose : exact;
+  if (key.bare_slot) {
+    for (const std::size_t column : columns[*key.bare_slot]) {
+      bare.push_back({&key.parses.back(), column});
+    }
+  }
+  const auto* const best = std::ranges::find_if(levels, [](auto& level) { return !level.empty(); });
+  return best == levels.end() ? exact : *best;
+}
+
+// As sort reads 2,4r: the letters of either half hold for each column between. A value ends with
+// its first column.
+void join_range(std::vector<ColumnKey>& keys, std::span<const std::string> names) {
+  const ColumnKey last = keys.back();
+  keys.pop_back();
+  ColumnKey key = keys.back();
+  keys.pop_back();
+  if (key.type.name.empty()) key.type = last.type;
+  key.descending |= last.descending;
+  const bool is_value = !key.type.name.empty() && key.type.name != "nocase";
+  const std::size_t end = is_value ? key.column : std::max(key.column, last.column);
+  for (; key.column <= end; ++key.column) {
+    key.name = key.column < names.size() ? names[key.column] : "";
+    keys.push_back(key);
+  }
 }
 
 ColumnKey column_key(const RequestedKey& key, const Parse& parse, std::size_t column,
@@ -145,17 +182,48 @@ struct KeyRequest::Parsed {
       fold_case(parse.name, folded);
       key.slots.push_back(wanted.try_emplace(folded, wanted.size()).first->second);
     }
+    // A sign before a name is far more often meant for a direction.
+    const Parse& plainest = key.parses.back();
+    make_bare(folded);
+    if (!plainest.is_position && folded.size() > 1 && plainest.name.find_first_of("+-") != 0) {
+      key.bare_slot = wanted.try_emplace(folded, wanted.size()).first->second;
+    }
     keys.push_back(std::move(key));
+  }
+
+  // Keys that are written apart have a blank after their comma, as the command joins them.
+  void mark_ranges(std::span<const std::string_view> written) {
+    const auto touches = [&](std::size_t i) {
+      return i > 0 && i < written.size() && written[i - 1].end() + 1 == written[i].begin();
+    };
+    const auto is_field = [&](std::size_t i) {
+      return is_digits(written[i]) || keys[i].parses.back().has_sort_flags;
+    };
+    for (std::size_t i = 1; i < written.size(); ++i) {
+      if (!touches(i) || touches(i - 1) || touches(i + 1) || !is_field(i - 1) || !is_field(i))
+        continue;
+      const std::size_t first = keys[i - 1].parses.back().position();
+      const std::size_t last = keys[i].parses.back().position();
+      const bool are_plain = is_digits(written[i - 1]) && is_digits(written[i]);
+      // No one means 2n,3r for one key.
+      const bool are_two = !is_digits(written[i - 1]) && !is_digits(written[i]);
+      keys[i].ends_range = first == last || (first < last && !are_plain && !are_two);
+    }
   }
 
   [[nodiscard]] Columns find(std::span<const std::string> names) const {
     Columns columns(wanted.size());
     std::string folded;
     for (std::size_t i = 0; i < names.size(); ++i) {
+      const auto note = [&] {
+        if (const auto found = wanted.find(folded); found != wanted.end()) {
+          columns[found->second].push_back(i);
+        }
+      };
       fold_case(names[i], folded);
-      if (const auto found = wanted.find(folded); found != wanted.end()) {
-        columns[found->second].push_back(i);
-      }
+      note();
+      make_bare(folded);
+      note();
     }
     return columns;
   }
@@ -172,6 +240,7 @@ KeyRequest::KeyRequest(std::string_view text, std::span<const Key> more, std::ui
   auto parsed = std::make_shared<Parsed>();
   std::uint64_t room = list_limit;
   for (const std::string_view key : written) parsed->add(request_written(key, room));
+  parsed->mark_ranges(written);
   for (const Key& key : more) parsed->add(request_built(key, room));
   parsed->list_bytes = list_limit - room;
   parsed_ = std::move(parsed);
@@ -195,11 +264,16 @@ std::size_t KeyRequest::last_position() const {
   return last;
 }
 
+bool KeyRequest::has_range() const {
+  return std::ranges::any_of(parsed_->keys, &RequestedKey::ends_range);
+}
+
 std::size_t KeyRequest::found_in(std::span<const std::string> names) const {
   const Columns columns = parsed_->find(names);
   const auto is_found = [&](const RequestedKey& key) {
-    return key.is_named() && std::any_of(key.slots.begin(), key.slots.end(),
-                                         [&](std::size_t slot) { return !columns[slot].empty(); });
+    const auto has = [&](std::size_t slot) { return !columns[slot].empty(); };
+    return key.is_named() &&
+           (std::ranges::any_of(key.slots, has) || (key.bare_slot && has(*key.bare_slot)));
   };
   return static_cast<std::size_t>(
       std::count_if(parsed_->keys.begin(), parsed_->keys.end(), is_found));
@@ -213,6 +287,7 @@ std::vector<ColumnKey> KeyRequest::resolve(std::span<const std::string> names, s
   const Columns columns = parsed_->find(names);
   const Columns computed_columns = parsed_->find(computed);
   std::vector<ColumnKey> keys;
+  bool follows_position = false;
   for (const RequestedKey& key : parsed_->keys) {
     const std::vector<Match> matches = matches_of(key, columns, names, width);
     if (auto found = computed_key(key, computed_columns, computed, !matches.empty())) {
@@ -230,6 +305,8 @@ std::vector<ColumnKey> KeyRequest::resolve(std::span<const std::string> names, s
     }
     const auto [parse, column] = matches.front();
     keys.push_back(column_key(key, *parse, column, name_of(column, names)));
+    if (key.ends_range && parse->is_position && follows_position) join_range(keys, names);
+    follows_position = parse->is_position;
   }
   return keys;
 }
@@ -251,7 +328,7 @@ std::vector<ColumnKey> KeyRequest::resolve_paths(std::span<const std::string> pa
       fail(kUsage, "{}: {}", file,
            explain_many_matches(key.text, matches, paths, /*has_positions=*/false));
     }
-    const Parse& parse = matches.empty() ? key.parses.back() : *matches.front().parse;
+    const Parse& parse = matches.empty() ? key.plainest_name() : *matches.front().parse;
     keys.push_back(
         column_key(key, parse, 0, matches.empty() ? parse.name : paths[matches.front().column]));
   }

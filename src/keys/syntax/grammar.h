@@ -33,6 +33,8 @@ class KeyRequest {
   [[nodiscard]] std::size_t named() const;
   // The highest that a key gives, or 0.
   [[nodiscard]] std::size_t last_position() const;
+  // A key such as sort's 1,1 says where it ends.
+  [[nodiscard]] bool has_range() const;
   // How many of the names have a reading in `names`. Cheap: detection tries thousands of rows.
   [[nodiscard]] std::size_t found_in(std::span<const std::string> names) const;
 

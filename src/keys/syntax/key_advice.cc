@@ -24,42 +24,24 @@ bool has_name(std::span<const std::string> names, std::string_view wanted) {
                      [&](const std::string& name) { return equal_without_case(name, wanted); });
 }
 
-std::string explain_position(const Parse& parse, std::span<const std::string> names,
-                             std::size_t width) {
-  std::string fault = fmt::format("no column {}: the table has {}, counted from 1.",
-                                  parse.name.substr(0, 20), counted(width, "column"));
-  if (!has_name(names, parse.name)) return fault;
-  return fmt::format("{} A name that is all digits needs quotes: -k {}.", fault,
-                     with_quotes(parse.name, parse));
+std::string explain_position(const Parse& parse, std::size_t width) {
+  return fmt::format("no column {}: the table has {}, counted from 1.", parse.name.substr(0, 20),
+                     counted(width, "column"));
 }
 
-std::string_view type_of_gnu_flags(std::string_view flags) {
-  for (const char flag : flags) {
-    if (flag == 'n' || flag == 'g') return ":number";
-    if (flag == 'h') return ":size";
-    if (flag == 'M') return ":month";
-    if (flag == 'V') return ":version";
-    if (flag == 'f') return ":nocase";
-  }
-  return "";
-}
-
-// For 2n, 3nr or 2.3. The first half of -k2,2n is a good key, so only the second comes here.
+// For 2.3 or 2d.
 std::optional<std::string> explain_gnu_spelling(std::string_view name) {
   Cursor at(name);
   const std::string_view field = at.take_digits();
-  const bool has_offset = is_digit(at.peek(1)) && at.take('.');
-  at.take_digits();
-  const std::string_view flags = at.rest();
+  if (is_digit(at.peek(1)) && at.take('.')) at.take_digits();
   if (field.empty() || field.size() > 7 ||
-      flags.find_first_not_of("bdfghiMnRrV") != std::string_view::npos) {
+      at.rest().find_first_not_of("bdfghiMnRrV") != std::string_view::npos) {
     return std::nullopt;
   }
   return fmt::format(
-      "no column {}. If that is GNU sort's spelling, write -k {}{}{} instead{}, or use --gnu.",
-      in_quotes(name), field, type_of_gnu_flags(flags),
-      flags.find('r') == std::string_view::npos ? "" : "-",
-      has_offset ? "; a key is always a whole cell" : "");
+      "no column {}. If that is GNU sort's spelling, use --gnu: here a key is a whole cell, and "
+      "takes only the letters b, f, g, h, M, n, r and V.",
+      in_quotes(name));
 }
 
 // For -price or +price, as other tools write a direction.
@@ -142,7 +124,7 @@ std::string explain_unknown_type(std::string_view type) {
 std::string explain_no_match(const Parse& plainest, std::span<const std::string> names,
                              std::size_t width) {
   const std::string& name = plainest.name;
-  if (plainest.is_position) return explain_position(plainest, names, width);
+  if (plainest.is_position) return explain_position(plainest, width);
   if (auto advice = explain_comma(plainest, names)) return *advice;
   if (auto advice = explain_leading_sign(plainest, names)) return *advice;
   if (auto advice = explain_gnu_spelling(name)) return *advice;

@@ -1,7 +1,9 @@
 #include "keys/syntax/key_syntax.h"
 
 #include <algorithm>
+#include <array>
 
+#include "base/fail.h"
 #include "base/text.h"
 #include "keys/types.h"
 
@@ -85,7 +87,44 @@ void add_parses(std::string_view key, std::string_view text, const Parse& tail,
   }
 }
 
+struct SortFlag {
+  char letter;
+  std::string_view type;
+};
+
+constexpr auto kSortFlags = std::to_array<SortFlag>({{'n', "number"},
+                                                     {'g', "number"},
+                                                     {'h', "size"},
+                                                     {'V', "version"},
+                                                     {'M', "month"},
+                                                     {'f', "nocase"}});
+
+// A position, and then the letters with which sort gives a key's order.
+std::optional<Parse> parse_sort_key(std::string_view key) {
+  Cursor at(key);
+  Parse parse{.name = std::string(at.take_digits()), .is_position = true, .has_sort_flags = true};
+  if (parse.name.empty() || parse.name.size() > 3 || parse.name[0] == '0' || at.done())
+    return std::nullopt;
+  for (const char flag : at.rest()) {
+    const auto* const typed = std::ranges::find(kSortFlags, flag, &SortFlag::letter);
+    if (typed == kSortFlags.end()) {
+      if (flag != 'r' && flag != 'b') return std::nullopt;
+    } else if (flag != 'f' || parse.type.name.empty()) {
+      parse.type = lenient_type(typed->type);
+    }
+    parse.descending |= flag == 'r';
+  }
+  return parse;
+}
+
 }  // namespace
+
+TypeSpec lenient_type(std::string_view name) {
+  if (std::ranges::count(kSortFlags, name, &SortFlag::type) == 0) {
+    fail(kUsage, "key_type is number, size, version, month or nocase, not {}", in_quotes(name));
+  }
+  return {.name = std::string(name), .is_lenient = true};
+}
 
 std::size_t Parse::position() const {
   const std::string_view digits = without_leading_zeros(name);
@@ -170,6 +209,7 @@ std::vector<Parse> parses_of(std::string_view key) {
   add_parses(key, text, tail, parses);
   if (drop_nulls(text, tail.nulls_first)) add_parses(key, text, tail, parses);
   if (drop_direction(text, tail.descending)) add_parses(key, text, tail, parses);
+  if (std::optional<Parse> flagged = parse_sort_key(key)) parses.push_back(std::move(*flagged));
   return parses;
 }
 

@@ -21,6 +21,7 @@ struct Parse {
   std::optional<Error> type_error{};  // to be thrown if this turns out to be the one meant
   bool descending = false;
   bool nulls_first = false;
+  bool has_sort_flags = false;  // as in 2nr, which gives way to a column of that name
 
   // From 1. Too many digits give a position beyond any table.
   [[nodiscard]] std::size_t position() const;
@@ -31,6 +32,9 @@ std::vector<std::string_view> split_keys(std::string_view text);
 
 // Every way to take one key apart. The last leaves the least to the column.
 std::vector<Parse> parses_of(std::string_view key);
+
+// A type as one of sort's flags gives it. Throws if none does.
+TypeSpec lenient_type(std::string_view name);
 
 // Reads a column alone: a name, a quoted name or a position.
 Parse parse_column(std::string_view text);

@@ -1,0 +1,343 @@
+#include "format/delimited/candidates.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "format/delimited/delimited.h"
+#include "format/delimited/delimiter_votes.h"
+#include "format/delimited/header_signs.h"
+#include "format/delimited/table_head.h"
+#include "format/delimited/top.h"
+#include "format/lines/line_values.h"
+#include "format/text/added_cells.h"
+#include "format/text/line_format.h"
+#include "io/compression/compression.h"
+
+namespace rowsort::format {
+namespace {
+
+// A reading, and what its first row shows.
+struct Table {
+  Reading reading;
+  Widths widths;
+  FirstRows first;  // from the header, or from the first row of data
+  const HeaderSign* sign = nullptr;
+  std::string_view doubt{};
+
+  [[nodiscard]] const Dialect& dialect() const { return reading.outline.dialect; }
+};
+
+class TableSearch {
+ public:
+  TableSearch(const Extent& input, const Hints& hints, std::size_t max_rows, Candidates& all)
+      : input_(input),
+        hints_(hints),
+        max_rows_(max_rows),
+        all_(all),
+        is_insisted_(!hints.format.empty() || hints.has_dialect()),
+        by_name_(hints.names > 0 && hints.header_rows != 0) {
+    const std::string extension = io::inner_extension(input.input->name());
+    is_named_ = extension == ".csv" || extension == ".tsv";
+  }
+
+  void propose() {
+    if (const auto given = hints_.delimiter ? hints_.delimiter : declared_delimiter(input_)) {
+      Table table = judge(read(*given), !hints_.delimiter);
+      const bool is_words = table.dialect().splits_at_blanks;
+      return is_words ? add_words(std::move(table)) : add(std::move(table), {});
+    }
+    if (propose_delimiters()) return;
+    propose_one_column();
+    const bool are_words_even = propose_words();
+    if (by_name_ || (hints_.needs_columns && !are_words_even)) propose_colons();
+  }
+
+ private:
+  [[nodiscard]] Reading read(char delimiter) const {
+    return read_rows(usual_dialect(delimiter, hints_), input_, hints_, max_rows_);
+  }
+
+  [[nodiscard]] Extent from(std::uint64_t offset) const {
+    return {input_.input, offset, input_.end};
+  }
+
+  [[nodiscard]] Table judge(Reading reading, bool is_declared = false) const {
+    const Dialect dialect = reading.outline.dialect;
+    const Widths widths(reading.outline.rows);
+    const FirstRows first(dialect, from(reading.header ? reading.header->begin : input_.begin),
+                          hints_);
+    Table table{std::move(reading), widths, first};
+    if (!table.reading.header || !table.reading.header->is_complete) return table;
+    const bool is_usual = kUsualDelimiters.find(dialect.delimiter) != std::string_view::npos;
+    const FirstRow row{table.first, dialect, hints_,
+                       is_declared || (is_usual && !is_punctuation(dialect, table.first)),
+                       is_named_ && !dialect.splits_at_blanks};
+    table.sign = find_header_sign(row);
+    if (table.sign != nullptr && table.sign->doubt != nullptr) table.doubt = table.sign->doubt(row);
+    return table;
+  }
+
+  [[nodiscard]] bool has_keys(const Table& table) const {
+    const auto& header = table.reading.header;
+    if (by_name_) return header && header->names_found == hints_.names;
+    return table.widths.widest() >= hints_.last_position ||
+           (table.sign != nullptr && table.sign->is_sure &&
+            std::ranges::count(header->names, std::to_string(hints_.last_position)) > 0);
+  }
+
+  // `finish` may amend the head.
+  void add(Table table, Evidence evidence, std::function<void(Head&)> finish = {}) {
+    evidence.has_header = table.sign != nullptr && table.sign->is_sure;
+    const bool is_named_by_digits = table.widths.widest() < hints_.last_position;
+    if (table.sign == nullptr && !by_name_) table.reading.header.reset();
+    all_.push_back({describe_table(table.dialect()),
+                    "-d " + shell_word(delimiter_name(table.dialect())), evidence});
+    all_.back().head = [&hints = hints_, input = input_, reading = std::move(table.reading),
+                        sign = table.sign, doubt = table.doubt, is_named_by_digits,
+                        finish = std::move(finish)]() mutable {
+      Head head = table_head(input, hints, std::move(reading));
+      if (sign != nullptr) head.evidence = sign->evidence;
+      if (head.sign_of_data.empty()) head.sign_of_data = doubt;
+      head.has_certain_header = is_named_by_digits && hints.names == 0;
+      if (finish) finish(head);
+      return head;
+    };
+  }
+
+  // Returns whether one has evidence that no other reading of a table could match.
+  bool propose_delimiters() {
+    std::vector<Reading> readings;
+    for (const char delimiter : delimiters_in(input_)) {
+      readings.push_back(read(delimiter));
+      if (!is_unbeatable(readings.back())) continue;
+      propose_delimiter(std::move(readings.back()));
+      return true;
+    }
+    drop_those_inside_quotes(readings, input_, hints_);
+    for (Reading& reading : readings) propose_delimiter(std::move(reading));
+    return false;
+  }
+
+  // The first row has the keys' names and no quote, and every row is as wide.
+  [[nodiscard]] bool is_unbeatable(const Reading& reading) const {
+    const auto& [outline, header] = reading;
+    const auto is_regular = [&](const Outline::Row& row) {
+      return row.is_plain && row.width > 1 && row.width == reading.outline.rows[0].width;
+    };
+    return by_name_ && !outline.error && header && header->is_complete && header->row == 0 &&
+           header->text.find(hints_.quote.value_or('"')) == std::string::npos &&
+           std::ranges::all_of(outline.rows, is_regular);
+  }
+
+  void propose_delimiter(Reading reading) {
+    const Votes votes = count_votes(reading.outline, input_, hints_);
+    const auto& header = reading.header;
+    const bool has_names = by_name_ && header && header->is_complete && header->names.size() > 1;
+    if (!votes.divides_most && !has_names) return;
+    Table table = judge(std::move(reading));
+    const char delimiter = table.dialect().delimiter;
+    const bool is_prose = is_punctuation(table.dialect(), table.first);
+    if (!shows_table(table, votes, is_prose)) return;
+    const bool are_added = delimiter == '\t' && count_added_cells(input_, hints_) > 0;
+    if (votes.divides_most && !is_prose && !are_added) delimiters_ += delimiter;
+
+    Evidence evidence{.has_keys = has_keys(table),
+                      .has_name = is_named_,
+                      .is_even = votes.is_even,
+                      .has_delimiter = !is_prose || (table.sign != nullptr && table.sign->is_sure),
+                      .even_rows = is_prose ? 0 : votes.even_rows,
+                      .has_tabs = delimiter == '\t'};
+    // A position past a table's last column is a mistake. Past a listing's, it counts words.
+    const bool is_printed =
+        (delimiter == '\t' || delimiter == '|') && table.sign == nullptr && !is_named_;
+    const bool is_listing = is_prose || are_added || is_printed;
+    evidence.has_keys |= !by_name_ && !is_listing;
+    if (table.sign == nullptr && !is_prose) {
+      evidence.typed_columns = table.first.typed_columns();
+      evidence.columns = table.widths.usual();
+    }
+    add(std::move(table), evidence, [input = input_, &hints = hints_, is_printed](Head& head) {
+      head.is_list = is_printed && !hints.needs_columns && hints.format.empty();
+      doubt_decimal_commas(input, hints, head);
+    });
+  }
+
+  // Whether more than chance puts the delimiter in these rows.
+  [[nodiscard]] bool shows_table(const Table& table, const Votes& votes, bool is_prose) const {
+    if (is_prose && table.dialect().delimiter == '\t') return by_name_ || is_named_;
+    if (by_name_ || hints_.needs_columns || table.reading.outline.is_too_wide) return true;
+    if (is_named_ || is_insisted_) return !is_prose || table.reading.outline.rows[0].width > 1;
+    if (!table.first.has_columns() && !table.first.lines_below().empty()) return false;
+    return (table.sign != nullptr && table.sign->is_sure) || table.first.typed_columns() > 0 ||
+           (!is_prose && votes.is_mostly_even);
+  }
+
+  // A name is no part of a row that a delimiter divides, nor is it found below one.
+  void doubt_header_among_delimiters(Table& table) const {
+    auto& header = table.reading.header;
+    if (delimiters_.empty() || !header ||
+        (!header->has_content_above &&
+         header->text.find_first_of(delimiters_) == std::string::npos)) {
+      return;
+    }
+    table.sign = nullptr;
+    header->names_found = 0;
+  }
+
+  void propose_one_column() {
+    Table table = judge(read(kLines.delimiter));
+    const bool has_own_sign = table.sign != nullptr;
+    doubt_header_among_delimiters(table);
+    if (table.sign == nullptr && !by_name_ && !is_named_ && !is_insisted_) return;
+    const bool is_divided =
+        has_own_sign ? table.sign == nullptr : is_named_ && !delimiters_.empty();
+    const Evidence evidence{
+        .has_keys = has_keys(table) && !hints_.needs_columns,
+        .is_one_value = !by_name_ && !is_divided && are_single_values(table.first),
+        .has_name = is_named_};
+    add(std::move(table), evidence);
+  }
+
+  // Commands put a few lines of other things above their header.
+  void look_further_for_header(Table& table) const {
+    constexpr std::size_t kMaxRowsAbove = 8;
+    if (table.sign != nullptr || by_name_ || hints_.header_rows || !table.reading.header ||
+        table.first.is_data() || std::ranges::none_of(table.first.lines_below(), is_padded_line)) {
+      return;
+    }
+    const std::vector<Outline::Row>& rows = table.reading.outline.rows;
+    for (std::size_t row = table.reading.header->row + 1;
+         row < std::min(rows.size(), kMaxRowsAbove); ++row) {
+      if (!rows[row].is_plain || rows[row].width < 2) continue;
+      const FirstRows first(table.dialect(), from(rows[row].begin), hints_);
+      if (first.lone_misfits() < 2 || first.count(Fit::kValue) > 0) continue;
+      table.sign = find_header_sign({first, table.dialect(), hints_});
+      Hints there = hints_;
+      there.header_rows = row + 1;
+      table.reading.header = find_header(table.dialect(), input_, table.widths.usual(), there);
+      if (table.reading.header) table.reading.header->rival.reset();
+      return;
+    }
+  }
+
+  // Returns whether its rows have one width.
+  bool propose_words() {
+    Table table = judge(read(kBlanks));
+    look_further_for_header(table);
+    doubt_header_among_delimiters(table);
+    if (table.reading.header && table.reading.header->names.size() < 2) table.sign = nullptr;
+    const bool is_even = count_words(table).is_even;
+    const bool is_table = table.sign != nullptr || by_name_ || hints_.needs_columns;
+    if (is_table || sorts_word_by_word(table)) add_words(std::move(table));
+    return is_even;
+  }
+
+  struct WordCounts {
+    bool is_even = false;
+    bool is_mostly_even = false;
+  };
+
+  [[nodiscard]] WordCounts count_words(const Table& table) const {
+    const std::span rows(table.reading.outline.rows);
+    const bool has_title = !rows.empty() && rows[0].width == 2 && table.reading.header &&
+                           table.reading.header->row == 1;
+    const Widths widths(rows.subspan(has_title ? 1 : 0));
+    const std::size_t usual = widths.usual(2);
+    return {usual > 0 && widths.count(usual) == widths.rows(), widths.most_have(usual)};
+  }
+
+  [[nodiscard]] bool starts_with_value(const Table& table) const {
+    const Fit fit = table.first.fit(0);
+    return table.widths.widest() > 1 &&
+           (!hints_.first_type.empty() || fit.kind != Fit::kUntyped || fit.is_code);
+  }
+
+  // With no header, and no key past the first column. Other lines sort whole.
+  [[nodiscard]] bool sorts_word_by_word(const Table& table) const {
+    if (are_numbered_in_brackets(table.first)) return false;
+    const WordCounts counts = count_words(table);
+    return starts_with_value(table) || counts.is_even ||
+           (counts.is_mostly_even && hints_.last_position == 1);
+  }
+
+  void add_words(Table table) {
+    const bool is_even = count_words(table).is_even;
+    const Evidence evidence{.has_keys = has_keys(table), .is_even = is_even};
+    if (table.sign != nullptr || by_name_ || hints_.needs_columns) {
+      return add(std::move(table), evidence);
+    }
+    // With no column of values either, these are only the words of a list.
+    const bool is_table = is_insisted_ || table.first.typed_columns() > 0;
+    if (!is_table) {
+      Dialect plain = whole_lines(input_, hints_);
+      plain.delimiter = kBlanks;
+      plain.splits_at_blanks = true;
+      table.reading.outline = outline_rows(plain, input_, hints_.row_limit, max_rows_);
+    }
+    add(std::move(table), evidence,
+        [is_table, is_even, begin = input_.begin, has_keys = hints_.has_keys()](Head& head) {
+          head.is_list = true;
+          if (!is_even && !has_keys)
+            head.columns = head.width = std::min<std::size_t>(head.widest, 2);
+          head.evidence = is_table ? "a column of its words holds values" : "it is a list of words";
+          if (is_table) return;
+          head.description = "a list";
+          head.has_footer = head.doubts_late_comments = false;
+          head.top_rows = 0;
+          head.data_begin = begin;
+        });
+  }
+
+  // Times, addresses and sentences hold colons too, so a key must need them.
+  void propose_colons() {
+    constexpr std::size_t kMoreThanInAStamp = 5;
+    if (!starts_with_any(input_, ":")) return;
+    Table table = judge(read(':'));
+    const Widths& widths = table.widths;
+    if (!has_keys(table)) return;
+    if (by_name_) {
+      const Header& header = *table.reading.header;
+      if (header.is_complete && header.names.size() > 1 && !header.has_content_above &&
+          2 * widths.count(1) < widths.rows()) {
+        add(std::move(table), {});
+      }
+      return;
+    }
+    const Widths words(
+        outline_rows(usual_dialect(kBlanks, hints_), input_, hints_.row_limit, max_rows_).rows);
+    if (widths.count(widths.usual(2)) == widths.rows() &&
+        (words.count(1) > 0 || widths.usual() >= kMoreThanInAStamp)) {
+      add(std::move(table), {.is_even = delimiters_.empty()});
+    }
+  }
+
+  const Extent& input_;
+  const Hints& hints_;
+  std::size_t max_rows_;
+  Candidates& all_;
+  bool is_insisted_;
+  bool by_name_;
+  bool is_named_ = false;
+  std::string delimiters_;  // that divide most rows
+};
+
+}  // namespace
+
+void propose_tables(const Extent& input, const Hints& hints, std::size_t max_rows,
+                    Candidates& all) {
+  TableSearch(input, hints, max_rows, all).propose();
+}
+
+std::string find_delimiters(const Extent& input, const Hints& hints) {
+  std::string found = delimiters_in(input);
+  std::erase_if(found, [&](char delimiter) {
+    const Dialect dialect = usual_dialect(delimiter, hints);
+    const Outline outline = outline_rows(dialect, input, hints.row_limit, kRowsCompared);
+    return !count_votes(outline, input, hints).divides_most;
+  });
+  return found;
+}
+
+}  // namespace rowsort::format

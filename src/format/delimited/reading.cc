@@ -1,0 +1,144 @@
+#include "format/delimited/reading.h"
+
+#include <algorithm>
+#include <array>
+
+#include "format/delimited/quote_census.h"
+#include "format/text/line_format.h"
+#include "format/text/lines.h"
+
+namespace rowsort::format {
+namespace {
+
+// Its rows can be read, have one width, and hold the keys' names.
+bool is_regular(const Reading& reading, const Hints& hints) {
+  const auto& [outline, header] = reading;
+  if (outline.error || (hints.names > 0 && header && !header->is_complete)) return false;
+  const std::size_t top = std::min(header ? header->row : 0, outline.rows.size());
+  const Widths widths(std::span(outline.rows).subspan(top));
+  return widths.count(widths.usual()) == widths.rows();
+}
+
+bool is_well_formed(const Reading& reading, const Extent& extent, const Hints& hints) {
+  return is_regular(reading, hints) &&
+         count_quotes(reading.outline, extent, hints.row_limit).run_on == 0;
+}
+
+// The ways to quote other than RFC 4180's, in the order that they are tried.
+struct Quoting {
+  std::string_view sign;
+  char quote = '"';
+  char escape = 0;
+  bool escapes_only_in_quotes = false;
+
+  [[nodiscard]] Dialect in(Dialect dialect) const {
+    dialect.quote_is_tentative &= quote == dialect.quote;
+    if (quote != '"') dialect.quote = quote;
+    dialect.escape = escape;
+    dialect.escapes_only_in_quotes = escapes_only_in_quotes;
+    return dialect;
+  }
+};
+
+constexpr Quoting kSpark{"\\\"", '"', '\\', true};
+constexpr std::array kQuotings{kSpark, Quoting{"\\\"", '"', '\\'}, Quoting{"'", '\''}};
+
+std::string start_of(const Extent& extent) {
+  return read_some(*extent.input, extent.begin, 64 * kKiB);
+}
+
+}  // namespace
+
+Dialect usual_dialect(char delimiter, const Hints& hints) {
+  Dialect dialect{.delimiter = delimiter,
+                  .quote = hints.quote.value_or('"'),
+                  .escape = hints.escape,
+                  .splits_at_blanks = delimiter == kBlanks,
+                  .skips_leading_tabs = delimiter == '\t' && hints.indented,
+                  .row_ends = hints.zero_terminated ? RowEnds::kNul : RowEnds::kAny};
+  if (delimiter == '\t' && !hints.quote) {
+    dialect.quote_is_tentative = !hints.is_retry;
+    if (hints.is_retry) dialect.quote = 0;
+  }
+  return dialect;
+}
+
+bool may_have_spark_escapes(const Dialect& dialect, const Hints& hints) {
+  return !hints.quote && dialect.quote == '"' && dialect.escape == 0 && dialect.has_delimiter() &&
+         dialect.delimiter != '\t';
+}
+
+Reading read_rows(const Dialect& usual, const Extent& extent, const Hints& hints,
+                  std::size_t max_rows) {
+  const auto read = [&](const Dialect& dialect) {
+    Reading reading{outline_rows(dialect, extent, hints.row_limit, max_rows), std::nullopt};
+    const Widths widths(reading.outline.rows);
+    // The keys' names are searched for in every row, which a stray delimiter does not deserve.
+    if (hints.delimiter || !dialect.has_delimiter() || widths.count(1) < widths.rows()) {
+      reading.header = find_header(reading.outline.dialect, extent, widths.usual(), hints);
+    }
+    return reading;
+  };
+  Reading plain = read(usual);
+  if (!usual.has_delimiter()) return plain;
+  // Among lines that end in LF, a CR that leaves rows ragged is in a cell.
+  if (usual.row_ends == RowEnds::kAny && !is_regular(plain, hints) &&
+      whole_lines(extent, hints).row_ends == RowEnds::kFeed) {
+    Dialect other = usual;
+    other.row_ends = RowEnds::kFeed;
+    if (Reading tried = read(other); is_regular(tried, hints)) return tried;
+  }
+  if (hints.quote || hints.escape != 0) return plain;
+  // The first try met an escape further down, in this input or another.
+  if (hints.is_retry && may_have_spark_escapes(plain.outline.dialect, hints)) {
+    Reading tried = read(kSpark.in(usual));
+    if (is_well_formed(tried, extent, hints) || !is_well_formed(plain, extent, hints)) return tried;
+  }
+  const std::string start = start_of(extent);
+  for (const Quoting& quoting : kQuotings) {
+    if (start.find(quoting.sign) == std::string::npos) continue;
+    // An apostrophe is seldom a quote.
+    if (quoting.quote != '"' ? is_regular(plain, hints) : is_well_formed(plain, extent, hints))
+      break;
+    Reading tried = read(quoting.in(usual));
+    if (!is_regular(tried, hints)) continue;
+    const QuoteCensus quotes = count_quotes(tried.outline, extent, hints.row_limit);
+    if (quotes.run_on == 0 && quotes.well_formed > 0) return tried;
+  }
+  return plain;
+}
+
+std::string needed_quoting(const Extent& extent, const Dialect& dialect) {
+  if (dialect.quote == 0 || !dialect.has_delimiter()) return "";
+  const std::string start = start_of(extent);
+  if (dialect.quote != '"') return start.find(dialect.quote) == start.npos ? "" : "single quotes";
+  const bool has_backslash = start.find("\\\"") != start.npos;
+  if (dialect.escape != 0) return has_backslash ? "\\\"" : "";
+  // Two between delimiters are an empty cell, however others are escaped.
+  const auto bounds = [&](std::size_t at) {
+    return at >= start.size() || start[at] == dialect.delimiter || is_line_end(start[at]);
+  };
+  for (std::size_t at = 0; (at = start.find("\"\"", at)) != start.npos; at += 2) {
+    if (!bounds(at - 1) || !bounds(at + 2)) return "\"\"";
+  }
+  return has_backslash ? "\"\"" : "";
+}
+
+Dialect choose_later_dialect(const Extent& extent, const Hints& hints, const Dialect& first) {
+  if (hints.quote || hints.escape != 0 || !first.has_delimiter()) return first;
+  const std::string start = start_of(extent);
+  const auto holds = [&](std::string_view sign) { return start.find(sign) != std::string::npos; };
+  const bool is_usual = first == usual_dialect(first.delimiter, hints);
+  if (is_usual && std::ranges::none_of(kQuotings, holds, &Quoting::sign)) return first;
+  // What only the first input showed may come late in this one.
+  if (!is_usual && (first.quote == '"' || !holds("\"")) &&
+      is_well_formed({outline_rows(first, extent, hints.row_limit, kHeadRows), {}}, extent,
+                     hints)) {
+    return first;
+  }
+  Dialect usual = usual_dialect(first.delimiter, hints);
+  usual.row_ends = first.row_ends;
+  return read_rows(usual, extent, hints, kHeadRows).outline.dialect;
+}
+
+}  // namespace rowsort::format
