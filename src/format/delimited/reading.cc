@@ -47,6 +47,17 @@ std::string start_of(const Extent& extent) {
   return read_some(*extent.input, extent.begin, 64 * kKiB);
 }
 
+Reading read_under(const Dialect& dialect, const Extent& extent, const Hints& hints,
+                   std::size_t max_rows) {
+  Reading reading{outline_rows(dialect, extent, hints.row_limit, max_rows), std::nullopt};
+  const Widths widths(reading.outline.rows);
+  // The keys' names are searched for in every row, which a stray delimiter does not deserve.
+  if (hints.delimiter || !dialect.has_delimiter() || widths.count(1) < widths.rows()) {
+    reading.header = find_header(reading.outline.dialect, extent, widths.usual(), hints);
+  }
+  return reading;
+}
+
 }  // namespace
 
 Dialect usual_dialect(char delimiter, const Hints& hints) {
@@ -71,13 +82,7 @@ bool may_have_spark_escapes(const Dialect& dialect, const Hints& hints) {
 Reading read_rows(const Dialect& usual, const Extent& extent, const Hints& hints,
                   std::size_t max_rows) {
   const auto read = [&](const Dialect& dialect) {
-    Reading reading{outline_rows(dialect, extent, hints.row_limit, max_rows), std::nullopt};
-    const Widths widths(reading.outline.rows);
-    // The keys' names are searched for in every row, which a stray delimiter does not deserve.
-    if (hints.delimiter || !dialect.has_delimiter() || widths.count(1) < widths.rows()) {
-      reading.header = find_header(reading.outline.dialect, extent, widths.usual(), hints);
-    }
-    return reading;
+    return read_under(dialect, extent, hints, max_rows);
   };
   Reading plain = read(usual);
   if (!usual.has_delimiter()) return plain;
