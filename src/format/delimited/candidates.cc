@@ -187,6 +187,9 @@ class TableSearch {
   }
 
   void propose_one_column() {
+    const bool is_asked_for =
+        by_name_ || is_named_ || is_insisted_ || hints_.header_rows.value_or(0) > 0;
+    if (!is_asked_for && start_with_counts(FirstRows(kLines, input_, hints_))) return;
     Table table = judge(read(kLines.delimiter));
     const bool has_own_sign = table.sign != nullptr;
     doubt_header_among_delimiters(table);

@@ -53,6 +53,16 @@ Shape shape_of(std::string_view cell) {
   return is_file || holds('/') ? Shape::kPath : Shape::kOther;
 }
 
+// No value does, and to try it as a date would load the months of every language.
+bool holds_cells(const std::string& text) {
+  const auto joins_word = [](char c, char next) {
+    return (c == ',' && to_lower(next) >= 'a') || (to_lower(c) >= 'a' && next == ',');
+  };
+  return text.find_first_of("\t;|") != std::string::npos ||
+         (text.find(", ") == std::string::npos &&
+          std::ranges::adjacent_find(text, joins_word) != text.end());
+}
+
 // From 0 or 1. Among other cells, that takes four.
 bool count_up(std::span<const std::string> cells) {
   const auto first = std::ranges::find_if(cells, [](auto& cell) { return is_digits(cell); });
@@ -115,7 +125,10 @@ FirstRows::FirstRows(const Dialect& dialect, const Extent& rows, const Hints& hi
 Fit FirstRows::fit(std::size_t column) const {
   if (!hints_.fit || column >= columns_.size() || columns_[column].empty()) return {};
   std::optional<Fit>& known = fits_[column];
-  if (!known) known = hints_.fit(columns_[column], cells_[column]);
+  if (!known) {
+    known = most_of(columns_[column], holds_cells) ? Fit()
+                                                   : hints_.fit(columns_[column], cells_[column]);
+  }
   return *known;
 }
 

@@ -11,12 +11,6 @@
 namespace rowsort::format {
 namespace {
 
-// As uniq -c and wc print a count, and du a size.
-bool starts_with_count(std::string_view line) {
-  return line.find('\t') != std::string_view::npos ||
-         (line.starts_with("  ") && is_digits(first_word(line)) && first_word(line) != trim(line));
-}
-
 // What follows the comma of a line such as 3,14; or nothing.
 std::string_view second_integer(std::string_view line) {
   const std::size_t comma = line.find(',');
@@ -40,6 +34,14 @@ bool are_pairs_of_integers(const FirstRows& lines) {
 
 }  // namespace
 
+bool start_with_counts(const FirstRows& lines) {
+  return std::ranges::any_of(lines.lines_below(), [](std::string_view line) {
+    return line.find('\t') != std::string_view::npos ||
+           (line.starts_with("  ") && is_digits(first_word(line)) &&
+            first_word(line) != trim(line));
+  });
+}
+
 bool are_numbered_in_brackets(const FirstRows& lines) {
   const auto is_numbered = [](std::string_view line) {
     const std::string_view word = first_word(line);
@@ -50,9 +52,10 @@ bool are_numbered_in_brackets(const FirstRows& lines) {
 }
 
 bool are_single_values(const FirstRows& lines) {
+  if (start_with_counts(lines)) return false;
   const Fit fit = lines.fit(0);
   const auto below = lines.lines_below();
-  if (fit.kind == Fit::kUntyped || std::ranges::any_of(below, starts_with_count)) return false;
+  if (fit.kind == Fit::kUntyped) return false;
   const auto has_words = [](std::string_view line) { return first_word(line) != trim(line); };
   const bool has_misfits =
       fit.misfits_below > 0 || (fit.kind == Fit::kMisfit && lines.lone_misfits() == 0);
@@ -72,7 +75,7 @@ std::size_t end_of_words(std::string_view line, std::size_t count) {
 std::size_t count_leading_words(const FirstRows& lines, const Hints& hints) {
   constexpr std::size_t kLongestValue = 5;
   const auto below = lines.lines_below();
-  if (!hints.fit || below.empty() || std::ranges::any_of(below, starts_with_count)) return 0;
+  if (!hints.fit || below.empty() || start_with_counts(lines)) return 0;
   const std::string first = without_escape_codes(lines.text());
   for (std::size_t count = kLongestValue; count > 1; --count) {
     const auto start = [count](std::string_view line) {

@@ -6,6 +6,9 @@
 
 namespace rowsort::format {
 
+// As uniq -c and wc print a count, and du a size.
+bool start_with_counts(const FirstRows& lines);
+
 // Each starts as "(1) Scope" does, with what would pass for an accountant's negative number.
 bool are_numbered_in_brackets(const FirstRows& lines);
 
