@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/buffer.h"
-
 namespace rowsort::detection {
 
 void Sample::read_at(std::uint64_t offset, std::span<char> into) const {
@@ -14,11 +12,11 @@ void Sample::read_at(std::uint64_t offset, std::span<char> into) const {
     return input_.read_at(offset, into);
   }
   if (end > held) {
-    std::string more(end - held, '\0');
-    input_.read_at(held, more);
-    start_ += more;
+    start_.reserve(std::min(size(), kMaxBytes));  // so that it never moves
+    input_.read_at(held, {start_.room(end - held), end - held});
+    start_.resize(end);
   }
-  start_.copy(into.data(), into.size(), offset);
+  start_.view().copy(into.data(), into.size(), offset);
 }
 
 }  // namespace rowsort::detection

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <span>
-#include <string>
 
+#include "base/buffer.h"
 #include "io/input/input.h"
 
 namespace rowsort::detection {
@@ -25,7 +25,7 @@ class Sample : public io::Input {
 
  private:
   const io::Input& input_;
-  mutable std::string start_;  // as far as it has been asked for
+  mutable Bytes start_;  // as far as it has been asked for
 };
 
 }  // namespace rowsort::detection
