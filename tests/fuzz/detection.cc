@@ -44,8 +44,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     rowsort::format::open_format(std::move(head));
   } catch (const rowsort::Error&) {
     return 0;
-  } catch (const rowsort::format::SeveralTables&) {
-    return 0;
   }
   return 0;
 }
