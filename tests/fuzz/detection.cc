@@ -20,7 +20,9 @@ bool suits(const Head& head, const std::string& text) {
          !head.description.empty() && head.columns <= head.widest;
 }
 
+// But for what a format keeps to itself, which has no equality.
 bool read_alike(Head one, Head other) {
+  one.details = other.details = {};
   one.unshipped = other.unshipped = {};
   return one == other;
 }

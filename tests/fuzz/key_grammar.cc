@@ -19,7 +19,10 @@ void check_resolution(std::string_view text, const Strings& names) {
     if (printable(key.name) != key.name || std::count(names.begin(), names.end(), key.name) > 1) {
       continue;
     }
-    require(KeyRequest(spelling(key)).resolve(names, width, "t").at(0).column == key.column,
+    std::string typed = spelling(key);
+    if (key.name.find_first_of("'\\") != std::string::npos) continue;  // only a shell undoes those
+    std::erase(typed, '\'');
+    require(KeyRequest(typed).resolve(names, width, "t").at(0).column == key.column,
             "the spelling names another column");
   }
   require(request.empty() || !request.resolve_paths(names, "t").empty(), "the keys were lost");

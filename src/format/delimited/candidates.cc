@@ -159,7 +159,7 @@ class TableSearch {
       evidence.columns = table.widths.usual();
     }
     add(std::move(table), evidence, [input = input_, &hints = hints_, is_printed](Head& head) {
-      head.is_list = is_printed && !hints.needs_columns && hints.format.empty();
+      head.is_list = is_printed && !head.header && !hints.needs_columns && hints.format.empty();
       doubt_decimal_commas(input, hints, head);
     });
   }
