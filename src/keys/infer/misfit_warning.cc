@@ -39,12 +39,12 @@ std::string other_type_cure(const Column& column, std::span<const std::string> m
 
 // For a mark that the user gave, and that no value needs.
 std::string other_mark_cure(const Column& column, std::span<const std::string> misfits) {
-  if (column.rules.decimal == 0 || column.encoded.count(only_under(0, column.rules.decimal)) != 0) {
-    return {};
-  }
+  if (column.rules.decimal == 0) return {};
   ResolvedType other = column.resolved;
   other.decimal = column.rules.decimal == '.' ? ',' : '.';
   if (!Trial(misfits, column.key.type, column.rules, other).fits_all()) return {};
+  // Only a type that reads marks gets this far, and only such a type has this count.
+  if (column.encoded.count(only_under(0, column.rules.decimal)) != 0) return {};
   return fmt::format("Use --decimal {} if that is their mark.",
                      other.decimal == '.' ? "point" : "comma");
 }
