@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/fail.h"
+#include "format/markdown/markdown.h"
 #include "format/text/lines.h"
 #include "io/compression/compression.h"
 
@@ -92,8 +93,7 @@ bool is_yaml(std::string_view line) {
 void refuse_markup(const Extent& input) {
   const DocumentStart start(input);
   // Markdown may open with HTML.
-  if (start.is_named(".md") || start.is_named(".markdown") || start.holds("--|") ||
-      start.holds("-- |")) {
+  if (is_named_as_markdown(input.input->name()) || start.holds("--|") || start.holds("-- |")) {
     return;
   }
   const std::string_view first = trim(start.first());

@@ -69,8 +69,8 @@ bool starts_as_job(const io::Input& input) {
   const std::string_view row =
       std::string_view(start).substr(next, start.find_first_of("\r\n", next) - next);
   // A list of numbers is no job, nor is a list whose words happen to repeat.
-  const bool has_word = std::ranges::any_of(row, [](char c) { return !is_digit(c) && c > '@'; }) ||
-                        !std::ranges::all_of(row, [](char c) { return c >= ' '; });
+  const bool has_word =
+      std::ranges::any_of(row, [](unsigned char c) { return c > '@' || c < ' '; });
   const bool has_cells = trim(row).find_first_of(",| \t") != std::string_view::npos;
   const auto ends_in_direction = [&] {
     const std::string tail = format::read_some(input, left_after(input.size(), 64), 64);

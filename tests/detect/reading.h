@@ -31,10 +31,7 @@ inline format::Head head_of(const std::string& text, const std::vector<std::stri
   hints.count_names = [&](std::span<const std::string> names) {
     return std::ranges::count_if(wanted, [&](auto& key) { return std::ranges::count(names, key); });
   };
-  const auto input =
-      io::make_input(file_name, text.size(), {}, [&](std::uint64_t offset, std::span<char> into) {
-        text.copy(into.data(), into.size(), offset);
-      });
+  const auto input = io::viewed_input(file_name, text, {});
   return detection::detect(format::after_bom(*input), hints);
 }
 

@@ -9,13 +9,13 @@
 
 #include "base/text.h"
 #include "format/aligned/gutters.h"
+#include "format/delimited/delimiter_votes.h"
 #include "format/delimited/header.h"
 #include "format/delimited/header_signs.h"
 
 namespace rowsort::format {
 namespace {
 
-constexpr std::string_view kOtherDelimiters = "\t,;|";
 constexpr std::size_t kMaxWordsInName = 6;
 
 std::vector<Word> words_of(std::string_view line) {
@@ -38,8 +38,10 @@ std::vector<std::string> phrases_of(std::string_view line, std::size_t most) {
 }
 
 bool has_delimiter(std::string_view line) {
-  return line.find_first_of(kOtherDelimiters) != std::string_view::npos;
+  return line.find_first_of(kUsualDelimiters) != std::string_view::npos;
 }
+
+bool has_tab(const ShownLine& row) { return row.text.find('\t') != std::string::npos; }
 
 // The first line that holds the keys, or failing that the first that could be a header.
 std::optional<std::size_t> find_header_line(LineSample& lines) {
@@ -192,9 +194,6 @@ class SpacedSearch {
 
   // Most rows keep to the columns, and nearly all their cells are flush with the names.
   [[nodiscard]] bool is_unmistakable() const {
-    const auto has_tab = [](const ShownLine& row) {
-      return row.text.find('\t') != std::string::npos;
-    };
     if (columns_.size() < 2 || std::ranges::any_of(rows_, has_tab)) return false;
     if (rows_.empty()) return table_.header_line == 0 && !lines_.has(table_.top_lines);
     return 2 * placed_rows_ > rows_.size() && 2 * placed_.filled >= 3 * placed_rows_ &&
@@ -276,9 +275,6 @@ std::optional<SpacedTable> find_headerless(LineSample& lines) {
   if (!hints.needs_columns || hints.names > 0 || !is_padded_line(lines.text(0)))
     return std::nullopt;
   const std::span<const ShownLine> rows = rows_from(lines, 0);
-  const auto has_tab = [](const ShownLine& row) {
-    return row.text.find('\t') != std::string::npos;
-  };
   if (rows.size() < 2 || std::ranges::any_of(rows, has_tab)) return std::nullopt;
   std::vector<SpacedColumn> columns = join_thin_gutters(find_spaced_columns({}, false, rows));
   if (columns.size() < 2) return std::nullopt;

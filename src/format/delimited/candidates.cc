@@ -9,7 +9,6 @@
 #include "format/delimited/delimiter_votes.h"
 #include "format/delimited/header_signs.h"
 #include "format/delimited/table_head.h"
-#include "format/delimited/top.h"
 #include "format/lines/line_values.h"
 #include "format/text/added_cells.h"
 #include "format/text/line_format.h"
@@ -27,6 +26,7 @@ struct Table {
   std::string_view doubt{};
 
   [[nodiscard]] const Dialect& dialect() const { return reading.outline.dialect; }
+  [[nodiscard]] bool has_sure_header() const { return sign != nullptr && sign->is_sure; }
 };
 
 class TableSearch {
@@ -45,8 +45,9 @@ class TableSearch {
   void propose() {
     if (const auto given = hints_.delimiter ? hints_.delimiter : declared_delimiter(input_)) {
       Table table = judge(read(*given), !hints_.delimiter);
-      const bool is_words = table.dialect().splits_at_blanks;
-      return is_words ? add_words(std::move(table)) : add(std::move(table), {});
+      if (!table.dialect().splits_at_blanks) return add(std::move(table), {});
+      const bool is_even = count_words(table).is_even;
+      return add_words(std::move(table), is_even);
     }
     if (propose_delimiters()) return;
     propose_one_column();
@@ -83,13 +84,13 @@ class TableSearch {
     const auto& header = table.reading.header;
     if (by_name_) return header && header->names_found == hints_.names;
     return table.widths.widest() >= hints_.last_position ||
-           (table.sign != nullptr && table.sign->is_sure &&
+           (table.has_sure_header() &&
             std::ranges::count(header->names, std::to_string(hints_.last_position)) > 0);
   }
 
   // `finish` may amend the head.
   void add(Table table, Evidence evidence, std::function<void(Head&)> finish = {}) {
-    evidence.has_header = table.sign != nullptr && table.sign->is_sure;
+    evidence.has_header = table.has_sure_header();
     const bool is_named_by_digits = table.widths.widest() < hints_.last_position;
     if (table.sign == nullptr && !by_name_) table.reading.header.reset();
     all_.push_back({describe_table(table.dialect()),
@@ -146,7 +147,7 @@ class TableSearch {
     Evidence evidence{.has_keys = has_keys(table),
                       .has_name = is_named_,
                       .is_even = votes.is_even,
-                      .has_delimiter = !is_prose || (table.sign != nullptr && table.sign->is_sure),
+                      .has_delimiter = !is_prose || table.has_sure_header(),
                       .even_rows = is_prose ? 0 : votes.even_rows,
                       .has_tabs = delimiter == '\t'};
     // A position past a table's last column is a mistake. Past a listing's, it counts words.
@@ -170,7 +171,7 @@ class TableSearch {
     if (by_name_ || hints_.needs_columns || table.reading.outline.is_too_wide) return true;
     if (is_named_ || is_insisted_) return !is_prose || table.reading.outline.rows[0].width > 1;
     if (!table.first.has_columns() && !table.first.lines_below().empty()) return false;
-    return (table.sign != nullptr && table.sign->is_sure) || table.first.typed_columns() > 0 ||
+    return table.has_sure_header() || table.first.typed_columns() > 0 ||
            (!is_prose && votes.is_mostly_even);
   }
 
@@ -231,10 +232,10 @@ class TableSearch {
     look_further_for_header(table);
     doubt_header_among_delimiters(table);
     if (table.reading.header && table.reading.header->names.size() < 2) table.sign = nullptr;
-    const bool is_even = count_words(table).is_even;
+    const WordCounts counts = count_words(table);
     const bool is_table = table.sign != nullptr || by_name_ || hints_.needs_columns;
-    if (is_table || sorts_word_by_word(table)) add_words(std::move(table));
-    return is_even;
+    if (is_table || sorts_word_by_word(table, counts)) add_words(std::move(table), counts.is_even);
+    return counts.is_even;
   }
 
   struct WordCounts {
@@ -258,15 +259,13 @@ class TableSearch {
   }
 
   // With no header, and no key past the first column. Other lines sort whole.
-  [[nodiscard]] bool sorts_word_by_word(const Table& table) const {
+  [[nodiscard]] bool sorts_word_by_word(const Table& table, WordCounts counts) const {
     if (are_numbered_in_brackets(table.first)) return false;
-    const WordCounts counts = count_words(table);
     return starts_with_value(table) || counts.is_even ||
            (counts.is_mostly_even && hints_.last_position == 1);
   }
 
-  void add_words(Table table) {
-    const bool is_even = count_words(table).is_even;
+  void add_words(Table table, bool is_even) {
     const Evidence evidence{.has_keys = has_keys(table), .is_even = is_even};
     if (table.sign != nullptr || by_name_ || hints_.needs_columns) {
       return add(std::move(table), evidence);

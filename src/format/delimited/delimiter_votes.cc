@@ -11,8 +11,6 @@
 namespace rowsort::format {
 namespace {
 
-constexpr std::uint64_t kStartBytes = 64 * kKiB;
-
 bool divides_most(const Widths& widths) { return 2 * widths.count(1) < widths.rows(); }
 
 std::size_t even_rows(const Reading& reading) {
@@ -39,7 +37,7 @@ bool is_padded_with_tabs(std::span<const std::string> lines) {
 }  // namespace
 
 std::string delimiters_in(const Extent& input) {
-  std::string start = read_some(*input.input, input.begin, kStartBytes);
+  std::string start = read_start(input);
   if (start.size() < input.size() && std::ranges::none_of(start, is_line_end)) {
     return std::string(kUsualDelimiters);
   }
@@ -57,8 +55,7 @@ std::string delimiters_in(const Extent& input) {
 }
 
 bool starts_with_any(const Extent& input, std::string_view characters) {
-  return read_some(*input.input, input.begin, kStartBytes).find_first_of(characters) !=
-         std::string::npos;
+  return read_start(input).find_first_of(characters) != std::string::npos;
 }
 
 Votes count_votes(const Outline& outline, const Extent& input, const Hints& hints) {

@@ -43,10 +43,6 @@ struct Quoting {
 constexpr Quoting kSpark{"\\\"", '"', '\\', true};
 constexpr std::array kQuotings{kSpark, Quoting{"\\\"", '"', '\\'}, Quoting{"'", '\''}};
 
-std::string start_of(const Extent& extent) {
-  return read_some(*extent.input, extent.begin, 64 * kKiB);
-}
-
 Reading read_under(const Dialect& dialect, const Extent& extent, const Hints& hints,
                    std::size_t max_rows) {
   Reading reading{outline_rows(dialect, extent, hints.row_limit, max_rows), std::nullopt};
@@ -99,7 +95,7 @@ Reading read_rows(const Dialect& usual, const Extent& extent, const Hints& hints
     Reading tried = read(kSpark.in(usual));
     if (is_well_formed(tried, extent, hints) || !is_well_formed(plain, extent, hints)) return tried;
   }
-  const std::string start = start_of(extent);
+  const std::string start = read_start(extent);
   for (const Quoting& quoting : kQuotings) {
     if (start.find(quoting.sign) == std::string::npos) continue;
     // An apostrophe is seldom a quote.
@@ -115,7 +111,7 @@ Reading read_rows(const Dialect& usual, const Extent& extent, const Hints& hints
 
 std::string needed_quoting(const Extent& extent, const Dialect& dialect) {
   if (dialect.quote == 0 || !dialect.has_delimiter()) return "";
-  const std::string start = start_of(extent);
+  const std::string start = read_start(extent);
   if (dialect.quote != '"') return start.find(dialect.quote) == start.npos ? "" : "single quotes";
   const bool has_backslash = start.find("\\\"") != start.npos;
   if (dialect.escape != 0) return has_backslash ? "\\\"" : "";
@@ -131,7 +127,7 @@ std::string needed_quoting(const Extent& extent, const Dialect& dialect) {
 
 Dialect choose_later_dialect(const Extent& extent, const Hints& hints, const Dialect& first) {
   if (hints.quote || hints.escape != 0 || !first.has_delimiter()) return first;
-  const std::string start = start_of(extent);
+  const std::string start = read_start(extent);
   const auto holds = [&](std::string_view sign) { return start.find(sign) != std::string::npos; };
   const bool is_usual = first == usual_dialect(first.delimiter, hints);
   if (is_usual && std::ranges::none_of(kQuotings, holds, &Quoting::sign)) return first;

@@ -72,13 +72,13 @@ void keep_leading_total(const Extent& input, const Hints& hints, Head& head) {
   });
 }
 
-}  // namespace
-
+// How many rows stay on top of a table with no header.
 std::uint64_t count_titles(const Extent& input, const Outline& outline, const Hints& hints) {
   if (hints.header_rows) return count_comments(input, outline, hints);
   constexpr std::size_t kMaxJudged = 16;
   const Dialect& dialect = outline.dialect;
-  const auto first = find_header(dialect, input, Widths(outline.rows).usual(), hints);
+  const std::size_t width = Widths(outline.rows).usual();
+  const auto first = find_header(dialect, input, width, hints);
   if (!first || !first->is_complete) return 0;
   const std::size_t rows = std::min(first->row, outline.rows.size());
   const std::span above = std::span(outline.rows).first(rows);
@@ -92,14 +92,15 @@ std::uint64_t count_titles(const Extent& input, const Outline& outline, const Hi
     ++judged;
     const FirstRows title(dialect, {input.input, outline.rows[row].begin, input.end}, hints,
                           first->begin);
-    const bool is_title =
-        dialect.has_delimiter()
-            ? !title.is_data()
-            : title.has_misfit() || is_block_count(title.text(), Widths(outline.rows).usual());
+    const bool is_title = dialect.has_delimiter()
+                              ? !title.is_data()
+                              : title.has_misfit() || is_block_count(title.text(), width);
     if (!is_title) return row;
   }
   return first->row;
 }
+
+}  // namespace
 
 void find_top(const Extent& input, const Outline& outline, const Hints& hints, Head& head) {
   std::uint64_t rows = hints.header_rows.value_or(head.header ? head.header->row + 1 : 0);

@@ -10,9 +10,6 @@ namespace rowsort::format {
 // `head` has its dialect, and any header.
 void find_top(const Extent& input, const Outline& outline, const Hints& hints, Head& head);
 
-// How many rows stay on top of a table with no header.
-std::uint64_t count_titles(const Extent& input, const Outline& outline, const Hints& hints);
-
 // Where the rows begin in a later input, whose header is given if the first input has one.
 std::uint64_t find_later_top(const Extent& input, const std::optional<Header>& header,
                              const Hints& hints, const Head& first);

@@ -155,7 +155,7 @@ class MarkdownFormat : public LineFormat {
 
 // Without its name to go by: it has a table near the start, which is not inside a quoted cell.
 bool starts_as_markdown(const Extent& input, const Hints& hints) {
-  const std::string start = read_some(*input.input, input.begin, 64 * kKiB);
+  const std::string start = read_start(input);
   const auto holds = [&](std::string_view part) { return start.find(part) != std::string::npos; };
   if (!holds("|") || (!holds("-|") && !holds("- |") && !holds("-:"))) return false;
   PipeTables tables({input.input, input.begin, input.begin + start.size()}, hints);

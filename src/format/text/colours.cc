@@ -1,8 +1,9 @@
 #include "format/text/colours.h"
-#include "base/text.h"
-#include "format/text/lines.h"
 
 #include <algorithm>
+
+#include "base/text.h"
+#include "format/text/lines.h"
 
 namespace rowsort::format {
 namespace {
@@ -43,7 +44,7 @@ std::string without_escape_codes(std::string_view line) {
 }
 
 bool starts_with_colours(const Extent& input) {
-  return read_some(*input.input, input.begin, 64 * kKiB).find("\x1B[") != std::string::npos;
+  return read_start(input).find("\x1B[") != std::string::npos;
 }
 
 void ColourStripper::strip(std::span<std::string_view> cells) {

@@ -28,4 +28,9 @@ std::optional<char> copy_bytes(const Extent& bytes, io::Output& output);
 // The `size` bytes at `offset`, or as many as there are.
 std::string read_some(const io::Input& input, std::uint64_t offset, std::uint64_t size);
 
+// As much of its start as detection searches for a character or a sign.
+inline std::string read_start(const Extent& text) {
+  return read_some(*text.input, text.begin, 64 * kKiB);
+}
+
 }  // namespace rowsort::format

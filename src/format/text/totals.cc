@@ -93,11 +93,9 @@ struct ColumnSum {
   std::array<double, 2> magnitude{};
   std::size_t addends = 0;  // that are not zero
   std::size_t filled = 0;
-  std::size_t with_digits = 0;
 
   void add(std::string_view cell) {
     filled += cell.empty() ? 0 : 1;
-    with_digits += std::ranges::any_of(cell, is_digit) ? 1 : 0;
     const std::optional<Amount> amount = amount_of(cell);
     if (!amount || amount->under[0] == 0) return;
     ++addends;
