@@ -22,15 +22,15 @@ using cluster::SplitReader;
 // A blob crosses the shuffle behind its rank.
 constexpr std::size_t kRankBytes = sizeof(std::uint64_t);
 
-struct Redetect : std::exception {};
+struct Misread : std::exception {};
 
 template <class Work>
 auto run_stage(const Work& work) {
   const ReleasedGil no_gil;
   try {
     return work();
-  } catch (const format::Redetect&) {
-    throw Redetect();
+  } catch (const format::Misread&) {
+    throw Misread();
   }
 }
 
@@ -211,7 +211,7 @@ void bind_partition_sorter(nb::module_& module) {
 }  // namespace
 
 void bind_cluster(nb::module_& module) {
-  const nb::exception<Redetect> registered(module, "Redetect");
+  const nb::exception<Misread> registered(module, "Misread");
   module.attr("MAX_PARTITIONS") = cluster::kMaxPartitions;
   bind_file_functions(module);
   bind_coordinator(module);

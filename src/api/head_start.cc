@@ -50,7 +50,7 @@ void HeadStart::collect() {
     if (!partitions_ && fault.kind() == Error::Kind::kLimit && !may_be_footer) throw;
   } catch (const Error&) {
     // Handled below.
-  } catch (const format::Redetect&) {
+  } catch (const format::Misread&) {
     // Likewise.
   }
   has_given_up_ = !partitions_;
@@ -108,7 +108,7 @@ void HeadStart::work(const io::Input& so_far) {
   const scan::ScanResult result =
       scan::scan_rows(*plan_, {&range, 1}, {.keys = partitions_}, tuning, quiet,
                       partitions_ ? sorter_->add() : nullptr);
-  if (result.end >= so_far.size()) throw format::Redetect();
+  if (result.end >= so_far.size()) throw format::Misread();
   scanned_.stats.add(result.stats);
   scanned_.end = result.end;
 }

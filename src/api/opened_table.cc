@@ -10,7 +10,6 @@
 #include "io/access.h"
 #include "io/os/temp_file.h"
 #include "jobs/jobs.h"
-#include "ops/pruning.h"
 #include "plan/layout.h"
 
 namespace rowsort::api {
@@ -51,29 +50,12 @@ OpenedTable::OpenedTable(std::span<const Source> sources, const Target* target,
   if (!options.temp_dir.empty()) io::check_temp_dir(options.temp_dir);
 }
 
-std::unique_ptr<io::Input> OpenedTable::prune(io::StreamInput& pipe) {
-  const Tuning tuning = tune(request.budget);
-  pruned_.emplace(std::max(tuning.spool_bytes, request.budget.memory / 4), tuning.temp_dir);
-  ops::Pruned pruned = ops::prune(request, pipe, *pruned_, monitor, [&](const io::Input& start) {
-    return may_find_job(options_) && jobs::starts_as_job(start);
-  });
-  request.omitted = std::move(pruned.omitted);
-  spool_.clear();
-  return std::move(pruned.input);
-}
-
-void OpenedTable::open(Need need) {
+void OpenedTable::open(bool sorts) {
   const Tuning tuning = tune(request.budget);
   const bool is_one_table = sources_.size() == 1 && options_.job.empty();
-  head_start_.emplace(request, monitor, need == Need::kSorted);
+  head_start_.emplace(request, monitor, sorts);
   io::Arrival arrival;
-  if (is_one_table && need == Need::kSome && ops::may_prune(request)) {
-    arrival.overflow = [&](std::string name, io::Encoding encoding, io::Reader all) {
-      io::StreamInput pipe(std::move(name), std::move(encoding), std::move(all), nullptr, nullptr,
-                           line_limit(tuning, options_).ends);
-      return prune(pipe);
-    };
-  } else if (is_one_table) {
+  if (is_one_table) {
     arrival.growth = [&](std::unique_ptr<io::Input> so_far) {
       head_start_->take(std::move(so_far));
     };
@@ -91,7 +73,7 @@ void OpenedTable::open(Need need) {
       inputs_[0] = std::move(table);
     }
   }
-  request.budget.spooled = spool_.resident_bytes() + (pruned_ ? pruned_->resident_bytes() : 0);
+  request.budget.spooled = spool_.resident_bytes();
 }
 
 void OpenedTable::open_streams() {

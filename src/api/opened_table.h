@@ -17,9 +17,6 @@ namespace rowsort::api {
 // Where spooling gives up on a row.
 io::LineLimit line_limit(const Tuning& tuning, const Options& options);
 
-// Which rows the caller needs. For --check and --limit, most of a large pipe may be left out.
-enum class Need { kAll, kSorted, kSome };
-
 class OpenedTable {
  public:
   // Checks the options and paths, and reads nothing. `target` may be null.
@@ -27,7 +24,7 @@ class OpenedTable {
               const AdjustTuning& adjust);
 
   // Reads what must be spooled. `sources` and `options` must still be alive.
-  void open(Need need = Need::kAll);
+  void open(bool sorts);
   // Instead, reads only the first lines of those.
   void open_streams();
 
@@ -41,12 +38,9 @@ class OpenedTable {
   [[nodiscard]] const io::Input& first_with_rows() const;
 
  private:
-  std::unique_ptr<io::Input> prune(io::StreamInput& pipe);
-
   std::span<const Source> sources_;
   const Options& options_;
   io::Spool spool_;
-  std::optional<io::Spool> pruned_;  // takes over from it
   io::Inputs inputs_;
   std::optional<HeadStart> head_start_;  // last, since its thread reads the spool
 };

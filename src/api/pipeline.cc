@@ -43,14 +43,15 @@ Report with_table(OpenedTable& opened, bool writes, const TableWork& work) {
     try {
       plan::Layout layout = plan::lay_out(opened.inputs(), hints);
       if (layout.ranges.empty()) return {};
-      plan::Table table(opened.request, std::move(layout), opened.monitor);
-      return work(table);
-    } catch (const format::SeveralTables&) {
-      if (opened.inputs().size() > 1) throw;
+      if (opened.inputs().size() > 1) layout.require_one_table();
+      if (layout.next_table.empty()) {
+        plan::Table table(opened.request, std::move(layout), opened.monitor);
+        return work(table);
+      }
       // All are read first, so that a fault in the last leaves no output.
       if (writes) with_each_table(opened, hints, check_table);
       return with_each_table(opened, hints, work);
-    } catch (const format::Redetect&) {
+    } catch (const format::Misread&) {
       if (hints.is_retry) throw;
     }
   }
@@ -69,7 +70,7 @@ Report read_only(const std::vector<Source>& sources, const Options& options,
                  const AdjustTuning& adjust, Report (*work)(plan::Table&)) {
   return with_one_error_type([&] {
     OpenedTable opened(sources, nullptr, options, adjust);
-    opened.open(work == check_table ? Need::kSome : Need::kAll);
+    opened.open(false);
     return with_table(opened, false, work);
   });
 }
@@ -84,8 +85,7 @@ Report sort(const std::vector<Source>& sources, const Target& target, const Opti
     opened.request.hints.is_overwritten = io::is_a_source(target, sources);
     auto output = io::open_output(target, sources, tune(opened.request.budget).codec_threads,
                                   &opened.monitor);
-    options.presorted ? opened.open_streams()
-                      : opened.open(options.limit ? Need::kSome : Need::kSorted);
+    options.presorted ? opened.open_streams() : opened.open(true);
     const io::Input& first = opened.first_with_rows();
     output = io::encode_output(std::move(output), first.encoding());
     // With no rows, there is at most a byte order mark to keep.

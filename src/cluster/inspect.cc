@@ -54,6 +54,7 @@ Inspection inspect(Task& task, const SharedFile& file, double rate) {
 
   plan::Layout layout{shipped.plan.format, shipped.first_name, shipped.plan.key.rules.encoding};
   layout.add(*input, is_first, plan::hints_for(task.request));
+  layout.require_one_table();
   if (!layout.own_formats.empty()) found.own_head = layout.format_of(*input).head();
   found.data_begin = layout.ranges.front().data.begin;
   found.data_end = layout.ranges.front().data.end;

@@ -75,12 +75,6 @@ class CellAppender;
 // until the next call.
 using RowContent = std::function<std::string_view(std::string_view row)>;
 
-// From find_footer(): the input is a document, and another of its tables has the keys too.
-class SeveralTables : public Error {
- public:
-  using Error::Error;
-};
-
 // What stands around the rows, each in the order of the inputs.
 struct Margins {
   std::vector<Extent> tops{};  // without a byte order mark
@@ -133,7 +127,8 @@ class Format {
     return std::nullopt;
   }
 
-  // After SeveralTables: gives the head of each of its tables, which are sorted alone.
+  // Of a document with a Footer::next_table: gives the head of each of its tables, which are sorted
+  // alone.
   virtual void for_each_table(const Extent& /*input*/, const Hints& /*hints*/,
                               const std::function<void(const Head&)>& /*use*/) const {}
 
@@ -148,7 +143,7 @@ class Format {
   }
 
   // Fills `batch` with the first rows of the range; with none if the first does not end in the
-  // window. Throws BadRow or Redetect.
+  // window. Throws BadRow or Misread.
   virtual void split(const Window& window, const ScanRange& range, RowBatch& batch) const = 0;
   // Appends the indexes of the batch's remarks: lines among the rows that are not sorted or
   // counted.
@@ -186,9 +181,9 @@ class Format {
   virtual void write_bottom(const Margins& margins, io::Output& output) const;
   // Null if those two serve. Otherwise an output that writes the top at once, takes whole sorted
   // rows, and writes the rest on commit(). `rows` are those of each input.
-  [[nodiscard]] virtual std::unique_ptr<io::Output> frame(const std::vector<Extent>& /*rows*/,
-                                                          const Anomalies& /*found*/,
-                                                          io::Output& /*output*/) const {
+  [[nodiscard]] virtual std::unique_ptr<io::Output> row_output(const std::vector<Extent>& /*rows*/,
+                                                               const Anomalies& /*found*/,
+                                                               io::Output& /*output*/) const {
     return nullptr;
   }
 

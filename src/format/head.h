@@ -99,13 +99,13 @@ struct Head {
   bool has_footer = true;
   bool has_colours = false;  // which are no part of a cell
   // In a table of words that are padded: a line that has one word in each column. A row that
-  // contradicts it throws Redetect, unless this is the second reading.
+  // contradicts it throws Misread, unless this is the second reading.
   std::string padded_line;
   bool is_retry = false;
   std::size_t leading_words = 0;  // that make one value, in a list
   bool doubts_repeated_header = false;
   bool doubts_late_comments = false;
-  bool doubts_escapes = false;  // a row that is whole only under Spark's escapes throws Redetect
+  bool doubts_escapes = false;  // a row that is whole only under Spark's escapes throws Misread
   bool rows_end_blank = false;  // so a blank line at the end is no footer
   std::vector<std::string> sub_headings;     // the rows that stay below the header
   std::optional<std::uint32_t> root_indent;  // the first row's, in an indented tree
@@ -131,6 +131,9 @@ struct Footer {
   std::optional<std::uint64_t> content_offset{};
   std::string what{};
   bool has_total = false;
+  // Where the header of another table with the keys starts, in a document. The rest is then not
+  // set.
+  std::optional<std::uint64_t> next_table{};
 
   bool operator==(const Footer&) const = default;
 };

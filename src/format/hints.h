@@ -39,7 +39,7 @@ struct Hints {
   bool is_overwritten = false;  // an input is the output too
   std::optional<std::uint64_t> header_rows;
   std::optional<std::uint64_t> footer_rows;
-  // The first detection ended in Redetect.
+  // The first detection ended in Misread.
   bool is_retry = false;
 
   // The header must hold this many names, and `count_names` says how many of them a row holds.

@@ -31,6 +31,27 @@ std::string_view detect(const JobText& text) {
   return has_blank && line.find(',') == std::string_view::npos ? "cars" : "table";
 }
 
+// Whether the first lines are a count and a row such as a job has. It reads only the two ends.
+bool starts_as_job(const io::Input& input) {
+  const std::string start = format::read_some(input, format::after_bom(input).begin, 4 * kKiB);
+  const std::size_t end = start.find_first_of("\r\n");
+  const std::size_t next = start.find_first_not_of("\r\n", end);
+  if (next == std::string::npos) return false;
+  const std::string_view count = trim(std::string_view(start).substr(0, end));
+  const std::string_view row =
+      std::string_view(start).substr(next, start.find_first_of("\r\n", next) - next);
+  // A list of numbers is no job, nor is a list whose words happen to repeat.
+  const bool has_word =
+      std::ranges::any_of(row, [](unsigned char c) { return c > '@' || c < ' '; });
+  const bool has_cells = trim(row).find_first_of(",| \t") != std::string_view::npos;
+  const auto ends_in_direction = [&] {
+    const std::string tail = format::read_some(input, left_after(input.size(), 64), 64);
+    const std::size_t last = tail.find_last_not_of(" \t\r\n");
+    return last != std::string::npos && (tail[last] == '+' || tail[last] == '-');
+  };
+  return is_digits(count) && has_word && (has_cells || ends_in_direction());
+}
+
 }  // namespace
 
 bool is_job_name(std::string_view name) { return name == "auto" || find_job(name) != kJobs.end(); }
@@ -58,27 +79,6 @@ std::unique_ptr<io::Input> translate(std::string_view name, const io::Input& inp
                                       .tree = translation.indented ? "indent" : ""});
   request.job = job.name;
   return io::spooled_input(input.name(), spool, begin, {});
-}
-
-bool starts_as_job(const io::Input& input) {
-  const std::string start = format::read_some(input, format::after_bom(input).begin, 4 * kKiB);
-  const std::size_t end = start.find_first_of("\r\n");
-  const std::size_t next = start.find_first_not_of("\r\n", end);
-  if (next == std::string::npos) return false;
-  const std::string_view count = trim(std::string_view(start).substr(0, end));
-  const std::string_view row =
-      std::string_view(start).substr(next, start.find_first_of("\r\n", next) - next);
-  // A list of numbers is no job, nor is a list whose words happen to repeat.
-  const bool has_word =
-      std::ranges::any_of(row, [](unsigned char c) { return c > '@' || c < ' '; });
-  const bool has_cells = trim(row).find_first_of(",| \t") != std::string_view::npos;
-  const auto ends_in_direction = [&] {
-    const std::string tail = format::read_some(input, left_after(input.size(), 64), 64);
-    const std::size_t last = tail.find_last_not_of(" \t\r\n");
-    return !input.is_whole() ||
-           (last != std::string::npos && (tail[last] == '+' || tail[last] == '-'));
-  };
-  return is_digits(count) && has_word && (has_cells || ends_in_direction());
 }
 
 std::unique_ptr<io::Input> translate_if_job(const io::Input& input, io::Spool& spool,

@@ -19,9 +19,6 @@ bool is_job_name(std::string_view name);
 std::unique_ptr<io::Input> translate(std::string_view name, const io::Input& input,
                                      io::Spool& spool, Monitor& monitor, plan::Request& request);
 
-// Whether the first lines are a count and a row such as a job has. It reads only the two ends.
-bool starts_as_job(const io::Input& input);
-
 // As translate(), but null, with the request as it was, unless the input is a job in every line.
 std::unique_ptr<io::Input> translate_if_job(const io::Input& input, io::Spool& spool,
                                             Monitor& monitor, plan::Request& request);

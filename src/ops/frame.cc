@@ -87,7 +87,7 @@ std::unique_ptr<io::Output> open_frame(const Framed& table, const format::Anomal
   std::vector<format::Extent> rows;
   rows.reserve(table.layout.ranges.size());
   for (const scan::InputRange& range : table.layout.ranges) rows.push_back(range.data);
-  auto own = table.layout.format->frame(rows, found, output);
+  auto own = table.layout.format->row_output(rows, found, output);
   return own ? std::move(own) : std::make_unique<LineFrame>(table, appender, output);
 }
 

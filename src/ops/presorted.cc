@@ -158,16 +158,12 @@ class PresortedMerge::Source : public MergeSource {
   bool read_rows(RowStream& rows, BlockReader& reader, std::uint64_t bytes) const {
     try {
       return rows.read(reader, bytes);
-    } catch (const format::Redetect&) {
-      const format::Head& head = all_.plan_.format->head();
+    } catch (const format::Misread& misread) {
       fail(kInput,
            "{}: a row here or soon after contradicts the first rows, from which --presorted takes "
            "the format. {}eave out --presorted.",
            all_.layout_.locate(all_.layout_.ranges[index_].first_offset + rows.end()),
-           head.dialect.quote_is_tentative
-               ? "Use --quote none if quotes are ordinary characters in this table, or l"
-           : head.doubts_escapes ? "Use --escape '\\' if quotes are escaped in this table, or l"
-                                 : "L");
+           misread.cure.empty() ? "L" : std::string(misread.cure) + ", or l");
     }
   }
 
@@ -305,12 +301,10 @@ Report merge_presorted(const plan::Request& request, const io::Inputs& inputs, M
     try {
       plan::Layout layout = lay_out_streams(inputs, hints);
       if (layout.ranges.empty()) return {};
+      if (inputs.size() > 1) layout.require_one_table();
+      if (!layout.next_table.empty()) refuse_document(layout.first_name);
       merge.emplace(request, inputs, hints, std::move(layout), monitor);
-    } catch (const format::SeveralTables&) {
-      if (inputs.size() > 1) throw;
-      fail(kUsage, "{}: --presorted does not apply to a Markdown document with several tables",
-           inputs[0]->name());
-    } catch (const format::Redetect&) {
+    } catch (const format::Misread&) {
       if (std::exchange(hints.is_retry, true)) throw;
     }
   }

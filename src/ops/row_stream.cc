@@ -9,6 +9,10 @@
 
 namespace rowsort::ops {
 
+void refuse_document(std::string_view name) {
+  fail(kUsage, "{}: --presorted does not apply to a Markdown document with several tables", name);
+}
+
 BlockReader::BlockReader(const scan::Plan& plan, const Tuning& tuning, scan::ScanMode mode)
     : tuning_(tuning),
       overhang_(std::min(64 + 4 * plan.format->head().mean_row_bytes, tuning.overhang_bytes)),
@@ -55,6 +59,7 @@ scan::InputRange RowStream::between(std::uint64_t begin, std::uint64_t stop) con
 
 void RowStream::find_stop() {
   format::Footer footer = format_.find_footer({stream_, kept_, stream_->size()}, hints_);
+  if (footer.next_table) refuse_document(stream_->name());
   if (stream_->is_whole()) {
     range_.stop = range_.data.end = std::max(footer.begin, end_);
     footer_ = std::make_unique<format::Footer>(std::move(footer));

@@ -12,6 +12,9 @@
 
 namespace rowsort::ops {
 
+// For an input that turns out to have several tables.
+[[noreturn]] void refuse_document(std::string_view name);
+
 // Reads blocks of any size from any input. Each thread needs its own.
 class BlockReader {
  public:

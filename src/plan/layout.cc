@@ -69,6 +69,9 @@ void Layout::add(const io::Input& input, bool is_first, const format::Hints& hin
 }
 
 void Layout::count_footer(const io::Input& input, const format::Footer& footer) {
+  if (footer.next_table && next_table.empty()) {
+    next_table = format::locate(input, *footer.next_table, format->head().dialect.row_ends);
+  }
   footer_rows += footer.rows;
   if (footer_warning || !footer.content_offset) return;
   footer_warning = fmt::format(
@@ -76,6 +79,14 @@ void Layout::count_footer(const io::Input& input, const format::Footer& footer) 
       "or --footer-rows {} to confirm.",
       format::locate(input, *footer.content_offset, format->head().dialect.row_ends), footer.what,
       footer.rows);
+}
+
+void Layout::require_one_table() const {
+  if (next_table.empty()) return;
+  fail(kInput,
+       "{}: a second Markdown table has the keys. Give this file to rowsort by itself, and each "
+       "table is sorted alone.",
+       next_table);
 }
 
 format::Margins Layout::margins(std::uint64_t row_limit) const {

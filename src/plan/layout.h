@@ -20,6 +20,7 @@ struct Layout {
   scan::OwnFormats own_formats{};
   std::uint64_t footer_rows = 0;
   std::optional<std::string> footer_warning{};  // one stands for all the inputs' totals
+  std::string next_table{};                     // where an input goes on with another, if one does
 
   // Detects the format of a table's first input, and adds no range.
   static Layout detect(const io::Input& first, const format::Hints& hints);
@@ -27,6 +28,7 @@ struct Layout {
   void add(const io::Input& input, bool is_first, const format::Hints& hints);
   // That does this too, unless the input is a stream that has not ended.
   void count_footer(const io::Input& input, const format::Footer& footer);
+  void require_one_table() const;
 
   [[nodiscard]] const format::Format& format_of(const io::Input& input) const {
     return scan::format_of(input, own_formats, *format);

@@ -31,8 +31,6 @@ struct Selection {
   [[nodiscard]] bool heeds_ties() const { return unique || with_ties || !rank.empty(); }
 };
 
-struct Omitted;
-
 struct Request {
   keys::KeyRequest keys{""};
   keys::TypeSpec key_type{};  // of the keys that have none, or else of the first column
@@ -46,7 +44,6 @@ struct Request {
   // The job's name, if the input is one. Its first line then only stands in for the count.
   std::string job{};
   Budget budget{};
-  std::shared_ptr<const Omitted> omitted{};  // set as a pipe is read, if any row is
 };
 
 }  // namespace rowsort::plan

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "plan/omitted.h"
 #include "plan/planner.h"
 #include "scan/scan.h"
 
@@ -71,16 +70,13 @@ scan::ScanStats Table::scan_rest(Resumption done) {
 }
 
 Report Table::read(const Start& start, bool profiles_every_key) {
-  const Omitted* const omitted = request_.omitted.get();
-  types_ = TypeResolver(profiles_every_key || omitted != nullptr);
+  types_ = TypeResolver(profiles_every_key);
   if (resumption_) types_.take(scan_rest(*std::exchange(resumption_, std::nullopt)), plan_.key);
   while (const auto mode = types_.next_scan()) {
     const auto consumers = mode->keys ? start(estimate()) : nullptr;
     scan::ScanStats stats = scan(keeping_remarks(*mode), consumers);
-    if (omitted != nullptr) omitted->add_to(stats, *mode, plan_.key);
     types_.take(std::move(stats), plan_.key);
   }
-  if (omitted != nullptr) omitted->verify(layout_, plan_, tuning_);
   sample_ = {};
   return diagnose(request_, layout_, plan_.key, types_,
                   [&](std::uint64_t offset) { return layout_.locate(offset); });

@@ -1,4 +1,4 @@
-"""--presorted, and --check and --limit on a pipe: no temporary file, and little memory."""
+"""Pipes and archives. --presorted takes no temporary file, and little memory."""
 
 import gzip
 
@@ -48,10 +48,14 @@ def test_a_json_array_is_merged_only_from_files(rowsort, tmp_path):
     assert "a JSON array" in error_of(shell(rowsort, tmp_path, "cat a | rowsort --presorted"))
 
 
-@pytest.mark.parametrize(("options", "expected"), [("--limit 1 -r", b"1500000\n"), ("-c", b"")])
-def test_a_large_pipe_is_not_written_to_disk(rowsort, tmp_path, options, expected):
-    line = f"{NO_DISK} seq 1500000 | rowsort -H -S 32M {options}"
-    assert output_of(shell(rowsort, tmp_path, line)) == expected
+@pytest.mark.parametrize("options", ["--limit 1 -r", "-c"])
+def test_a_large_pipe_has_the_files_answer(rowsort, tmp_path, options):
+    """Only the last row shows that the others are thousands."""
+    rows = "(echo 'k;v'; echo '5;x'; seq -f '1.%03.0f;y' 999; yes '2.000;y' | head -n 600000"
+    sort = f"rowsort -q -k k -S 32M {options}"
+    line = f"{rows}; echo '3.000,5;z') > t; cat t | {sort}; echo $?; {sort} < t; echo $?"
+    expected = b"0\n" if options == "-c" else b"k;v\n3.000,5;z\n0\n"
+    assert output_of(shell(rowsort, tmp_path, line)) == 2 * expected
 
 
 def test_a_quoted_cell_that_never_ends_is_refused(rowsort, tmp_path):

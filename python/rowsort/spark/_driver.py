@@ -21,7 +21,7 @@ def run(job: Job, cluster: Cluster, sizes: Sizes | None = None) -> Report:
     with job.folder.claim():
         try:
             return _Sort(job, cluster, sizes or Sizes()).run()
-        except _stages.Redetect:
+        except _stages.Misread:
             job.redetect()
             return _Sort(job, cluster, sizes or Sizes()).run()
 

@@ -65,7 +65,7 @@ class Job:
             self.storage = list(pool.map(partial(_stages.find_storage, self.options), self.files))
         try:
             self.coordinator = _stages.Coordinator(self.options, self.files, False)
-        except _stages.Redetect:
+        except _stages.Misread:
             self.redetect()
 
     def is_given(self, name: str) -> bool:

@@ -4,7 +4,7 @@ from .._native import _cluster
 
 MAX_PARTITIONS = _cluster.MAX_PARTITIONS
 Coordinator = _cluster.Coordinator
-Redetect = _cluster.Redetect
+Misread = _cluster.Misread
 PartitionSorter = _cluster.PartitionSorter
 SplitReader = _cluster.SplitReader
 count_lines = _cluster.count_lines

@@ -6,7 +6,7 @@ from ._job import Keywords, SharedFile
 
 MAX_PARTITIONS: int
 
-class Redetect(Exception):
+class Misread(Exception):
     """The rows overrule the detected format, so the sort must start again."""
 
 def find_storage(options: Keywords, file: SharedFile, /) -> tuple[int, bool]:

@@ -140,7 +140,7 @@ def load_outcomes(_partition: int, pickles: Iterable[bytes]) -> list[Outcome]:
 def _held(stage: Callable[[], Result]) -> Result | Exception:
     try:
         return stage()
-    except (InputError, LimitError, UsageError, _stages.Redetect) as fault:
+    except (InputError, LimitError, UsageError, _stages.Misread) as fault:
         return fault.with_traceback(None)
 
 

@@ -97,7 +97,7 @@ class WordCutter : public DelimitedCutter {
       return key.column < batch_->width(row) &&
              !(may_be_aligned && has_word_left_of_column(row, key.column + 1));
     });
-    if (!is_fine && may_be_aligned) throw Redetect();
+    if (!is_fine && may_be_aligned) throw Misread();
     return is_fine;
   }
 

@@ -17,7 +17,9 @@ void try_spark_escapes(const Head& head, std::string_view text) {
   RowBatch scratch;
   const std::size_t size =
       regular_row_size(with_spark_escapes(head.dialect), text, head.width, scratch);
-  if (text.substr(0, size).find("\\\"") != std::string_view::npos) throw Redetect();
+  if (text.substr(0, size).find("\\\"") != std::string_view::npos) {
+    throw Misread{"Use --escape '\\' if quotes are escaped in this table"};
+  }
 }
 
 std::string quote_advice(const Dialect& dialect) {

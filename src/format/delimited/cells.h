@@ -6,7 +6,7 @@
 
 namespace rowsort::format {
 
-// For a row that is ill formed, with which padded `text` starts. Throws Redetect if Spark's escapes
+// For a row that is ill formed, with which padded `text` starts. Throws Misread if Spark's escapes
 // mend it.
 void try_spark_escapes(const Head& head, std::string_view text);
 

@@ -5,8 +5,8 @@
 
 namespace rowsort::format {
 
-// See Format::frame(). Rows come with the gaps that followed them. If `is_uniform`, those are all
-// the head's line end; if not, the inputs are read again for theirs.
+// See Format::row_output(). Rows come with the gaps that followed them. If `is_uniform`, those are
+// all the head's line end; if not, the inputs are read again for theirs.
 std::unique_ptr<io::Output> open_gap_writer(const Format& format, std::vector<Extent> rows,
                                             bool is_uniform, io::Output& output);
 

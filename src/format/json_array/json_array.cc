@@ -186,9 +186,9 @@ class JsonArrayFormat : public Format {
     return make_field_appender(names);
   }
 
-  [[nodiscard]] std::unique_ptr<io::Output> frame(const std::vector<Extent>& rows,
-                                                  const Anomalies& found,
-                                                  io::Output& output) const override {
+  [[nodiscard]] std::unique_ptr<io::Output> row_output(const std::vector<Extent>& rows,
+                                                       const Anomalies& found,
+                                                       io::Output& output) const override {
     return open_gap_writer(*this, rows, found[0].count == 0, output);
   }
 

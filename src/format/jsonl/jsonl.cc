@@ -48,7 +48,7 @@ class JsonLinesFormat : public LineFormat {
     const std::optional<Head> later = find_json_top(input, hints);
     if (later && later->dialect.row_ends == RowEnds::kAny &&
         head().dialect.row_ends == RowEnds::kFeed)
-      throw Redetect();
+      throw Misread();
     return later ? std::optional(LaterRows{later->data_begin}) : std::nullopt;
   }
 

@@ -118,7 +118,7 @@ class LogCutter : public EntryCutter {
   }
 
   [[noreturn]] void refuse_unplaced(std::size_t row) const {
-    if (facts_.may_count_again) throw Redetect();
+    if (facts_.may_count_again) throw Misread();
     fail(
         kUsage,
         "{}: the first lines do not show how the stamp {} is placed among those with no year. That "

@@ -126,9 +126,7 @@ class MarkdownFormat : public LineFormat {
     const Extent table{rows.input, rows.begin, tables.end_of_rows()};
     const RowEnds ends = head().dialect.row_ends;
     if (const auto other = next_with_keys(tables)) {
-      throw SeveralTables(kInput, locate(*rows.input, other->header->begin, ends) +
-                                      ": a second Markdown table has the keys. Give this file to "
-                                      "rowsort by itself, and each table is sorted alone.");
+      return {.begin = table.end, .next_table = other->header->begin};
     }
     return format::find_footer(
         table,

@@ -59,7 +59,7 @@ struct Dialect {
   // Unless it is 0, a run of tabs is one delimiter; but a row that has this many cells only if each
   // tab is one, and fills the first three, keeps its empty ones.
   std::size_t full_width = 0;
-  // The table has no quoting after all if any quote is ill formed: its readers throw Redetect.
+  // The table has no quoting after all if any quote is ill formed: its readers throw Misread.
   bool quote_is_tentative = false;
   RowEnds row_ends = RowEnds::kAny;
 

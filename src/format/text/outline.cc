@@ -31,7 +31,7 @@ Outline outline_rows(const Dialect& dialect, const Extent& extent, std::uint64_t
   } catch (const BadRow& fault) {
     outline.is_too_wide = dynamic_cast<const TooWide*>(&fault) != nullptr;
     outline.error = std::current_exception();
-  } catch (const Redetect&) {
+  } catch (const Misread&) {
     Dialect unquoted = dialect;
     unquoted.quote = 0;
     unquoted.quote_is_tentative = false;

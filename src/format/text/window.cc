@@ -7,6 +7,13 @@
 
 namespace rowsort::format {
 
+namespace {
+
+constexpr std::string_view kNoQuotes =
+    "Use --quote none if quotes are ordinary characters in this table";
+
+}  // namespace
+
 void Window::load(const Extent& extent, std::uint64_t size, std::string_view line_end,
                   RowEnds ends) {
   row_ends_ = ends;
@@ -33,7 +40,7 @@ std::string Window::locate(std::uint32_t index) const {
 
 void Window::scan(const Dialect& dialect, const ScanRange& range, RowBatch& batch) const {
   format::scan(dialect, range, batch);
-  if (dialect.quote_is_tentative && has_ill_formed_quotes(dialect, batch)) throw Redetect();
+  if (dialect.quote_is_tentative && has_ill_formed_quotes(dialect, batch)) throw Misread{kNoQuotes};
   if (batch.too_wide && batch.size() == 0) {
     throw TooWide(
         kLimit,
@@ -45,7 +52,7 @@ void Window::scan(const Dialect& dialect, const ScanRange& range, RowBatch& batc
 void Window::refuse_row(const Dialect& dialect, std::uint32_t index,
                         std::uint64_t row_limit) const {
   const auto quote = find_open_quote(dialect, text().substr(index));
-  if (quote && dialect.quote_is_tentative) throw Redetect();
+  if (quote && dialect.quote_is_tentative) throw Misread{kNoQuotes};
   const std::string place = locate(index + static_cast<std::uint32_t>(quote.value_or(0)));
   if (quote && reaches_end_) {
     throw BadRow(kInput, fmt::format("{}: the quote that opens here is never closed. Close it, or "

@@ -35,11 +35,13 @@ class TooWide : public BadRow {
   using BadRow::BadRow;
 };
 
-// The rows show that the format was detected wrongly. The caller starts again, with
-// Hints::is_retry.
-struct Redetect {};
+// A row contradicts the reading that the first rows led to. Like BadRow, it ends the reading of a
+// batch. Detection under Hints::is_retry finds a reading that no row can contradict.
+struct Misread {
+  std::string_view cure{};  // advice that settles the reading beforehand, with no full stop
+};
 
-// Runs `read`, and returns what it threw if that was BadRow or Redetect.
+// Runs `read`, and returns what it threw if that was BadRow or Misread.
 template <class Read>
 std::exception_ptr try_rows(Read read) {
   try {
@@ -47,7 +49,7 @@ std::exception_ptr try_rows(Read read) {
     return nullptr;
   } catch (const BadRow&) {
     return std::current_exception();
-  } catch (const Redetect&) {
+  } catch (const Misread&) {
     return std::current_exception();
   }
 }

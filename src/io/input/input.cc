@@ -123,16 +123,6 @@ bool fill_spool_memory(LimitedStream& stream, Spool& spool, Monitor& monitor) {
   return false;
 }
 
-// What the spool has from `begin`, and then the rest.
-Reader replay(const Spool& spool, std::uint64_t begin, LimitedStream& rest) {
-  return Reader([&spool, begin, &rest](std::span<char> into) mutable {
-    if (begin == spool.size()) return rest.read(into);
-    into = into.first(std::min<std::uint64_t>(into.size(), spool.size() - begin));
-    spool.read_at(std::exchange(begin, begin + into.size()), into);
-    return into.size();
-  });
-}
-
 void copy_to_spool(LimitedStream& stream, Spool& spool, unsigned threads, Monitor& monitor) {
   // Decoding is slow enough that a second thread gains by taking the copy and the page faults.
   // Otherwise the bytes go straight into the spool's memory, while it lasts.
@@ -168,11 +158,8 @@ Inputs open_inputs(std::span<const Source> sources, const std::string& encoding,
     LimitedStream limited(stream, limit, [&] {
       if (arrival.growth) arrival.growth(spooled_input(name, spool, begin, stream.encoding()));
     });
-    const bool may_overflow = arrival.overflow && !opened.size();
-    if (!may_overflow) copy_to_spool(limited, spool, threads, monitor);
-    inputs.push_back(may_overflow && !fill_spool_memory(limited, spool, monitor)
-                         ? arrival.overflow(name, stream.encoding(), replay(spool, begin, limited))
-                         : spooled_input(name, spool, begin, stream.encoding()));
+    copy_to_spool(limited, spool, threads, monitor);
+    inputs.push_back(spooled_input(name, spool, begin, stream.encoding()));
     if (limited.is_past_limit()) refuse_last_line(*inputs.back(), limit, monitor);
   }
   return inputs;

@@ -83,10 +83,8 @@ inline std::string stated_encoding(const Options& options) {
   return options.zero_terminated && options.encoding.empty() ? "UTF-8" : options.encoding;
 }
 
-// What to do while a source is spooled. At most one is set.
+// What to do while a source is spooled.
 struct Arrival {
-  // Takes over a pipe that does not fit the spool's memory, and reads `all` of it from the start.
-  std::function<std::unique_ptr<Input>(std::string name, Encoding encoding, Reader all)> overflow;
   // Gets what has been spooled, before each read.
   std::function<void(std::unique_ptr<Input> so_far)> growth;
 };

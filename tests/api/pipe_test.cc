@@ -26,20 +26,17 @@ struct Answer {
   std::vector<std::string> warnings{};
   std::uint64_t rows = 0;
   std::uint64_t values = 0;
-  std::uint64_t kept_bytes = 0;
 };
 
-Answer answer_to(const std::string& table, Options options, bool is_piped) {
+Answer answer_to(const std::string& table, const Options& options, bool is_piped) {
   const std::vector<std::string> inputs = {table};
   const auto sources = sources_of(inputs, is_piped);
   const AdjustTuning small = [](Tuning& tuning) {
     tuning.spool_bytes = 1000;
     tuning.chunk_bytes = 20'000;
+    tuning.head_start_bytes = 200'000;
   };
   Answer answer;
-  options.progress = [&](const Progress& progress) {
-    if (progress.phase == std::string_view("reading")) answer.kept_bytes = progress.total;
-  };
   try {
     const Report report = options.limit
                               ? api::sort(sources, Target::buffer(answer.text), options, small)
@@ -54,8 +51,7 @@ Answer answer_to(const std::string& table, Options options, bool is_piped) {
   return answer;
 }
 
-// Returns the share of the pipe that was kept.
-double expect_the_files_answer(const MakeCell& cell, const Options& options) {
+void expect_the_files_answer(const MakeCell& cell, const Options& options) {
   Random random(1);
   const std::string table = piped_table(cell, random);
   const Answer file = answer_to(table, options, false);
@@ -64,7 +60,7 @@ double expect_the_files_answer(const MakeCell& cell, const Options& options) {
   EXPECT_EQ(pipe.warnings, file.warnings);
   EXPECT_EQ(pipe.rows, file.rows);
   EXPECT_EQ(pipe.values, file.values);
-  return static_cast<double>(pipe.kept_bytes) / static_cast<double>(table.size());
+  EXPECT_EQ(pipe.rows, kPipedRows) << pipe.text;
 }
 
 std::string rising_cell(std::size_t row, Random& /*random*/) { return std::to_string(row); }
@@ -74,24 +70,22 @@ std::string scattered_cell(std::size_t row, Random& random) {
   return random.one_in(50) ? "" : std::to_string(random.below(3000));
 }
 
-TEST(Pruning, ALimitKeepsLittle) {
-  EXPECT_LT(expect_the_files_answer(rising_cell, {.keys = "k-", .limit = 1}), 0.5);
-  EXPECT_LT(expect_the_files_answer(scattered_cell, {.keys = "k", .unique = true, .limit = 9}),
-            0.5);
-  EXPECT_LT(expect_the_files_answer(scattered_cell,
-                                    {.keys = "k-", .limit = 20, .rank = "r", .with_ties = true}),
-            0.5);
+TEST(Pipe, ALimitGivesTheFilesRows) {
+  expect_the_files_answer(rising_cell, {.keys = "k-", .limit = 1});
+  expect_the_files_answer(scattered_cell, {.keys = "k", .unique = true, .limit = 9});
+  expect_the_files_answer(scattered_cell,
+                          {.keys = "k-", .limit = 20, .rank = "r", .with_ties = true});
 }
 
-TEST(Pruning, ACheckKeepsLittleAndNamesTheLine) {
+TEST(Pipe, ACheckNamesTheLine) {
   const auto one_stray = [](std::size_t row, Random&) {
     return std::to_string(row == 23'456 ? 7 : row);
   };
-  EXPECT_LT(expect_the_files_answer(rising_cell, {.keys = "k", .unique = true}), 0.5);
-  EXPECT_LT(expect_the_files_answer(one_stray, {.keys = "k"}), 0.5);
+  expect_the_files_answer(rising_cell, {.keys = "k", .unique = true});
+  expect_the_files_answer(one_stray, {.keys = "k"});
 }
 
-TEST(Pruning, LaterRowsMayChangeTheType) {
+TEST(Pipe, LaterRowsMayChangeTheType) {
   const auto text_wins = [](std::size_t row, Random&) {
     return fmt::format("{}{}", row < 17'000 ? "" : "x", 90'000 + row);
   };
@@ -99,12 +93,12 @@ TEST(Pruning, LaterRowsMayChangeTheType) {
     return fmt::format("{}{}", row < 17'000 ? "x" : "", row);
   };
   for (const MakeCell& cell : {MakeCell(text_wins), MakeCell(numbers_win)}) {
-    EXPECT_LT(expect_the_files_answer(cell, {.keys = "k", .limit = 3}), 0.9);
-    EXPECT_LT(expect_the_files_answer(cell, {.keys = "k"}), 0.9);
+    expect_the_files_answer(cell, {.keys = "k", .limit = 3});
+    expect_the_files_answer(cell, {.keys = "k"});
   }
 }
 
-TEST(Pruning, OneRowAnywhereDecidesWhetherTextIsCodes) {
+TEST(Pipe, OneRowAnywhereDecidesWhetherTextIsCodes) {
   // The last two differ in order as `alpha` and as `text`.
   const auto codes = [](std::size_t row, Random&) {
     if (row + 2 < kPipedRows) return fmt::format("m{}", 10'000 + row);
@@ -118,36 +112,34 @@ TEST(Pruning, OneRowAnywhereDecidesWhetherTextIsCodes) {
       const auto one_longer = [&](std::size_t row, Random& random) {
         return cell(row, random) + (row == longer ? "x" : "");
       };
-      EXPECT_LT(expect_the_files_answer(one_longer, {.keys = "k", .limit = 3}), 0.9);
-      EXPECT_LT(expect_the_files_answer(one_longer, {.keys = "k"}), 0.9);
+      expect_the_files_answer(one_longer, {.keys = "k", .limit = 3});
+      expect_the_files_answer(one_longer, {.keys = "k"});
     }
   }
 }
 
-TEST(Pruning, KeepsTheRowThatAWarningNames) {
+TEST(Pipe, AWarningNamesItsRow) {
   const auto one_in_yen = [](std::size_t row, Random&) {
     return fmt::format("{}{}", row == 25'000 ? "¥" : "$", row);
   };
-  EXPECT_LT(expect_the_files_answer(one_in_yen, {.keys = "k", .limit = 3}), 0.6);
-  EXPECT_LT(expect_the_files_answer(one_in_yen, {.keys = "k"}), 0.6);
+  expect_the_files_answer(one_in_yen, {.keys = "k", .limit = 3});
+  expect_the_files_answer(one_in_yen, {.keys = "k"});
 }
 
-TEST(Pruning, KeepsEverythingIfTheFirstRowsAreUndecidable) {
+TEST(Pipe, TheFirstRowsMayBeUndecidable) {
   const auto settled_late = [](std::size_t row, Random& random) {
     return std::string(row == 30'000 ? "03/25/2024" : random.pick({"03/04/2024", "04/03/2024"}));
   };
-  EXPECT_GT(expect_the_files_answer(settled_late, {.keys = "k", .limit = 3}), 0.9);
+  expect_the_files_answer(settled_late, {.keys = "k", .limit = 3});
 }
 
-TEST(Pruning, AnOrderThatItCannotKnowIsAnError) {
+TEST(Pipe, LaterRowsMayChangeTheDecimalMark) {
   const auto turns_to_thousands = [](std::size_t row, Random& random) {
     if (row > kPipedRows - 9000) return std::string("\"1.234,5\"");
     return fmt::format("{}{}", 1 + random.below(9), random.pick({"", ".250", ".125"}));
   };
-  Random random(1);
-  const std::string table = piped_table(turns_to_thousands, random);
-  const Answer pipe = answer_to(table, {.keys = "k", .limit = 3}, true);
-  EXPECT_TRUE(pipe.text.starts_with("input0: its later rows change")) << pipe.text;
+  expect_the_files_answer(turns_to_thousands, {.keys = "k", .limit = 3});
+  expect_the_files_answer(turns_to_thousands, {.keys = "k"});
 }
 
 }  // namespace
