@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 #include <simdjson.h>
+#include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
 #include <array>
+#include <cstdint>
 
 namespace rowsort {
 namespace {
@@ -43,6 +45,17 @@ void move_printable(std::string_view& text, std::string& out) {
   } else {
     out += before.substr(0, before.size() - text.size());
   }
+}
+
+std::size_t character_width(UChar32 code) {
+  constexpr UChar32 kFirstCombiningMark = 0x300;
+  if (code < kFirstCombiningMark) return 1;
+  const auto type = u_charType(code);
+  if (type == U_NON_SPACING_MARK || type == U_ENCLOSING_MARK || type == U_FORMAT_CHAR) return 0;
+  const int syllable_part = u_getIntPropertyValue(code, UCHAR_HANGUL_SYLLABLE_TYPE);
+  if (syllable_part == U_HST_VOWEL_JAMO || syllable_part == U_HST_TRAILING_JAMO) return 0;
+  const int breadth = u_getIntPropertyValue(code, UCHAR_EAST_ASIAN_WIDTH);
+  return breadth == U_EA_WIDE || breadth == U_EA_FULLWIDTH ? 2 : 1;
 }
 
 }  // namespace
@@ -116,6 +129,12 @@ std::string byte_size(std::uint64_t bytes) {
   std::string number = fmt::format("{:.1f}", size);
   if (number.ends_with(".0")) number.resize(number.size() - 2);
   return number + " " + kUnits[unit];
+}
+
+std::size_t display_width(std::string_view text) {
+  std::size_t width = 0;
+  while (!text.empty()) width += character_width(take_character(text));
+  return width;
 }
 
 }  // namespace rowsort

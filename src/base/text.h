@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -63,5 +64,9 @@ std::string with_commas(std::uint64_t count);
 
 // "512 bytes", "4 MiB", "1.5 GiB".
 std::string byte_size(std::uint64_t bytes);
+
+// The columns that UTF-8 text takes on a terminal: 2 for a wide character, 0 for a combining or
+// invisible one, and 1 for any other and for each stray byte.
+std::size_t display_width(std::string_view text);
 
 }  // namespace rowsort

@@ -1,12 +1,11 @@
 #include "base/worker_group.h"
 
-#include <pthread.h>
-#include <sched.h>
-
 #include <chrono>
-#include <system_error>
+#include <thread>
 #include <utility>
 #include <vector>
+
+#include "base/thread_pool.h"
 
 namespace rowsort {
 
@@ -39,15 +38,14 @@ void WorkerGroup::run(unsigned threads,
                       const std::function<std::unique_ptr<Worker>()>& make_worker) {
   const std::function<void()> work = [&] { loop(*make_worker()); };
   {
-    std::vector<std::jthread> others;
+    ThreadPool pool;
+    std::vector<Task> others;  // one that no thread has begun by the end is not needed
     guard([&] {
-      try {
-        while (others.size() + 1 < threads) {
-          move_off_this_cpu(others.emplace_back([&] { guard(work); }));
-        }
-      } catch (const std::system_error&) {
-        // The system has no more threads to give, and fewer will do.
+      while (others.size() + 1 < threads) {
+        others.push_back(pool.submit([&](unsigned /*thread*/) { guard(work); }));
       }
+      pool.grow(static_cast<unsigned>(others.size()));
+      pool.close();
       work();
     });
   }
@@ -81,16 +79,6 @@ void WorkerGroup::wake() {
   for (Sleeper* sleeper : sleepers_) {
     if (sleeper->ready()) sleeper->woken.notify_one();
   }
-}
-
-void move_off_this_cpu(std::jthread& thread) {
-  cpu_set_t allowed;
-  const int cpu = sched_getcpu();
-  if (cpu < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
-  cpu_set_t others = allowed;
-  CPU_CLR(cpu, &others);
-  if (pthread_setaffinity_np(thread.native_handle(), sizeof others, &others) != 0) return;
-  pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
 }
 
 }  // namespace rowsort

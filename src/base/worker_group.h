@@ -8,7 +8,6 @@
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 namespace rowsort {
@@ -80,10 +79,5 @@ class Sequencer {
   WorkerGroup& workers_;
   std::atomic<std::uint64_t> now_ = 0;
 };
-
-// A new thread is often queued behind its parent, above all in a virtual machine, and an idle CPU
-// takes it only at the next tick, milliseconds later. This moves it at once, and leaves it
-// unpinned.
-void move_off_this_cpu(std::jthread& thread);
 
 }  // namespace rowsort

@@ -6,7 +6,6 @@
 #include <array>
 #include <vector>
 
-#include "base/display_width.h"
 #include "base/text.h"
 
 namespace rowsort::cli {

@@ -74,9 +74,7 @@ struct Decoder {
 
   std::size_t read(std::span<char> into) {
     while (unread.empty() && !ended) convert_more();
-    const std::size_t size = unread.copy(into.data(), into.size());
-    unread.remove_prefix(size);
-    return size;
+    return take_front(unread, into);
   }
 
   void convert_more() {
@@ -163,8 +161,7 @@ class EncodedOutput final : public Output {
 }  // namespace
 
 Reader decode_input(Reader& raw, const Encoding& encoding, std::string name, Escapes escapes) {
-  const auto decoder = std::make_shared<Decoder>(Decoder{raw, encoding, std::move(name), escapes});
-  return Reader([decoder](std::span<char> into) { return decoder->read(into); });
+  return reader_of(std::make_shared<Decoder>(Decoder{raw, encoding, std::move(name), escapes}));
 }
 
 std::unique_ptr<Output> encode_output(std::unique_ptr<Output> output, const Encoding& encoding) {

@@ -1,10 +1,8 @@
 #include "ops/read_ahead.h"
 
 #include <algorithm>
-#include <system_error>
 #include <utility>
 
-#include "base/worker_group.h"
 #include "ops/offset_value.h"
 
 namespace rowsort::ops {
@@ -20,9 +18,9 @@ ReadAhead::ReadAhead(std::span<const std::unique_ptr<MergeSource>> sources, cons
   // Buffers grow by half.
   const std::uint64_t share = left_after(plan.memory / sources.size(), kFeedBytes) / 3 * 2;
   if (share >= 2 * kMinAhead) {
-    unstarted_ = static_cast<unsigned>(std::min<std::size_t>(plan.threads - 1, sources.size()));
+    threads_ = static_cast<unsigned>(std::min<std::size_t>(plan.threads - 1, sources.size()));
   }
-  block_bytes_ = std::clamp<std::uint64_t>(unstarted_ > 0 ? share / 2 : share, 1, kBestBlock);
+  block_bytes_ = std::clamp<std::uint64_t>(threads_ > 0 ? share / 2 : share, 1, kBestBlock);
 }
 
 void ReadAhead::read(Feed& feed, CodedBlock& block, unsigned thread) const {
@@ -57,49 +55,13 @@ void ReadAhead::read(Feed& feed, CodedBlock& block, unsigned thread) const {
   feed.greatest.append(greatest);
 }
 
-void ReadAhead::read_queued(std::unique_lock<std::mutex>& lock, unsigned thread) {
-  Feed& feed = *queue_.front();
-  queue_.pop_front();
-  feed.state = State::kReading;
-  lock.unlock();
-  try {
-    read(feed, feed.spare, thread);
-  } catch (...) {
-    feed.failure = std::current_exception();
-  }
-  lock.lock();
-  feed.state = State::kRead;
-  done_.notify_one();
-}
-
-void ReadAhead::start_threads() {
-  const auto work = [this](const std::stop_token& stop, unsigned thread) {
-    std::unique_lock lock(mutex_);
-    while (queued_.wait(lock, stop, [&] { return !queue_.empty(); }) && !stop.stop_requested()) {
-      read_queued(lock, thread);
-    }
-  };
-  try {
-    for (unsigned thread = std::exchange(unstarted_, 0); thread > 0; --thread) {
-      move_off_this_cpu(threads_.emplace_back(work, thread));
-    }
-  } catch (const std::system_error&) {
-    // The system has no more threads to give, and fewer will do.
-  }
-}
-
 void ReadAhead::next(std::size_t source, CodedBlock& block) {
   Feed& feed = feeds_[source];
-  std::unique_lock lock(mutex_);
-  if (feed.state == State::kIdle) {
-    lock.unlock();
-    read(feed, block, 0);
-    lock.lock();
-  } else {
-    while (feed.state != State::kRead) queue_.empty() ? done_.wait(lock) : read_queued(lock, 0);
-    if (feed.failure) std::rethrow_exception(feed.failure);
+  if (feed.reading) {
+    feed.reading.wait();
     std::swap(block, feed.spare);
-    feed.state = State::kIdle;
+  } else {
+    read(feed, block, 0);
   }
   if (block.ends.empty()) {
     feed = {};
@@ -108,12 +70,8 @@ void ReadAhead::next(std::size_t source, CodedBlock& block) {
   }
   if (feed.source->may_wait()) return;
   bytes_read_ += block.bytes();
-  if (unstarted_ > 0 && bytes_read_ > kMiB) start_threads();
-  if (threads_.empty()) return;
-  feed.state = State::kQueued;
-  queue_.push_back(&feed);
-  lock.unlock();
-  queued_.notify_one();
+  if (bytes_read_ <= kMiB || pool_.grow(threads_) == 0) return;
+  feed.reading = pool_.submit([this, &feed](unsigned thread) { read(feed, feed.spare, thread); });
 }
 
 }  // namespace rowsort::ops

@@ -72,6 +72,18 @@ TEST(Input, SpoolsStreamsOneAfterAnother) {
   }
 }
 
+TEST(Input, PassesOnAFailureToSpoolFromAnyThread) {
+  const Options options;
+  Monitor monitor(options);
+  const std::string rows = some_rows(kMiB);
+  for (const unsigned threads : {1, 2}) {
+    const Source source = trickle(rows, 9999);
+    Spool spool(0, "/no/such/directory");
+    EXPECT_THAT(message_of([&] { open_inputs({&source, 1}, "", threads, spool, monitor); }),
+                HasSubstr("--temp-dir"));
+  }
+}
+
 TEST(Input, RefusesAStreamThatWasNeverOpened) {
   std::ifstream stream("/no/such/file");
   EXPECT_THAT(message_of([&] { Opened({Source::stream(stream, "mine")}); }), HasSubstr("mine: "));

@@ -2,10 +2,8 @@
 
 #include <sched.h>
 
-#include <latch>
 #include <thread>
 
-#include "base/worker_group.h"
 #include "io/os/cgroup.h"
 #include "io/support.h"
 
@@ -49,21 +47,6 @@ TEST(Cgroup, SetsNoLimitWhereThereIsNone) {
   const Scratch root;
   EXPECT_EQ(cgroup_memory(root.path()), kUnlimited);
   EXPECT_EQ(cgroup_cores(root.path()), kUnlimited);
-}
-
-TEST(Machine, LeavesAMovedThreadEveryCore) {
-  const unsigned cores = usable_cores();
-  std::latch moved(1);
-  unsigned its_cores = 0;
-  std::jthread thread([&] {
-    moved.wait();
-    its_cores = usable_cores();
-  });
-  move_off_this_cpu(thread);
-  moved.count_down();
-  thread.join();
-  EXPECT_EQ(its_cores, cores);
-  EXPECT_EQ(usable_cores(), cores);
 }
 
 TEST(Machine, CountsOnlyTheCoresInTheMask) {

@@ -1,7 +1,6 @@
 #include "io/input/spool.h"
 
 #include "io/os/temp_file.h"
-#include "io/relay.h"
 #include "io/support.h"
 
 namespace rowsort::io {
@@ -60,32 +59,6 @@ TEST(TempFile, NamesAFullDisk) {
   const Error error = error_of([&] { TempFile(scratch.path()).write_at(0, "x"); });
   EXPECT_EQ(error.system_code(), ENOSPC);
   EXPECT_THAT(error.what(), AllOf(HasSubstr("disk is full"), HasSubstr("--temp-dir")));
-}
-
-TEST(Relay, CutsEvenBlocksInOrder) {
-  const std::string rows = some_rows(7 * Relay::kBlock + 3);
-  for (const bool overlap : {false, true}) {
-    std::string seen;
-    Relay relay(
-        [&](std::string_view block) {
-          EXPECT_EQ(seen.size() % Relay::kBlock, 0);
-          seen += block;
-        },
-        overlap, nullptr);
-    relay.append(rows.substr(0, 5));
-    relay.append(rows.substr(5));
-    relay.finish();
-    EXPECT_TRUE(seen == rows);
-  }
-}
-
-TEST(Relay, PassesOnWhatItsThreadThrows) {
-  Relay relay([](std::string_view) { throw Error(Error::Kind::kSystem, "sink"); }, true, nullptr);
-  EXPECT_EQ(message_of([&] {
-              relay.append(some_rows(Relay::kBlock));
-              relay.finish();
-            }),
-            "sink");
 }
 
 }  // namespace

@@ -6,11 +6,9 @@
 #include <cstdint>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "base/buffer.h"
 #include "io/compression/block_encoder.h"
-#include "io/compression/job_ring.h"
 
 namespace rowsort::io {
 namespace {
@@ -26,22 +24,22 @@ constexpr std::size_t kMaxBlockBytes = 64 * kKiB;
 constexpr std::size_t kTextPerBlock = 0xFF00;  // fits a block even if it does not compress
 constexpr std::size_t kTextPerJob = 4 * kTextPerBlock;
 
-struct PackJob {
-  Bytes packed;
+struct BgzfPacker {
   Buffer<isal_zstream> stream;
   Buffer<std::uint8_t> tables;
 
-  void pack(std::span<char> text) {
+  void pack(std::span<char> text, Bytes& packed) {
     stream.resize(1);
     tables.resize(ISAL_DEF_LVL2_DEFAULT);
     packed.clear();
     packed.reserve(kTextPerJob / kTextPerBlock * kMaxBlockBytes);
     for (std::size_t at = 0; at < text.size(); at += kTextPerBlock) {
-      pack_block(text.subspan(at, std::min(kTextPerBlock, text.size() - at)), stream[0]);
+      pack_block(text.subspan(at, std::min(kTextPerBlock, text.size() - at)), packed);
     }
   }
 
-  void pack_block(std::span<char> text, isal_zstream& state) {
+  void pack_block(std::span<char> text, Bytes& packed) {
+    isal_zstream& state = stream[0];
     char* const block = packed.end();
     isal_deflate_stateless_init(&state);
     state.gzip_flag = IGZIP_GZIP_NO_HDR;
@@ -62,100 +60,27 @@ struct PackJob {
 };
 
 struct BgzfStream {
-  using Job = PackJob;
+  using Packer = BgzfPacker;
   static constexpr std::size_t kTextPerJob = io::kTextPerJob;
   std::string end_block = std::string(kBlockHeader).append(kEndBlockRest);
 
-  static std::string_view take(const Job& job) { return job.packed.view(); }
+  static std::string_view take(std::string_view packed) { return packed; }
   [[nodiscard]] std::string_view end() const { return end_block; }
 };
 
-struct UnpackJob {
-  Bytes packed;
-  Bytes text;  // has the size that the blocks state
-  std::unique_ptr<Codec> codec;
-  bool is_sound = false;
+std::size_t text_size(std::string_view block) {
+  return load<std::uint32_t>(&block[block.size() - 4]);
+}
 
-  void run() {
-    if (!codec) codec = gzip_decoder(1);
-    // With a byte to spare, the codec can always reach the end of a sound block.
-    Flow flow{.in = packed.view(), .out = {text.data(), text.size() + 1}};
-    Codec::Status status = Codec::Status::kMore;
-    while (!flow.in.empty() && !flow.out.empty() && status != Codec::Status::kCorrupt) {
-      status = codec->run(flow);
-    }
-    is_sound = status == Codec::Status::kEnd && flow.in.empty() && flow.out.size() == 1;
-  }
-};
-
-class BgzfDecoder {
- public:
-  BgzfDecoder(Reader& packed, unsigned threads, std::shared_ptr<bool> last_has_text)
-      : packed_(packed),
-        last_has_text_(std::move(last_has_text)),
-        ring_(threads, [this](std::size_t slot) { jobs_[slot].run(); }) {
-    jobs_.resize(ring_.slots());
-  }
-
-  std::size_t read(std::span<char> into) {
-    while (unread_.empty()) {
-      while (!ring_.full() && fill(jobs_[ring_.back()])) ring_.push();
-      if (ring_.empty()) return 0;
-      const UnpackJob& job = jobs_[ring_.front()];
-      if (!job.is_sound) {
-        give_back();
-        return 0;
-      }
-      unread_ = job.text.view();
-      ring_.pop();
-    }
-    const std::size_t size = unread_.copy(into.data(), into.size());
-    unread_.remove_prefix(size);
-    return size;
-  }
-
- private:
-  // Empty unless a whole block comes next.
-  std::string_view next_block() {
-    const std::string_view head = packed_.peek(kBgzfHeaderBytes);
-    if (!starts_bgzf(head)) return {};
-    const std::size_t size = load<std::uint16_t>(&head[kBlockHeader.size()]) + 1U;
-    const std::string_view block = packed_.peek(size).substr(0, size);
-    const bool is_whole = block.size() == size && size > kBgzfHeaderBytes;
-    return is_whole && text_size(block) <= kMaxBlockBytes ? block : "";
-  }
-
-  static std::size_t text_size(std::string_view block) {
-    return load<std::uint32_t>(&block[block.size() - 4]);
-  }
-
-  bool fill(UnpackJob& job) {
-    job.packed.clear();
-    std::size_t size = 0;
-    for (std::string_view block;
-         std::max(size, job.packed.size()) < kTextPerJob && !(block = next_block()).empty();) {
-      job.packed.append(block);
-      size += text_size(block);
-      *last_has_text_ = text_size(block) > 0;
-      packed_.skip(block.size());
-    }
-    job.text.clear();
-    job.text.resize(size);
-    return !job.packed.empty();
-  }
-
-  void give_back() {
-    Bytes rest;
-    for (; !ring_.empty(); ring_.pop()) rest.append(jobs_[ring_.front()].packed.view());
-    packed_.put_back(rest.view());
-  }
-
-  Reader& packed_;
-  std::shared_ptr<bool> last_has_text_;
-  std::vector<UnpackJob> jobs_;
-  std::string_view unread_;
-  JobRing ring_;  // last, so that its threads end before what they use
-};
+// Empty unless a whole block comes next.
+std::string_view next_block(Reader& packed) {
+  const std::string_view head = packed.peek(kBgzfHeaderBytes);
+  if (!starts_bgzf(head)) return {};
+  const std::size_t size = load<std::uint16_t>(&head[kBlockHeader.size()]) + 1U;
+  const std::string_view block = packed.peek(size).substr(0, size);
+  const bool is_whole = block.size() == size && size > kBgzfHeaderBytes;
+  return is_whole && text_size(block) <= kMaxBlockBytes ? block : "";
+}
 
 }  // namespace
 
@@ -165,9 +90,47 @@ bool starts_bgzf(std::string_view head) {
          head.substr(10).starts_with(kBlockHeader.substr(10));
 }
 
-Reader unpack_bgzf(Reader& packed, unsigned threads, std::shared_ptr<bool> last_has_text) {
-  const auto decoder = std::make_shared<BgzfDecoder>(packed, threads, std::move(last_has_text));
-  return Reader([decoder](std::span<char> into) { return decoder->read(into); });
+void BgzfDecoder::Job::run() {
+  if (!codec) codec = gzip_decoder(1);
+  // With a byte to spare, the codec can always reach the end of a sound block.
+  Flow flow{.in = packed.view(), .out = {text.data(), text.size() + 1}};
+  Codec::Status status = Codec::Status::kMore;
+  while (!flow.in.empty() && !flow.out.empty() && status != Codec::Status::kCorrupt) {
+    status = codec->run(flow);
+  }
+  is_sound = status == Codec::Status::kEnd && flow.in.empty() && flow.out.size() == 1;
+}
+
+std::size_t BgzfDecoder::read(std::span<char> into) {
+  while (unread_.empty()) {
+    while (!ring_.full() && fill(ring_.back())) ring_.push();
+    if (ring_.empty()) return 0;
+    const Job& job = ring_.pop();
+    if (!job.is_sound) {
+      Bytes rest;
+      rest.append(job.packed);
+      while (!ring_.empty()) rest.append(ring_.pop().packed);
+      packed_.put_back(rest.view());
+      return 0;
+    }
+    unread_ = job.text.view();
+  }
+  return take_front(unread_, into);
+}
+
+bool BgzfDecoder::fill(Job& job) {
+  job.packed.clear();
+  std::size_t size = 0;
+  for (std::string_view block;
+       std::max(size, job.packed.size()) < kTextPerJob && !(block = next_block(packed_)).empty();) {
+    job.packed.append(block);
+    size += text_size(block);
+    last_has_text_ = text_size(block) > 0;
+    packed_.skip(block.size());
+  }
+  job.text.clear();
+  job.text.resize(size);
+  return !job.packed.empty();
 }
 
 std::unique_ptr<Codec> gzip_encoder(unsigned threads) {

@@ -40,10 +40,8 @@ class Bzip2Stream {
   // Its first step can make a text a quarter longer, and a block holds just under 900,000 bytes.
   static constexpr std::size_t kTextPerJob = 719'000;
 
-  struct Job {
-    Bytes packed;
-
-    void pack(std::span<char> text) {
+  struct Packer {
+    static void pack(std::span<char> text, Bytes& packed) {
       packed.resize(kTextPerJob + kTextPerJob / 100 + 600);
       auto size = static_cast<unsigned>(packed.size());
       require_resources(BZ2_bzBuffToBuffCompress(packed.data(), &size, text.data(),
@@ -56,10 +54,10 @@ class Bzip2Stream {
   Bzip2Stream() { unsent_.append(kHeader); }
 
   // A stream is its header, its block, the end mark, the block's checksum, and up to 7 zero bits.
-  std::string_view take(const Job& job) {
-    const char* const bits = job.packed.data();
+  std::string_view take(std::string_view packed) {
+    const char* const bits = packed.data();
     const auto checksum = static_cast<std::uint32_t>(bits_at(bits, 8 * kHeader.size() + 48, 32));
-    std::size_t end = 8 * job.packed.size() - 80;
+    std::size_t end = 8 * packed.size() - 80;
     while (bits_at(bits, end, 48) != kEndMark) --end;
     for (std::size_t at = 8 * kHeader.size(); at < end; at += 48) {
       const auto count = static_cast<unsigned>(std::min<std::size_t>(48, end - at));

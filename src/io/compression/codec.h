@@ -7,8 +7,8 @@
 
 namespace rowsort::io {
 
-// The input that a codec has yet to take, and the room that it has yet to fill. Both are far below
-// 4 GiB, as some of the libraries need.
+// The input that a codec has yet to take, and the room that it has yet to fill. A decoder's are far
+// below 4 GiB, as some of the libraries need.
 struct Flow {
   std::string_view in;
   std::span<char> out;

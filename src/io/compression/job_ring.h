@@ -1,60 +1,55 @@
 // Jobs that run on several threads, and come back in the order in which they went in.
 #pragma once
 
-#include <condition_variable>
+#include <algorithm>
+#include <cassert>
 #include <cstddef>
-#include <exception>
-#include <functional>
-#include <mutex>
-#include <thread>
 #include <vector>
+
+#include "base/thread_pool.h"
+#include "io/os/thread_limits.h"
 
 namespace rowsort::io {
 
-// One thread feeds and drains it, and works too while it waits. The others start with the second
-// job, as far as the system allows. A job's data is the caller's, in an array of slots().
+// One thread feeds and drains it, and works too while it waits. The others start one by one, from
+// the second job. A Job has run(), and is used again with the buffers that it has.
+template <class Job>
 class JobRing {
  public:
-  using Work = std::function<void(std::size_t slot)>;
-
   // `threads` includes the caller's.
-  JobRing(unsigned threads, Work work);
-  JobRing(const JobRing&) = delete;
-  JobRing& operator=(const JobRing&) = delete;
-  // Waits for the jobs that have begun, and drops the rest.
-  ~JobRing();
+  explicit JobRing(unsigned threads)
+      : helpers_(affordable_threads(std::max(threads, 1U) - 1)), slots_(2 * helpers_ + 1) {}
 
-  [[nodiscard]] std::size_t slots() const { return outcomes_.size(); }
   [[nodiscard]] bool empty() const { return pushed_ == popped_; }
-  [[nodiscard]] bool full() const { return pushed_ - popped_ == slots(); }
+  [[nodiscard]] bool full() const { return pushed_ - popped_ == slots_.size(); }
 
-  // The slot to fill, unless it is full; then call push().
-  [[nodiscard]] std::size_t back() const { return pushed_ % slots(); }
-  void push();
-  // The oldest slot, once its job is done; it must not be empty. Passes on what the job threw.
-  std::size_t front();
-  void pop() { ++popped_; }
+  // The job to fill, unless it is full; then call push().
+  Job& back() { return slots_[pushed_ % slots_.size()].job; }
+  void push() {
+    assert(!full());
+    Slot& slot = slots_[pushed_ % slots_.size()];
+    slot.task = pool_.submit([&slot](unsigned /*thread*/) { slot.job.run(); });
+    pool_.grow(static_cast<unsigned>(std::min<std::size_t>(pushed_++, helpers_)));
+  }
+  // Waits for the oldest job, and passes on what it threw. It lasts until back() is next filled.
+  const Job& pop() {
+    assert(!empty());
+    Slot& slot = slots_[popped_++ % slots_.size()];
+    slot.task.wait();
+    return slot.job;
+  }
 
  private:
-  struct Outcome {
-    bool done = false;
-    std::exception_ptr failure;
+  struct Slot {
+    Job job;
+    Task task;
   };
 
-  void run_next(std::unique_lock<std::mutex>& lock);
-  void serve();
-
   unsigned helpers_;
-  Work work_;
-  std::mutex mutex_;
-  std::condition_variable has_job_;
-  std::condition_variable has_outcome_;
-  std::vector<Outcome> outcomes_;
+  ThreadPool pool_;
+  std::vector<Slot> slots_;
   std::size_t pushed_ = 0;
-  std::size_t begun_ = 0;
   std::size_t popped_ = 0;
-  bool stopping_ = false;
-  std::vector<std::jthread> threads_;  // last, so that they end before what they use
 };
 
 }  // namespace rowsort::io

@@ -5,6 +5,7 @@
 
 #include "base/bytes.h"
 #include "base/monitor.h"
+#include "base/thread_pool.h"
 #include "io/compression/codec.h"
 #include "io/os/thread_limits.h"
 
@@ -20,8 +21,8 @@ constexpr std::uint32_t kPreset = 3;                // the highest that uses the
 lzma_mt threading(unsigned threads) {
   lzma_mt settings{};
   settings.threads = affordable_threads(std::clamp(threads, 1U, kMaxThreads), kThreadBytes);
-  if (settings.threads > 0 && !can_start_threads(2 * settings.threads + threads))
-    settings.threads = 0;
+  const unsigned room = 2 * settings.threads + threads;
+  if (settings.threads > 0 && ThreadPool().grow(room) < room) settings.threads = 0;
   return settings;
 }
 

@@ -1,16 +1,17 @@
 #include "io/input/input.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "base/thread_pool.h"
 #include "io/access.h"
 #include "io/compression/compression.h"
 #include "io/input/decoded_stream.h"
 #include "io/input/opened_source.h"
 #include "io/input/sniff.h"
-#include "io/relay.h"
 #include "io/transcode.h"
 
 namespace rowsort::io {
@@ -127,11 +128,22 @@ void copy_to_spool(LimitedStream& stream, Spool& spool, unsigned threads, Monito
   // Decoding is slow enough that a second thread gains by taking the copy and the page faults.
   // Otherwise the bytes go straight into the spool's memory, while it lasts.
   if ((threads == 1 || stream.is_plain()) && fill_spool_memory(stream, spool, monitor)) return;
-  Relay relay([&](std::string_view block) { spool.append(block); }, threads > 1, &monitor);
-  for (std::size_t size = 0; (size = stream.read(relay.room())) > 0; monitor.poll()) {
-    relay.extend(size);
+  constexpr std::size_t kBlock = 256 * kKiB;
+  std::array<Bytes, 2> blocks;  // one is filled while the other is appended
+  ThreadPool pool;
+  Task appending;
+  for (std::size_t turn = 0;; ++turn) {
+    Bytes& block = blocks[turn % 2];
+    block.resize(kBlock);
+    std::size_t filled = 0;
+    for (std::size_t size = 1; size > 0 && filled < kBlock; filled += size, monitor.poll()) {
+      size = stream.read(std::span(block).subspan(filled));
+    }
+    appending.wait();
+    if (filled < kBlock) return spool.append({block.data(), filled});
+    appending = pool.submit([&](unsigned /*thread*/) { spool.append(block.view()); });
+    if (pool.grow(threads > 1 ? 1 : 0) == 0) appending.wait();
   }
-  relay.finish();
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string_view>
 
@@ -37,5 +38,18 @@ class Reader {
   Bytes ahead_;
   std::size_t begin_ = 0;
 };
+
+// A Reader that keeps `stage` alive, whose read() is its Fill.
+template <class Stage>
+Reader reader_of(std::shared_ptr<Stage> stage) {
+  return Reader([stage = std::move(stage)](std::span<char> into) { return stage->read(into); });
+}
+
+// Moves as many of `bytes` as fit, and returns how many.
+inline std::size_t take_front(std::string_view& bytes, std::span<char> into) {
+  const std::size_t size = bytes.copy(into.data(), into.size());
+  bytes.remove_prefix(size);
+  return size;
+}
 
 }  // namespace rowsort::io

@@ -11,7 +11,6 @@
 
 #include "base/bytes.h"
 #include "io/os/system.h"
-#include "rowsort/error.h"
 
 namespace rowsort::io {
 namespace {
@@ -29,13 +28,11 @@ void poll_monitor(Monitor* monitor) {
 
 // A signal may go to another thread and so not interrupt this one, hence the timeout. Errors are
 // left for the transfer that follows to report.
-void wait_for(int descriptor, short event, Monitor* monitor,
-              const std::atomic<bool>* abandoned = nullptr) {
+void wait_for(int descriptor, short event, Monitor* monitor) {
   pollfd request{descriptor, event, 0};
   while (true) {
     const int ready = ::poll(&request, 1, static_cast<int>(Monitor::kPollInterval.count()));
     if (ready > 0 || (ready < 0 && errno != EINTR)) return;
-    if (abandoned != nullptr && *abandoned) throw Error(Error::Kind::kCancelled, "cancelled");
     poll_monitor(monitor);
   }
 }
@@ -100,13 +97,12 @@ std::size_t read_all_at(int descriptor, std::uint64_t offset, std::span<char> in
   return done;
 }
 
-void write_all(int descriptor, std::string_view bytes, const FileLabel& label, Monitor* monitor,
-               const std::atomic<bool>* abandoned) {
+void write_all(int descriptor, std::string_view bytes, const FileLabel& label, Monitor* monitor) {
   while (!bytes.empty()) {
     bytes.remove_prefix(written(system().write(descriptor, bytes.data(), bytes.size()), label));
     if (bytes.empty()) break;
     poll_monitor(monitor);
-    wait_for(descriptor, POLLOUT, monitor, abandoned);
+    wait_for(descriptor, POLLOUT, monitor);
   }
 }
 

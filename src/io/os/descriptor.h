@@ -1,7 +1,6 @@
 // File descriptors, and transfers that outlast signals, short counts and non-blocking mode.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -54,9 +53,7 @@ std::size_t read_some(int descriptor, std::span<char> into, const FileLabel& lab
 std::size_t read_all_at(int descriptor, std::uint64_t offset, std::span<char> into,
                         const FileLabel& label);
 
-// While it waits it also watches `abandoned`, if that is given, which any thread may set.
-void write_all(int descriptor, std::string_view bytes, const FileLabel& label, Monitor* monitor,
-               const std::atomic<bool>* abandoned = nullptr);
+void write_all(int descriptor, std::string_view bytes, const FileLabel& label, Monitor* monitor);
 void write_all_at(int descriptor, std::uint64_t offset, std::string_view bytes,
                   const FileLabel& label);
 

@@ -7,10 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
-#include <mutex>
-#include <system_error>
-#include <thread>
-#include <vector>
 
 #include "base/bytes.h"
 #include "io/os/cgroup.h"
@@ -54,18 +50,6 @@ unsigned affordable_threads(unsigned wanted, std::uint64_t bytes_each) {
   const std::uint64_t fitting = std::min(left_under(RLIMIT_AS, kMappedField) / (each + kArenaBytes),
                                          left_under(RLIMIT_DATA, kDataField) / each);
   return static_cast<unsigned>(std::min<std::uint64_t>(wanted, fitting / 6));
-}
-
-bool can_start_threads(unsigned count) {
-  std::mutex gate;
-  std::vector<std::jthread> threads;
-  const std::lock_guard closed(gate);
-  try {
-    while (threads.size() < count) threads.emplace_back([&] { const std::lock_guard pass(gate); });
-  } catch (const std::system_error&) {
-    return false;
-  }
-  return true;
 }
 
 }  // namespace rowsort::io

@@ -12,8 +12,4 @@ std::uint64_t address_space_left();
 // and `bytes_each`. The default budget takes a half, and a sort and a codec each ask once.
 unsigned affordable_threads(unsigned wanted, std::uint64_t bytes_each = 0);
 
-// Whether `count` more threads can run at once, by trying. For a library that starts its threads
-// late, and cannot go on if one is refused.
-bool can_start_threads(unsigned count);
-
 }  // namespace rowsort::io

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <filesystem>
 
@@ -47,10 +46,7 @@ class DirectOutput final : public Output {
     enlarge_pipe(descriptor_);
   }
 
-  void write(std::string_view bytes) override {
-    write_all(descriptor_, bytes, label_, monitor_, &abandoned_);
-  }
-  void abandon() noexcept override { abandoned_ = true; }
+  void write(std::string_view bytes) override { write_all(descriptor_, bytes, label_, monitor_); }
   void commit() override {
     if (owned_) owned_.close(label_);
   }
@@ -60,7 +56,6 @@ class DirectOutput final : public Output {
   Monitor* monitor_;
   Descriptor owned_;
   int descriptor_;
-  std::atomic<bool> abandoned_ = false;
 };
 
 // Gathers small writes, and passes large ones on without a copy.
@@ -87,8 +82,6 @@ class GatheredOutput final : public Output {
     flush();
     output_->commit();
   }
-
-  void abandon() noexcept override { output_->abandon(); }
 
  private:
   static constexpr std::size_t kLarge = 32 * kKiB;
@@ -125,11 +118,11 @@ bool is_a_source(const Target& target, std::span<const Source> sources) {
 
 std::unique_ptr<Output> open_output(const Target& target, std::span<const Source> sources,
                                     unsigned threads, Monitor* monitor) {
-  auto output = std::make_unique<GatheredOutput>(open_bare(target, sources, monitor));
+  auto output = open_bare(target, sources, monitor);
   const bool is_file = Access::kind(target) == Access::TargetKind::kFile;
   const Compression* compression = is_file ? compression_of_name(Access::name(target)) : nullptr;
-  if (compression == nullptr) return output;
-  return compress(std::move(output), *compression, threads, monitor);
+  if (compression != nullptr) output = compress(std::move(output), *compression, threads, monitor);
+  return std::make_unique<GatheredOutput>(std::move(output));
 }
 
 }  // namespace rowsort::io

@@ -27,8 +27,6 @@ class Output {
   // Passes on what it has gathered, where a reader may be waiting for it.
   virtual void flush() {}
   virtual void commit() = 0;
-  // On any thread: makes a write that waits on another thread give up, by throwing.
-  virtual void abandon() noexcept {}
 };
 
 // Throws at once if the target cannot be written. If it is one of `sources`, commit() syncs it
