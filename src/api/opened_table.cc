@@ -8,7 +8,7 @@
 #include "format/formats.h"
 #include "format/text/window.h"
 #include "io/access.h"
-#include "io/os/temp_file.h"
+#include "io/os/descriptor.h"
 #include "jobs/jobs.h"
 #include "plan/layout.h"
 

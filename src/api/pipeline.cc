@@ -13,7 +13,7 @@
 #include "base/fail.h"
 #include "format/formats.h"
 #include "format/text/lines.h"
-#include "io/output/foreign_names.h"
+#include "io/output/destination.h"
 #include "ops/order_check.h"
 #include "ops/parent_tree.h"
 #include "ops/presorted.h"

@@ -10,7 +10,6 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "io/os/machine.h"
-#include "io/os/thread_limits.h"
 #include "jobs/jobs.h"
 #include "keys/syntax/key_syntax.h"
 

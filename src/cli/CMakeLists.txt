@@ -1,13 +1,12 @@
 include(GNUInstallDirs)
 
-# The option table serves both the command and the tool that writes its man page and completions.
-add_library(rowsort_option_table STATIC option_table.cc option_value.cc)
+# The option table serves the command, Python, and the tool that writes the man page and completions.
+add_library(rowsort_option_table STATIC option_table.cc validate.cc)
 target_link_libraries(rowsort_option_table PUBLIC rowsort_format)
 
 # The tests link these into a second command.
 add_library(rowsort_command OBJECT
-  command.cc completion.cc console.cc explanation.cc gnu_command.cc help.cc parse.cc
-  progress_bar.cc run.cc validate.cc signals.cc status_line.cc unknown_option.cc)
+  command.cc completion.cc console.cc explanation.cc gnu_command.cc help.cc parse.cc)
 target_link_libraries(rowsort_command
   PUBLIC rowsort_option_table rowsort_api rowsort_gnu PRIVATE CLI11::CLI11)
 

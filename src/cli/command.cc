@@ -12,18 +12,80 @@
 #include <string>
 #include <vector>
 
+#include "api/pipeline.h"
 #include "cli/command_line.h"
-#include "cli/completion.h"
 #include "cli/console.h"
-#include "cli/explanation.h"
-#include "cli/gnu_command.h"
-#include "cli/help.h"
-#include "cli/run.h"
-#include "cli/signals.h"
+#include "cli/texts.h"
+#include "io/os/machine.h"
+#include "io/output/destination.h"
+#include "io/output/output.h"
 #include "rowsort/rowsort.h"
 
 namespace rowsort::cli {
 namespace {
+
+using Kind = io::Destination::Kind;
+
+std::vector<Source> sources_of(const CommandLine& line) {
+  std::vector<Source> sources;
+  sources.reserve(line.files.size());
+  for (const std::string& file : line.files) {
+    sources.push_back(file == "-" ? Source::descriptor(STDIN_FILENO, "standard input")
+                                  : Source::file(file));
+  }
+  return sources;
+}
+
+bool wants_progress(const CommandLine& line) {
+  if (line.quiet || !ProgressBar::can_be_shown()) return false;
+  const bool rows_are_typed = std::ranges::count(line.files, "-") > 0 && isatty(STDIN_FILENO) == 1;
+  return !rows_are_typed;
+}
+
+// A pipe counts, since `head` or `less` may be at its other end.
+bool may_reach_terminal(const io::Destination& destination) {
+  if (destination.kind == Kind::kFile) return false;
+  if (destination.kind == Kind::kDevice) return destination.path != "/dev/null";
+  struct stat status{};
+  return isatty(destination.descriptor) == 1 ||
+         (fstat(destination.descriptor, &status) == 0 &&
+          (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)));
+}
+
+// The bar goes before the first row comes, so that the two never share a line.
+Report sort_ending_progress(const std::vector<Source>& sources, const Target& target,
+                            const Options& options, const AdjustTuning& adjust, ProgressBar& bar) {
+  const auto output =
+      io::open_output(target, sources, options.threads > 0 ? options.threads : io::usable_cores());
+  const auto write = [&](std::string_view bytes) {
+    bar.finish();
+    output->write(bytes);
+    output->flush();
+  };
+  Report report = api::sort(sources, Target::writer(write), options, adjust);
+  output->commit();
+  return report;
+}
+
+// Sorts, checks or explains, as a validated `line` says. The terminal is clean again afterwards.
+Report run(const CommandLine& line, const AdjustTuning& adjust) {
+  const std::vector<Source> sources = sources_of(line);
+  const Target target = line.output.empty() ? Target::descriptor(STDOUT_FILENO, "standard output")
+                                            : Target::file(line.output);
+  clean_up_on_signals();
+
+  Options options = line.options;
+  ProgressBar bar;
+  if (wants_progress(line))
+    options.progress = [&](const Progress& progress) { bar.update(progress); };
+
+  if (line.check) return api::check(sources, options, adjust);
+  if (line.explain) return api::explain(sources, options, adjust);
+  if (options.progress && may_reach_terminal(io::find_destination(target))) {
+    return sort_ending_progress(sources, target, options, adjust, bar);
+  }
+  return api::sort(sources, target, options, adjust);
+}
 
 enum ExitStatus { kSuccess = 0, kDisorder = 1, kFailure = 2 };
 
@@ -43,7 +105,7 @@ bool has_piped_input() {
   return fstat(STDIN_FILENO, &status) == 0 && !S_ISCHR(status.st_mode);
 }
 
-ExitStatus obey(std::span<const std::string> words, const AdjustTuning& adjust) {
+ExitStatus execute(std::span<const std::string> words, const AdjustTuning& adjust) {
   if (words.size() >= 3 && words[0] == "--complete") {
     print(completions(words[1], words[2], words.subspan(3)));
     return kSuccess;
@@ -71,9 +133,9 @@ ExitStatus obey(std::span<const std::string> words, const AdjustTuning& adjust) 
 
 int run_command(int argc, char** argv, const AdjustTuning& adjust) {
   try {
-    ignore_file_size_signal();
+    std::signal(SIGXFSZ, SIG_IGN);  // so that a file-size limit fails the write, and is reported
     if (const auto words = gnu_words({argv, argv + argc})) return run_gnu_command(*words, adjust);
-    return obey(std::vector<std::string>(argv + (argc > 0 ? 1 : 0), argv + argc), adjust);
+    return execute(std::vector<std::string>(argv + (argc > 0 ? 1 : 0), argv + argc), adjust);
   } catch (const Error& error) {
     if (error.system_code() == EPIPE) die_of(SIGPIPE);
     tell("error: ", error.what());

@@ -1,10 +1,20 @@
 // The whole command, from its arguments to its exit status.
 #pragma once
 
+#include <optional>
+#include <span>
+
 #include "base/tuning.h"
 
 namespace rowsort::cli {
 
 int run_command(int argc, char** argv, const AdjustTuning& adjust = nullptr);
+
+// The words for GNU mode, if these ask for it: with --gnu, or as a program called `sort`. They
+// start with the program's name.
+std::optional<std::span<char* const>> gnu_words(std::span<char* const> words);
+
+// Returns the exit status. It sets the process's locale.
+int run_gnu_command(std::span<char* const> words, const AdjustTuning& adjust);
 
 }  // namespace rowsort::cli

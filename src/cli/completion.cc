@@ -1,5 +1,3 @@
-#include "cli/completion.h"
-
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
@@ -10,6 +8,7 @@
 #include "api/column_names.h"
 #include "base/text.h"
 #include "cli/command_line.h"
+#include "cli/texts.h"
 #include "keys/let/definitions.h"
 #include "keys/syntax/key_syntax.h"
 #include "keys/types.h"

@@ -1,5 +1,3 @@
-#include "cli/explanation.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "cli/texts.h"
 
 namespace rowsort::cli {
 namespace {

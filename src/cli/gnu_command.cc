@@ -1,5 +1,3 @@
-#include "cli/gnu_command.h"
-
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -11,8 +9,8 @@
 #include <string_view>
 #include <utility>
 
+#include "cli/command.h"
 #include "cli/console.h"
-#include "cli/signals.h"
 #include "gnu/sort_lines.h"
 #include "gnu/stream_lines.h"
 #include "gnu/syntax/command_line.h"
@@ -88,9 +86,9 @@ void hold_closed_streams() {
   }
 }
 
-int obey_gnu(const gnu::Settings& settings, const AdjustTuning& adjust) {
+int execute_gnu(const gnu::Settings& settings, const AdjustTuning& adjust) {
   using enum gnu::Action;
-  if (settings.output) tidy_on_signals();
+  if (settings.output) clean_up_on_signals();
   if (settings.action == kSort) gnu::sort_lines(settings, adjust);
   if (settings.action == kMerge) gnu::merge_lines(settings, adjust);
   if (settings.action == kHelp) print(kGnuHelp);
@@ -120,7 +118,7 @@ int run_gnu_command(std::span<char* const> words, const AdjustTuning& adjust) {
   hold_closed_streams();
   std::setlocale(LC_ALL, "");
   try {
-    return obey_gnu(gnu::parse_command_line(words), adjust);
+    return execute_gnu(gnu::parse_command_line(words), adjust);
   } catch (const gnu::BadOption&) {
     std::fputs("Try 'sort --help' for more information.\n", stderr);
   } catch (const gnu::UnknownWord& error) {

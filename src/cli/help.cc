@@ -1,12 +1,13 @@
-#include "cli/help.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 #include <vector>
 
 #include "cli/option_table.h"
+#include "cli/texts.h"
 #include "keys/types.h"
 
 namespace rowsort::cli {
@@ -17,6 +18,20 @@ constexpr std::size_t kWidth = 80;
 constexpr std::string_view kUsageLines =
     "Usage: rowsort [OPTIONS] [FILE...]\n"
     "Sort a table, a list, a log or a command's output, and change no byte of a row.\n";
+
+// The options of the first screen, and what each does in one line.
+constexpr auto kCommonOptions = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"key", "names or positions, each as COLUMN[:TYPE][+|-]"},
+    {"reverse", "flip every key's direction"},
+    {"numeric-sort", "as in sort, like -h, -V and -M; seldom needed"},
+    {"unique", "drop repeated rows; with keys, rows whose keys tie"},
+    {"limit", "keep only the first N rows"},
+    {"output", "write FILE, all or nothing; it may be an input"},
+    {"no-header", "there is no header"},
+    {"explain", "only show the format, header and key types found"},
+    {"memory", "the most memory to use; any size can be sorted"},
+    {"gnu", "as the first word: be GNU sort"},
+});
 
 // `lead`, and then `text` wrapped in the space from column `indent` on.
 std::string hanging(std::string_view lead, std::size_t indent, std::string_view text) {
@@ -84,9 +99,9 @@ std::string common_help() {
   }
   out += "Options:\n";
   std::vector<const OptionSpec*> others = all_options();
-  for (const CommonOption& common : common_options()) {
-    const auto option = std::ranges::find(others, common.name, &OptionSpec::name);
-    out += option_lines(**option, common.help);
+  for (const auto& [name, help] : kCommonOptions) {
+    const auto option = std::ranges::find(others, name, &OptionSpec::name);
+    out += option_lines(**option, help);
     others.erase(option);
   }
   std::vector<std::string_view> names;

@@ -4,13 +4,27 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <charconv>
+#include <cmath>
+#include <optional>
 
 #include "base/fail.h"
-
+#include "base/text.h"
 #include "format/formats.h"
 
 namespace rowsort::cli {
 namespace {
+
+// The power of two that a unit stands for.
+std::optional<int> unit_exponent(std::string_view unit) {
+  if (unit.empty() || equal_without_case(unit, "b")) return 0;
+  const std::size_t prefix = std::string_view("kmgtp").find(to_lower(unit.front()));
+  const std::string_view rest = unit.substr(1);
+  const bool ends_well =
+      rest.empty() || equal_without_case(rest, "b") || equal_without_case(rest, "ib");
+  if (prefix == std::string_view::npos || !ends_well) return std::nullopt;
+  return 10 * (static_cast<int>(prefix) + 1);
+}
 
 using enum Takes;
 
@@ -108,7 +122,7 @@ constexpr auto kOrder = std::to_array<OptionSpec>({
      set_shuffle, "", nullptr, "random"},
 });
 
-constexpr auto kHabits = std::to_array<OptionSpec>({
+constexpr auto kKeyTypes = std::to_array<OptionSpec>({
     {"numeric-sort", "ng", kNothing, "", "as numbers", set_key_type<kNumber>},
     {"human-numeric-sort", "h", kNothing, "", "as sizes, such as 1.5G; with nothing to read, -h is --help",
      set_key_type<kSize>},
@@ -191,23 +205,10 @@ constexpr auto kRunning = std::to_array<OptionSpec>({
 
 constexpr auto kGroups = std::to_array<OptionGroup>({
     {"Order", kOrder},
-    {"As in sort, to read the keys that have no type, or else the first column", kHabits},
+    {"As in sort, to read the keys that have no type, or else the first column", kKeyTypes},
     {"Input, where detection needs help", kTable},
     {"Result", kResult},
     {"Running", kRunning},
-});
-
-constexpr auto kCommonOptions = std::to_array<CommonOption>({
-    {"key", "names or positions, each as COLUMN[:TYPE][+|-]"},
-    {"reverse", "flip every key's direction"},
-    {"numeric-sort", "as in sort, like -h, -V and -M; seldom needed"},
-    {"unique", "drop repeated rows; with keys, rows whose keys tie"},
-    {"limit", "keep only the first N rows"},
-    {"output", "write FILE, all or nothing; it may be an input"},
-    {"no-header", "there is no header"},
-    {"explain", "only show the format, header and key types found"},
-    {"memory", "the most memory to use; any size can be sorted"},
-    {"gnu", "as the first word: be GNU sort"},
 });
 
 constexpr auto kExamples = std::to_array<Example>({
@@ -224,6 +225,31 @@ constexpr auto kExamples = std::to_array<Example>({
 });
 
 }  // namespace
+
+std::uint64_t OptionValue::count(std::uint64_t least, std::uint64_t most) const {
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc::result_out_of_range || number > most) {
+    fail(kUsage, "--{} {}: the most is {}.", option, in_quotes(text), with_commas(most));
+  }
+  if (error != std::errc() || end != text.data() + text.size() || number < least) {
+    fail(kUsage, "--{} {}: give a whole number, {} or more.", option, in_quotes(text), least);
+  }
+  return number;
+}
+
+std::uint64_t OptionValue::size() const {
+  const char* end = text.data() + text.size();
+  double number = 0;
+  const char* unit = std::from_chars(text.data(), end, number, std::chars_format::fixed).ptr;
+  const std::optional<int> exponent = unit_exponent(trim({unit, end}));
+  const double bytes = exponent ? std::ldexp(number, *exponent) : 0;
+  if (std::isnan(bytes) || bytes < 1 || bytes >= 0x1p63) {
+    fail(kUsage, "--{} {}: give a size such as 512M or 4G; the least is 32M.", option,
+         in_quotes(text));
+  }
+  return static_cast<std::uint64_t>(bytes);
+}
 
 std::string OptionSpec::full_help() const {
   if (list_choices == nullptr) return std::string(help);
@@ -258,8 +284,6 @@ std::vector<const OptionSpec*> all_options() {
   }
   return all;
 }
-
-std::span<const CommonOption> common_options() { return kCommonOptions; }
 
 std::span<const Example> examples() { return kExamples; }
 

@@ -2,15 +2,25 @@
 // are all made from it.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cli/command_line.h"
-#include "cli/option_value.h"
 
 namespace rowsort::cli {
+
+// What the user gave an option. The conversions throw Error (kUsage).
+struct OptionValue {
+  std::string_view option;  // its long name, without dashes
+  std::string_view text;
+
+  [[nodiscard]] std::uint64_t count(std::uint64_t least, std::uint64_t most = UINT64_MAX) const;
+  // Bytes, above 0, from "64M", "1.5GiB" or "100000000". Every unit is a power of 1024.
+  [[nodiscard]] std::uint64_t size() const;
+};
 
 enum class Takes {
   kNothing,
@@ -50,12 +60,6 @@ struct OptionGroup {
   std::span<const OptionSpec> options;
 };
 
-// An option of the first screen of help, and what it does in one line.
-struct CommonOption {
-  std::string_view name;
-  std::string_view help;
-};
-
 struct Example {
   std::string_view command;
   std::string_view purpose;
@@ -63,7 +67,6 @@ struct Example {
 
 std::span<const OptionGroup> option_groups();
 std::vector<const OptionSpec*> all_options();
-std::span<const CommonOption> common_options();
 std::span<const Example> examples();
 
 }  // namespace rowsort::cli

@@ -28,34 +28,29 @@ void check_modes(const CommandLine& line) {
   }
 }
 
-// `--job cars` reads a file called cars, which is seldom what was meant.
-void check_job_name(const CommandLine& line) {
-  if (line.options.job != "auto") return;
-  for (const std::string& file : line.files) {
-    if ((file == "table" || file == "comments" || file == "cars") && !fs::exists(status_of(file))) {
-      fail(kUsage, "there is no file \"{0}\". To name the job, write --job={0}.", file);
+// `--job cars`, `--shuffle 7` and `--rank place` name a file, which is seldom what was meant.
+void check_optional_values(const CommandLine& line) {
+  const Options& options = line.options;
+  const auto missing_file = [&](bool is_bare, auto may_be_value) -> const std::string* {
+    for (const std::string& file : line.files) {
+      if (is_bare && may_be_value(file) && !fs::exists(status_of(file))) return &file;
     }
+    return nullptr;
+  };
+  const auto is_job = [](auto& word) {
+    return word == "table" || word == "comments" || word == "cars";
+  };
+  const auto is_name = [](auto& word) { return word.find_first_of("./-") == std::string::npos; };
+  if (const std::string* file = missing_file(options.job == "auto", is_job)) {
+    fail(kUsage, "there is no file \"{0}\". To name the job, write --job={0}.", *file);
   }
-}
-
-// Likewise `--shuffle 7`.
-void check_seed(const CommandLine& line) {
-  if (!line.options.shuffle || line.options.seed) return;
-  for (const std::string& file : line.files) {
-    if (is_digits(file) && !fs::exists(status_of(file))) {
-      fail(kUsage, "there is no file \"{0}\". To give a seed, write --shuffle={0}.", file);
-    }
+  if (const std::string* file = missing_file(options.shuffle && !options.seed, is_digits)) {
+    fail(kUsage, "there is no file \"{0}\". To give a seed, write --shuffle={0}.", *file);
   }
-}
-
-// Likewise `--rank place`.
-void check_added_name(const CommandLine& line, std::string_view option, std::string_view given) {
-  if (given != option) return;
-  for (const std::string& file : line.files) {
-    if (file.find_first_of("./-") == std::string::npos && !fs::exists(status_of(file))) {
-      fail(kUsage, "there is no file {}. To name the new column, write --{}=NAME.", in_quotes(file),
-           option);
-    }
+  if (const std::string* file =
+          missing_file(options.rank == "rank" || options.count == "count", is_name)) {
+    fail(kUsage, "there is no file {}. To name the new column, write --{}=NAME.", in_quotes(*file),
+         options.rank == "rank" ? "rank" : "count");
   }
 }
 
@@ -92,10 +87,7 @@ void check_in_place(const CommandLine& line) {
 
 void validate(CommandLine& line) {
   check_modes(line);
-  check_job_name(line);
-  check_seed(line);
-  check_added_name(line, "rank", line.options.rank);
-  check_added_name(line, "count", line.options.count);
+  check_optional_values(line);
   if (line.files.empty()) line.files.emplace_back("-");
   if (std::ranges::count(line.files, "-") > 1) {
     fail(kUsage, "standard input can be read only once, but - is given more than once.");

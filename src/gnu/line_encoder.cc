@@ -5,7 +5,6 @@
 
 #include "gnu/input_file.h"
 #include "gnu/orderings/numbers.h"
-#include "gnu/orderings/versions.h"
 
 namespace rowsort::gnu {
 namespace {

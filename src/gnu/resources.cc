@@ -5,7 +5,6 @@
 
 #include "base/buffer.h"
 #include "io/os/machine.h"
-#include "io/os/thread_limits.h"
 
 namespace rowsort::gnu {
 

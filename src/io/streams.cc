@@ -3,7 +3,7 @@
 #include <istream>
 #include <ostream>
 
-#include "io/os/file_error.h"
+#include "io/os/descriptor.h"
 
 namespace rowsort {
 

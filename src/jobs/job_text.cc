@@ -1,8 +1,8 @@
 #include "jobs/job_text.h"
 
-#include <algorithm>
 #include <charconv>
 
+#include "base/fail.h"
 #include "base/text.h"
 #include "format/text/lines.h"
 
@@ -58,17 +58,6 @@ void JobText::refuse(const std::string& fault, std::uint64_t line_number) const 
 void JobText::refuse_count(std::uint64_t found, std::string_view noun) const {
   fail(kInput, "{}:1: the count is {}, but the job has {} {}{}. Correct the count.", input_.name(),
        count_, found, noun, found == 1 ? "" : "s");
-}
-
-void split(std::string_view text, char separator, std::vector<std::string_view>& parts) {
-  parts.clear();
-  const char* begin = text.begin();
-  for (const char& c : text) {
-    if (c != separator) continue;
-    parts.emplace_back(begin, &c);
-    begin = &c + 1;
-  }
-  parts.emplace_back(begin, text.end());
 }
 
 }  // namespace rowsort::jobs

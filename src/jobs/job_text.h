@@ -4,15 +4,12 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "base/buffer.h"
-#include "base/fail.h"
 #include "base/monitor.h"
 #include "format/text/row_cursor.h"
 #include "io/input/input.h"
 #include "io/input/spool.h"
-#include "rowsort/options.h"
 
 namespace rowsort::jobs {
 
@@ -52,20 +49,5 @@ class JobText {
   std::uint64_t count_ = 0;
   Bytes unwritten_;
 };
-
-// What a job's text says about the table that it was translated to.
-struct Translation {
-  char delimiter = ',';
-  bool indented = false;
-  std::uint64_t header_rows = 1;  // the first of which stands in for the count
-  std::vector<Key> keys{};
-};
-
-Translation translate_table(JobText& text);
-Translation translate_comments(JobText& text);
-Translation translate_cars(JobText& text);
-
-// Replaces `parts` with the parts of `text` between separators.
-void split(std::string_view text, char separator, std::vector<std::string_view>& parts);
 
 }  // namespace rowsort::jobs

@@ -2,13 +2,268 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
+#include <vector>
 
+#include "base/fail.h"
+#include "base/suggestion.h"
 #include "base/text.h"
 #include "format/text/lines.h"
 #include "jobs/job_text.h"
+#include "keys/syntax/grammar.h"
 
 namespace rowsort::jobs {
 namespace {
+
+// What a job's text says about the table that it was translated to.
+struct Translation {
+  char delimiter = ',';
+  bool indented = false;
+  std::uint64_t header_rows = 1;  // the first of which stands in for the count
+  std::vector<Key> keys{};
+};
+
+// Replaces `parts` with the parts of `text` between separators.
+void split(std::string_view text, char separator, std::vector<std::string_view>& parts) {
+  parts.clear();
+  const char* begin = text.begin();
+  for (const char& c : text) {
+    if (c != separator) continue;
+    parts.emplace_back(begin, &c);
+    begin = &c + 1;
+  }
+  parts.emplace_back(begin, text.end());
+}
+
+// The `table` job: comma-separated lines, the first a header, and then a line of keys.
+
+class TableJob {
+ public:
+  explicit TableJob(JobText& text) : text_(text) {}
+
+  Translation translate() {
+    if (text_.at_end()) text_.refuse_count(0, "table line");
+    if (text_.count() == 0) text_.refuse("the count is 0, but it must include this header");
+    text_.write("");
+    split(text_.line(), ',', cells_);
+    for (const std::string_view name : cells_) names_.emplace_back(trim(name));
+    has_only_digits_.assign(names_.size(), 1);
+    text_.write(text_.line());
+    text_.advance();
+
+    std::uint64_t lines = 1;
+    for (; lines < text_.count() && !text_.at_end(); ++lines) read_row(lines);
+    if (text_.at_end()) refuse_early_end(lines);
+    const std::string keys(text_.line());
+    const std::uint64_t keys_line = text_.line_number();
+    // Whatever is left must be the one line of keys.
+    for (text_.advance(); !text_.at_end(); text_.advance()) ++lines;
+    if (lines != text_.count()) text_.refuse_count(lines, "table line");
+    return {.header_rows = 2, .keys = read_keys(keys, keys_line)};
+  }
+
+ private:
+  void read_row(std::uint64_t lines_before) {
+    split(text_.line(), ',', cells_);
+    if (cells_.size() != names_.size()) {
+      const std::uint64_t line = text_.line_number();
+      text_.advance();
+      if (text_.at_end()) text_.refuse_count(lines_before, "table line");
+      text_.refuse(fmt::format("this row has {}, but the header has {}",
+                               counted(cells_.size(), "cell"), names_.size()),
+                   line);
+    }
+    for (std::size_t i = 0; i < cells_.size(); ++i) {
+      if (has_only_digits_[i] != 0 && !is_digits(cells_[i])) has_only_digits_[i] = 0;
+    }
+    text_.write(text_.line());
+    text_.advance();
+  }
+
+  [[noreturn]] void refuse_early_end(std::uint64_t lines) const {
+    if (lines < text_.count()) text_.refuse_count(lines - 1, "table line");
+    text_.refuse(
+        fmt::format("the count is {}, so a line of keys such as \"Score-, Name+\" must "
+                    "come here, but the job has ended",
+                    text_.count()));
+  }
+
+  [[nodiscard]] std::vector<std::size_t> columns_named(std::string_view name) const {
+    std::vector<std::size_t> exact;
+    std::vector<std::size_t> loose;
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      if (names_[i] == name) exact.push_back(i);
+      if (equal_without_case(names_[i], name)) loose.push_back(i);
+    }
+    return exact.empty() ? loose : exact;
+  }
+
+  [[nodiscard]] Key read_key(std::string_view key, std::uint64_t line) const {
+    const bool has_sign = key.ends_with('+') || key.ends_with('-');
+    const std::string_view name = trim(key.substr(0, key.size() - (has_sign ? 1 : 0)));
+    auto columns = columns_named(name);
+    const bool descending = !columns.empty() && key.ends_with('-');
+    if (columns.empty()) columns = columns_named(key);
+    if (columns.empty()) {
+      text_.refuse("no column " + in_quotes(name) + suggestion(name, names_), line);
+    }
+    if (columns.size() > 1) {
+      text_.refuse(fmt::format("columns {} and {} are both named {}. Rename one", columns[0] + 1,
+                               columns[1] + 1, in_quotes(name)),
+                   line);
+    }
+    return {.position = columns[0] + 1,
+            .type = has_only_digits_[columns[0]] != 0 ? "number" : "bytes",
+            .descending = descending};
+  }
+
+  std::vector<Key> read_keys(std::string_view text, std::uint64_t line) {
+    std::vector<Key> keys;
+    split(text, ',', cells_);
+    keys.reserve(cells_.size());
+    for (const std::string_view key : cells_) keys.push_back(read_key(trim(key), line));
+    return keys;
+  }
+
+  JobText& text_;
+  std::vector<std::string> names_;
+  std::vector<std::uint8_t> has_only_digits_;
+  std::vector<std::string_view> cells_;
+};
+
+Translation translate_table(JobText& text) { return TableJob(text).translate(); }
+
+// The `comments` job: lines of name|HH:MM|likes|priority, with replies indented by four spaces.
+
+constexpr std::size_t kIndent = 4;
+
+bool is_time(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  if (colon > 2 || text.size() != colon + 3) return false;
+  return is_digits(text.substr(0, colon)) && is_digits(text.substr(colon + 1)) &&
+         text[colon + 1] < '6';
+}
+
+void check_cells(const JobText& text, const std::vector<std::string_view>& cells) {
+  if (cells.size() != 4) {
+    text.refuse(fmt::format("a comment is name|HH:MM|likes|priority, but this has {}",
+                            counted(cells.size(), "cell")));
+  }
+  if (!is_time(trim(cells[1]))) text.refuse("the time must be HH:MM, not " + in_quotes(cells[1]));
+  if (!is_digits(trim(cells[2]))) {
+    text.refuse("the likes must be a whole number, not " + in_quotes(cells[2]));
+  }
+  const std::string_view priority = trim(cells[3]);
+  if (priority != "Pinned" && priority != "Followed" && priority != "none") {
+    text.refuse("the priority must be Pinned, Followed or none, not " + in_quotes(priority));
+  }
+}
+
+Translation translate_comments(JobText& text) {
+  text.write("name|time|likes|priority");
+  std::vector<std::string_view> cells;
+  std::uint64_t comments = 0;
+  std::size_t deepest = 0;  // that the next line may be indented
+  for (; !text.at_end(); text.advance(), ++comments) {
+    const std::string_view line = text.line();
+    const std::size_t indent = line.find_first_not_of(' ');
+    if (line[indent] == '\t' || indent % kIndent != 0 || indent > deepest) {
+      text.refuse("a reply is indented by four spaces more than its comment, which is above it");
+    }
+    deepest = indent + kIndent;
+    split(line, '|', cells);
+    check_cells(text, cells);
+    text.write(line);
+  }
+  if (comments != text.count()) text.refuse_count(comments, "comment");
+  return {.delimiter = '|',
+          .indented = true,
+          .keys = {{.column = "priority", .type = "order(Pinned,Followed,none)"},
+                   {.column = "likes", .type = "number", .descending = true},
+                   {.column = "time", .type = "time", .descending = true}}};
+}
+
+// The `cars` job: lines of three words, and then two columns and a direction.
+
+constexpr std::array<std::string_view, 3> kColumns = {"name", "fuel_efficiency", "engine_size"};
+
+std::string_view without_sign(std::string_view text) {
+  return text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
+}
+
+bool is_number(std::string_view text) {
+  text = without_sign(text);
+  std::size_t digits = 0;
+  std::size_t points = 0;
+  for (const char c : text) {
+    if (c == 'e' || c == 'E') break;
+    if (!is_digit(c) && c != '.') return false;
+    ++(c == '.' ? points : digits);
+  }
+  const std::string_view exponent = text.substr(digits + points);
+  return digits > 0 && points <= 1 &&
+         (exponent.empty() || is_digits(without_sign(exponent.substr(1))));
+}
+
+bool is_direction(std::string_view word) {
+  return equal_without_case(word, "asc") || equal_without_case(word, "desc");
+}
+
+// Returns how many cars there were.
+std::uint64_t copy_cars(JobText& text) {
+  std::vector<std::string_view> words;
+  std::string row;
+  for (std::uint64_t cars = 0;; text.advance(), ++cars) {
+    split_at_blanks(text.line(), words);
+    const bool is_car = words.size() == 3 && is_number(words[1]) && is_number(words[2]);
+    if (!is_car) {
+      const bool starts_keys = text.at_end() || std::ranges::count(kColumns, words[0]) > 0;
+      if (cars >= text.count() || starts_keys) return cars;
+      text.refuse("a car is a name and two numbers, not " + in_quotes(text.line()));
+    }
+    row.assign(words[0]).append(1, ' ').append(words[1]).append(1, ' ').append(words[2]);
+    text.write(row);
+  }
+}
+
+Key read_key(const JobText& text, std::string_view word) {
+  const auto* const column =
+      std::ranges::find_if(kColumns, [&](auto name) { return equal_without_case(name, word); });
+  if (column == kColumns.end()) {
+    const std::vector<std::string> names(kColumns.begin(), kColumns.end());
+    text.refuse("no column " + in_quotes(word) + suggestion(word, names));
+  }
+  return {.column = std::string(*column), .type = column == kColumns.begin() ? "bytes" : "number"};
+}
+
+std::vector<Key> read_keys(JobText& text) {
+  const std::string shape = "the cars are followed by two columns, and then asc or desc";
+  std::vector<Key> keys;
+  std::vector<std::string_view> words;
+  bool has_direction = false;
+  for (; !text.at_end(); text.advance()) {
+    split_at_blanks(text.line(), words);
+    for (const std::string_view word : words) {
+      if (keys.size() < 2) {
+        keys.push_back(read_key(text, word));
+        continue;
+      }
+      if (has_direction || !is_direction(word)) text.refuse(shape + "; not " + in_quotes(word));
+      has_direction = true;
+      keys[0].descending = keys[1].descending = equal_without_case(word, "desc");
+    }
+  }
+  if (!has_direction) text.refuse(shape + ", but the job has ended");
+  return keys;
+}
+
+Translation translate_cars(JobText& text) {
+  text.write(fmt::format("{} {} {}", kColumns[0], kColumns[1], kColumns[2]));
+  if (const std::uint64_t cars = copy_cars(text); cars != text.count()) {
+    text.refuse_count(cars, "car");
+  }
+  return {.delimiter = ' ', .keys = read_keys(text)};
+}
 
 struct Job {
   std::string_view name;

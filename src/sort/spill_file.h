@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "io/os/temp_file.h"
+#include "io/os/descriptor.h"
 
 namespace rowsort::sorting {
 

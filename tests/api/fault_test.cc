@@ -22,13 +22,13 @@ enum class Call { kRead, kWrite, kAllocate };
 class FailingSystem : public io::System {
  public:
   FailingSystem(Call call, int nth) : call_(call), left_(nth) {
-    io::replace_system(this);
+    io::replaced_system = this;
     guard_allocations([this](std::size_t) { return !fails(Call::kAllocate); });
   }
   FailingSystem(const FailingSystem&) = delete;
   FailingSystem& operator=(const FailingSystem&) = delete;
   ~FailingSystem() override {
-    io::replace_system(nullptr);
+    io::replaced_system = nullptr;
     guard_allocations(nullptr);
   }
 

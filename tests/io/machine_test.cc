@@ -4,7 +4,6 @@
 
 #include <thread>
 
-#include "io/os/cgroup.h"
 #include "io/support.h"
 
 namespace rowsort::io {

@@ -1,6 +1,6 @@
 #include "io/input/spool.h"
 
-#include "io/os/temp_file.h"
+#include "io/os/descriptor.h"
 #include "io/support.h"
 
 namespace rowsort::io {

@@ -46,11 +46,11 @@ class Scratch {
 class ReplacedSystem : public System {
  public:
   ReplacedSystem() {
-    replace_system(this);
+    replaced_system = this;
     guard_allocations([this](std::size_t bytes) { return may_allocate(bytes); });
   }
   ~ReplacedSystem() override {
-    replace_system(nullptr);
+    replaced_system = nullptr;
     guard_allocations(nullptr);
   }
 

@@ -1,14 +1,26 @@
 #include "gnu/orderings/collator.h"
 
+#include <langinfo.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
 #include <string>
 
+#include "base/bytes.h"
 #include "base/fail.h"
 
 namespace rowsort::gnu {
 namespace {
+
+// An element's id is its set of rules, and then where its weights are.
+constexpr unsigned kWeightsBits = 24;
+constexpr unsigned kBackwardRule = 2;
+constexpr unsigned kPositionRule = 4;
+
+std::int32_t table_word(const char* table, std::size_t index) {
+  return load<std::int32_t>(table + index * sizeof(std::int32_t));
+}
 
 // A level is its codes, and then this.
 constexpr char kLevelEnd = 0;
@@ -90,6 +102,57 @@ void append_runs(std::string_view level, Bytes& key) {
 
 }  // namespace
 
+CollationTable::CollationTable()
+    : levels_(static_cast<std::uint32_t>(
+          std::bit_cast<std::uintptr_t>(nl_langinfo(_NL_COLLATE_NRULES)))),
+      rules_(nl_langinfo(_NL_COLLATE_RULESETS)),
+      by_first_byte_(nl_langinfo(_NL_COLLATE_TABLEMB)),
+      sequences_(nl_langinfo(_NL_COLLATE_EXTRAMB)),
+      ranges_(nl_langinfo(_NL_COLLATE_INDIRECTMB)),
+      weights_(nl_langinfo(_NL_COLLATE_WEIGHTMB)) {}
+
+// A first byte has an id, or else the negated offset of a list in which the first match wins and
+// the last entry always matches. An entry is a word, a length, and that many further bytes. If the
+// word is negative they come twice, as the ends of a range, whose ids lie at that negated index.
+std::optional<CollationTable::Element> CollationTable::first_element(
+    std::string_view prefix) const {
+  const std::int32_t first = table_word(by_first_byte_, static_cast<unsigned char>(prefix[0]));
+  if (first >= 0) return Element{static_cast<std::uint32_t>(first), 1};
+  for (const char* entry = sequences_ - first;;) {
+    const std::int32_t word = table_word(entry, 0);
+    const std::uint32_t length = static_cast<unsigned char>(entry[4]);
+    const std::string_view low(entry + 5, length);
+    const std::string_view high(entry + 5 + (word < 0 ? length : 0), length);
+    entry += (high.data() + length - entry + 3) / 4 * 4;
+
+    const std::string_view rest = prefix.substr(1, length);
+    if (rest < low.substr(0, rest.size()) || rest > high.substr(0, rest.size())) continue;
+    if (rest.size() < length) return std::nullopt;
+    std::int64_t place = 0;
+    for (std::size_t i = 0; i < length; ++i) {
+      place =
+          256 * place + static_cast<unsigned char>(rest[i]) - static_cast<unsigned char>(low[i]);
+    }
+    const std::int32_t id = word < 0 ? table_word(ranges_, place - word) : word;
+    return Element{static_cast<std::uint32_t>(id), 1 + length};
+  }
+}
+
+// Each level has a length, and then that many bytes.
+std::string_view CollationTable::weights(std::uint32_t id, std::size_t level) const {
+  const char* at = weights_ + id % (1U << kWeightsBits);
+  for (; level > 0; --level) at += 1 + static_cast<unsigned char>(*at);
+  return {at + 1, static_cast<unsigned char>(*at)};
+}
+
+bool CollationTable::is_backward(std::uint32_t id, std::size_t level) const {
+  return (rules_[(id >> kWeightsBits) * levels_ + level] & kBackwardRule) != 0;
+}
+
+bool CollationTable::counts_positions(std::size_t level) const {
+  return (rules_[level] & kPositionRule) != 0;
+}
+
 Collator::Collator(const CollationTable& table) : table_(table), levels_(table.levels()) {
   codes_.reserve(0);
   choose_codes();
@@ -170,9 +233,9 @@ bool Collator::append_plain(std::string_view text, Bytes& key) {
   return true;
 }
 
-std::uint32_t Collator::weighings_of(std::uint32_t id) {
+std::uint32_t Collator::weights_of(std::uint32_t id) {
   const auto [known, is_new] =
-      first_weighings_.try_emplace(id, static_cast<std::uint32_t>(weighings_.size()));
+      first_weights_.try_emplace(id, static_cast<std::uint32_t>(weights_.size()));
   for (std::size_t i = 0; is_new && i < levels_.size(); ++i) {
     const auto begin = static_cast<std::uint32_t>(codes_.size());
     for (std::string_view weights = table_.weights(id, i); !weights.empty();) {
@@ -182,7 +245,7 @@ std::uint32_t Collator::weighings_of(std::uint32_t id) {
       codes_.push_back(static_cast<char>(code));
       if (code % 2 == 1) codes_.append(weight);
     }
-    weighings_.push_back(
+    weights_.push_back(
         {begin, static_cast<std::uint16_t>(codes_.size() - begin), table_.is_backward(id, i)});
   }
   return known->second;
@@ -190,7 +253,7 @@ std::uint32_t Collator::weighings_of(std::uint32_t id) {
 
 Collator::Step Collator::learn(std::string_view prefix) {
   if (const auto element = table_.first_element(prefix)) {
-    return {element->size, weighings_of(element->id)};
+    return {element->size, weights_of(element->id)};
   }
   states_.emplace_back();
   return {0, static_cast<std::uint32_t>(states_.size() - 1)};
@@ -219,33 +282,33 @@ void Collator::find_elements(std::string_view text) {
 
 void Collator::weigh_elements(std::size_t level, Bytes& out) {
   constexpr std::size_t kCopyStep = 16;
-  const Weighing* const weighings = weighings_.data() + level;
+  const Weights* const weights = weights_.data() + level;
   const bool counts_positions = levels_[level].counts_positions;
   std::uint32_t gap = 0;
   const auto add = [&](std::size_t element) {
-    const Weighing weighing = weighings[elements_[element]];
-    char* to = out.room(weighing.size + 1 + sizeof gap);
-    if (counts_positions && weighing.size == 0) {
+    const Weights each = weights[elements_[element]];
+    char* to = out.room(each.size + 1 + sizeof gap);
+    if (counts_positions && each.size == 0) {
       ++gap;
     } else if (gap > 0) {
       *to++ = kGap;
       store(to, __builtin_bswap32(std::exchange(gap, 0)));
       to += sizeof gap;
     }
-    copy_over<kCopyStep>(to, codes_.data() + weighing.begin, weighing.size);
-    out.end_at(to + weighing.size);
+    copy_over<kCopyStep>(to, codes_.data() + each.begin, each.size);
+    out.end_at(to + each.size);
   };
   const std::size_t count = elements_.size();
   std::size_t shift = 0;  // forward elements without weights, just before the run
   for (std::size_t begin = 0, end = 0; begin < count; begin = ++end) {
-    while (end < count && weighings[elements_[end]].is_backward) ++end;
+    while (end < count && weights[elements_[end]].is_backward) ++end;
     const bool skips = misreads_runs_ && end < count;
     for (std::size_t element = end; element-- > begin;) {
       if (!skips || element + 2 != end) add(element + 1 == end ? element : element - shift);
     }
     if (end == count) break;
     add(end);
-    const bool shifts = misreads_runs_ && begin == end && weighings[elements_[end]].size == 0;
+    const bool shifts = misreads_runs_ && begin == end && weights[elements_[end]].size == 0;
     shift = shifts ? shift + 1 : 0;
   }
   out.push_back(kLevelEnd);

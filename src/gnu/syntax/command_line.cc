@@ -9,8 +9,6 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "gnu/syntax/key_definition.h"
-#include "gnu/syntax/named_files.h"
 #include "gnu/syntax/values.h"
 
 namespace rowsort::gnu {

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "io/compression/block_encoder.h"
+#include "io/compression/blocks.h"
 
 namespace rowsort::io {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "io/compression/bgzf.h"
+#include "io/compression/gzip.h"
 #include "io/os/descriptor.h"
 #include "io/os/system.h"
 

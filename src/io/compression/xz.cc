@@ -7,7 +7,7 @@
 #include "base/monitor.h"
 #include "base/thread_pool.h"
 #include "io/compression/codec.h"
-#include "io/os/thread_limits.h"
+#include "io/os/machine.h"
 
 namespace rowsort::io {
 namespace {

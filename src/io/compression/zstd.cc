@@ -6,7 +6,7 @@
 
 #include "base/bytes.h"
 #include "io/compression/codec.h"
-#include "io/os/thread_limits.h"
+#include "io/os/machine.h"
 
 namespace rowsort::io {
 namespace {

@@ -1,8 +1,12 @@
-// Keeps many inputs within the limit on open files.
+// Regular files that are read in place: any number within the limit on open files, and each watched
+// for changes.
 #pragma once
+
+#include <sys/stat.h>
 
 #include <condition_variable>
 #include <cstdint>
+#include <ctime>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -10,10 +14,32 @@
 #include <string>
 #include <vector>
 
-#include "io/input/file_version.h"
 #include "io/os/descriptor.h"
 
 namespace rowsort::io {
+
+// Whether nothing was written to a file between two looks at it.
+bool is_unchanged(const struct stat& before, const struct stat& after);
+
+// A file as it was when it was opened. It may grow, as a log does, but its old bytes must stay.
+class FileVersion {
+ public:
+  FileVersion() = default;
+  FileVersion(int descriptor, const struct stat& status, const FileLabel& label);
+
+  // Fills all of `into` with bytes of this version, or throws. Threads may read at once.
+  void read_at(int descriptor, std::uint64_t offset, std::span<char> into,
+               const FileLabel& label) const;
+
+  [[nodiscard]] std::uint64_t size() const { return static_cast<std::uint64_t>(size_); }
+
+ private:
+  [[nodiscard]] std::size_t hash_ends(int descriptor, const FileLabel& label) const;
+
+  off_t size_ = 0;
+  timespec modified_{};
+  std::size_t ends_ = 0;
+};
 
 // Reads any number of regular files through a few descriptors, closing the idlest and opening it
 // again by its path when it is next needed. Threads may share one.

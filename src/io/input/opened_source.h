@@ -1,16 +1,19 @@
-// Opens one source, whatever its kind.
+// Opens one source, whatever its kind. check_sources(), of io/input/input.h, is defined here too.
 #pragma once
+
+#include <sys/stat.h>
 
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "io/input/file_pool.h"
-#include "io/input/file_version.h"
 #include "io/input/input.h"
 #include "io/input/reader.h"
 #include "io/os/descriptor.h"
+#include "rowsort/streams.h"
 
 namespace rowsort::io {
 
@@ -48,5 +51,8 @@ class OpenedSource {
   std::string head_;
   std::uint64_t done_ = 0;
 };
+
+// The first of `sources` that reads the regular file that `file` describes, or null.
+const Source* source_reading(const struct stat& file, std::span<const Source> sources);
 
 }  // namespace rowsort::io

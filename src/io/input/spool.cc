@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/buffer.h"
-#include "io/os/temp_file.h"
+#include "io/os/descriptor.h"
 
 namespace rowsort::io {
 namespace {

@@ -1,19 +1,60 @@
 #include "io/os/descriptor.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <chrono>
+#include <cstdlib>
+#include <system_error>
 #include <thread>
 
 #include "base/bytes.h"
+#include "base/text.h"
 #include "io/os/system.h"
+#include "rowsort/error.h"
 
 namespace rowsort::io {
 namespace {
+
+const char* action(Role role) {
+  if (role == Role::kInput) return "cannot read it";
+  return role == Role::kOutput ? "cannot write it" : "cannot keep temporary files there";
+}
+
+const char* cure(Role role, int code) {
+  const bool temporary = role == Role::kTemporary;
+  switch (code) {
+    case ENOSPC:
+    case EDQUOT:
+      return temporary ? " The disk is full: free some space, or choose another with --temp-dir."
+                       : " The disk is full: free some space, or write to another.";
+    case EFBIG:
+      return " It passes the file-size limit: raise that (ulimit -f), or use another file system.";
+    case EMFILE:
+      return " Raise the limit on open files (ulimit -n) to 32 or more.";
+    default:
+      break;
+  }
+  if (temporary) return " Choose another directory with --temp-dir.";
+  switch (code) {
+    case ENOENT:
+    case ENOTDIR:
+      return role == Role::kInput ? " Check the path." : " Check that its directory exists.";
+    case EISDIR:
+      return " Name a file in it.";
+    case EACCES:
+    case EPERM:
+      return " Check its permissions, and its directory's.";
+    case EROFS:
+      return " Write to another file system.";
+    default:
+      return "";
+  }
+}
 
 constexpr std::chrono::milliseconds kRetryInterval{5};
 
@@ -48,7 +89,28 @@ std::size_t written(ssize_t result, const FileLabel& label) {
   return moved(result, label);
 }
 
+Descriptor create_unnamed(const FileLabel& label) {
+  const std::string& directory = label.name;
+  Descriptor file(system().open(directory.c_str(), O_TMPFILE | O_EXCL | O_RDWR | O_CLOEXEC, 0600));
+  if (file) return file;
+  // The file system may lack O_TMPFILE. Any other cause will show again.
+  std::string path = directory + "/.rowsort-XXXXXX";
+  Descriptor named(mkostemp(path.data(), O_CLOEXEC));
+  if (!named || unlink(path.c_str()) != 0) label.fail(errno);
+  return named;
+}
+
 }  // namespace
+
+void FileLabel::fail(int code) const {
+  fail(code, fmt::format("{}: {}.{}", action(role), std::generic_category().message(code),
+                         cure(role, code)));
+}
+
+void FileLabel::fail(int code, std::string_view explanation) const {
+  throw Error(Error::Kind::kSystem,
+              fmt::format("{}: {}", name.empty() ? "\"\"" : printable(name), explanation), code);
+}
 
 Descriptor::~Descriptor() {
   if (number_ >= 0) ::close(number_);
@@ -121,6 +183,24 @@ void enlarge_pipe(int descriptor) {
   if (size > 0 && size < kMaxWithoutPrivilege) {
     fcntl(descriptor, F_SETPIPE_SZ, kMaxWithoutPrivilege);
   }
+}
+
+void check_temp_dir(const std::string& directory) { const TempFile trial(directory); }
+
+TempFile::TempFile(const std::string& directory)
+    : label_{Role::kTemporary, directory}, file_(create_unnamed(label_)) {}
+
+void TempFile::write_at(std::uint64_t offset, std::string_view bytes) {
+  write_all_at(file_.get(), offset, bytes, label_);
+}
+
+void TempFile::read_at(std::uint64_t offset, std::span<char> into) const {
+  if (read_all_at(file_.get(), offset, into, label_) < into.size()) label_.fail(EIO);
+}
+
+void TempFile::discard(std::uint64_t offset, std::uint64_t size) {
+  fallocate(file_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset),
+            static_cast<off_t>(size));
 }
 
 }  // namespace rowsort::io

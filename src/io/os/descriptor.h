@@ -1,4 +1,5 @@
-// File descriptors, and transfers that outlast signals, short counts and non-blocking mode.
+// File descriptors: transfers that outlast signals, short counts and non-blocking mode, and errors
+// that name the file and a cure.
 #pragma once
 
 #include <cstdint>
@@ -8,9 +9,22 @@
 #include <utility>
 
 #include "base/monitor.h"
-#include "io/os/file_error.h"
 
 namespace rowsort::io {
+
+// What a file is for, which decides what the user can do when it fails.
+enum class Role { kInput, kOutput, kTemporary };
+
+// A file as messages know it. A temporary file goes by its directory.
+struct FileLabel {
+  Role role;
+  std::string name;  // as the user gave it
+
+  // Throws Error (kSystem) for an errno value, with the usual cure.
+  [[noreturn]] void fail(int code) const;
+  // Likewise, in the caller's words. `code` may be 0.
+  [[noreturn]] void fail(int code, std::string_view explanation) const;
+};
 
 // Owns one descriptor, or none.
 class Descriptor {
@@ -37,7 +51,7 @@ class Descriptor {
   int number_ = -1;
 };
 
-// Every function below throws through `label`. A `monitor`, which may be null, is polled while the
+// These throw through `label`. A `monitor`, which may be null, is polled while the
 // call waits, so that the user can cancel.
 
 // Opens a file that exists. O_CLOEXEC is implied. Even with O_NONBLOCK, it waits out a lease,
@@ -59,5 +73,25 @@ void write_all_at(int descriptor, std::uint64_t offset, std::string_view bytes,
 
 // Lets a pipe hold more, so that its two ends take turns less often. Leaves other files alone.
 void enlarge_pipe(int descriptor);
+
+// Throws unless temporary files can be made in `directory`.
+void check_temp_dir(const std::string& directory);
+
+// A private file with no name, so that nothing is left however the process ends.
+// Threads may use different ranges at once.
+class TempFile {
+ public:
+  explicit TempFile(const std::string& directory);
+
+  void write_at(std::uint64_t offset, std::string_view bytes);
+  // Fills all of `into`.
+  void read_at(std::uint64_t offset, std::span<char> into) const;
+  // Frees the disk space of a range that will not be read again, if the file system can.
+  void discard(std::uint64_t offset, std::uint64_t size);
+
+ private:
+  FileLabel label_;
+  Descriptor file_;
+};
 
 }  // namespace rowsort::io

@@ -1,11 +1,17 @@
-// The cores and memory that this process may use.
+// The cores, memory and threads that this process may use.
 #pragma once
 
 #include <cstdint>
 #include <string>
-#include <thread>
 
 namespace rowsort::io {
+
+inline constexpr std::uint64_t kUnlimited = UINT64_MAX;
+
+// The limits that a container or systemd unit sets, in cgroup version 1 or 2: the least over this
+// process's cgroup and those above it, or kUnlimited. `root` goes before /proc and /sys, for tests.
+std::uint64_t cgroup_memory(const std::string& root = "");
+std::uint64_t cgroup_cores(const std::string& root = "");
 
 // Cores, within the affinity mask and the cgroup's quota. At least 1.
 unsigned usable_cores();
@@ -15,5 +21,10 @@ std::uint64_t usable_memory();
 
 // TMPDIR, or /tmp; or /var/tmp if only that one is on a disk, since spilling is to free memory.
 std::string default_temp_dir();
+
+// How many of `wanted` more threads fit in a sixth of what `ulimit -v` and `ulimit -d` leave, with
+// their stacks, their malloc arenas and `bytes_each`. The default budget takes a half, and a sort
+// and a codec each ask once.
+unsigned affordable_threads(unsigned wanted, std::uint64_t bytes_each = 0);
 
 }  // namespace rowsort::io

@@ -1,7 +1,8 @@
 // The calls that can fail in mid-sort, behind a seam that tests replace.
 #pragma once
 
-#include <sys/types.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include <cstddef>
 
@@ -15,17 +16,28 @@ class System {
   System& operator=(const System&) = delete;
   virtual ~System() = default;
 
-  virtual int open(const char* path, int flags, mode_t mode);
-  virtual ssize_t read(int descriptor, void* data, std::size_t size);
-  virtual ssize_t pread(int descriptor, void* data, std::size_t size, off_t offset);
-  virtual ssize_t write(int descriptor, const void* data, std::size_t size);
-  virtual ssize_t pwrite(int descriptor, const void* data, std::size_t size, off_t offset);
-  virtual int fsync(int descriptor);
+  virtual int open(const char* path, int flags, mode_t mode) { return ::open(path, flags, mode); }
+  virtual ssize_t read(int descriptor, void* data, std::size_t size) {
+    return ::read(descriptor, data, size);
+  }
+  virtual ssize_t pread(int descriptor, void* data, std::size_t size, off_t offset) {
+    return ::pread(descriptor, data, size, offset);
+  }
+  virtual ssize_t write(int descriptor, const void* data, std::size_t size) {
+    return ::write(descriptor, data, size);
+  }
+  virtual ssize_t pwrite(int descriptor, const void* data, std::size_t size, off_t offset) {
+    return ::pwrite(descriptor, data, size, offset);
+  }
+  virtual int fsync(int descriptor) { return ::fsync(descriptor); }
 };
 
-System& system();
+// Tests set it, while no sort is running.
+inline System* replaced_system = nullptr;
 
-// For tests. Null restores the real one. No sort may be running.
-void replace_system(System* replacement);
+inline System& system() {
+  static System real;
+  return replaced_system != nullptr ? *replaced_system : real;
+}
 
 }  // namespace rowsort::io

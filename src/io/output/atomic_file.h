@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "io/os/file_error.h"
+#include "io/os/descriptor.h"
 #include "io/output/output.h"
 
 namespace rowsort::io {

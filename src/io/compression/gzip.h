@@ -1,13 +1,13 @@
-// BGZF: gzip as members of at most 64 KiB that state their size, so that threads can share the work
-// and tabix can seek. Its encoder is gzip_encoder().
+// gzip is written as BGZF: members of at most 64 KiB that state their size, so that threads can
+// share the work and tabix can seek.
 #pragma once
 
 #include <memory>
 #include <span>
 #include <string_view>
 
+#include "io/compression/blocks.h"
 #include "io/compression/codec.h"
-#include "io/compression/job_ring.h"
 #include "io/input/reader.h"
 
 namespace rowsort::io {
@@ -33,7 +33,7 @@ class BgzfDecoder {
     Bytes packed;
     Bytes text;  // has the size that the blocks state
     std::unique_ptr<Codec> codec;
-    bool is_sound = false;
+    bool is_valid = false;
 
     void run();
   };

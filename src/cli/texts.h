@@ -1,12 +1,23 @@
-// Behind the hidden `rowsort --complete OPTION TYPED WORD...`, which the shell completions call.
+// What the command prints in place of rows.
 #pragma once
 
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "rowsort/report.h"
+
 namespace rowsort::cli {
 
+// All three fit 80 columns.
+std::string common_help();  // one screen
+std::string full_help();
+std::string short_help();
+
+// What --explain prints: a few lines on the table, and one for each key.
+std::string explanation(const Report& report);
+
+// Behind the hidden `rowsort --complete OPTION TYPED WORD...`, which the shell completions call.
 // The ways to go on with `typed`, the start of a value of the option "key" or "tree": whole values,
 // one a line, each starting with `typed`, and not yet quoted for any shell. `words` is the command
 // line, whose first regular file gives the column names.
