@@ -6,14 +6,14 @@
 #include <type_traits>
 
 #include "frames/values.h"
-#include "keys/encode/sortable.h"
+#include "values/sortable.h"
 
 namespace rowsort::frames {
 namespace {
 
-using keys::kMaxLead;
-using keys::kMinLead;
-using keys::put_big_endian;
+using values::kMaxLead;
+using values::kMinLead;
+using values::put_big_endian;
 
 constexpr std::size_t kMaxTypedBytes = 1 + sizeof(WideInteger);
 
@@ -83,7 +83,7 @@ class TypedBatch {
       *++bound = static_cast<std::uint32_t>(to - begin);
     }
     out_.bytes.end_at(to);
-    if (key_.descending) keys::invert(begin, to);
+    if (key_.descending) values::invert(begin, to);
   }
 
   template <class Signed>

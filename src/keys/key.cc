@@ -21,6 +21,12 @@ std::string spelling(const ColumnKey& key, std::string_view type) {
   return shell_word(type.empty() ? text : fmt::format("{}:{}", text, type));
 }
 
+std::string use_or_confirm(const ColumnKey& key, std::string_view other, std::string_view reason,
+                           std::string_view present) {
+  return fmt::format("Use {} {}, or {} to confirm.", spelling(key, other), reason,
+                     spelling(key, present));
+}
+
 bool reads_untrimmed(const ColumnKey& key) {
   const Type* type = find_type(key.type.name);
   return type != nullptr && type->facts().raw;

@@ -1,4 +1,5 @@
-// A key once its column is known, and the rules for reading its cells.
+// A key once its column is known, the rules for reading its cells, and what inference makes of
+// them.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +10,6 @@
 
 #include "base/fields.h"
 #include "io/encoding.h"
-#include "keys/resolved_type.h"
 #include "keys/types/value_list.h"
 
 namespace rowsort::keys {
@@ -52,6 +52,10 @@ std::string label(const ColumnKey& key);
 // For advice in messages: a key on that column, with any `type`, as one word of a command.
 std::string spelling(const ColumnKey& key, std::string_view type = "");
 
+// The advice to use the type `other` for some reason, or else to confirm the `present` one.
+std::string use_or_confirm(const ColumnKey& key, std::string_view other, std::string_view reason,
+                           std::string_view present);
+
 // Whether the key reads its cells with their blanks, as `bytes` does.
 bool reads_untrimmed(const ColumnKey& key);
 
@@ -67,6 +71,20 @@ struct CellRules {
 
   ROWSORT_FIELDS(missing, nothing_is_missing, ignore_case, decimal, semicolon_separated, encoding,
                  collate)
+};
+
+// How a key's cells are read: its type, and what the column as a whole decided. Fields that do not
+// apply to the type keep their defaults, so that equal readings compare equal.
+struct ResolvedType {
+  std::string type = "text";
+  char decimal = '.';     // of a number, a size or a duration
+  std::string unit{};     // the kind that every number has, such as "g" or "EUR"
+  bool day_first = true;  // of a date such as 5/3/2024
+  unsigned variant = 0;   // any other choice, numbered by the type
+  bool ignores_case = false;
+
+  bool operator==(const ResolvedType&) const = default;
+  ROWSORT_FIELDS(type, decimal, unit, day_first, variant, ignores_case)
 };
 
 // The type that was asked for: the key's own, or that of --collate where it applies.

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <cassert>
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "keys/encode/batch.h"
 
 namespace rowsort::keys {
 
-// Each is defined in the file of its name in types/, but month and weekday share named.cc.
+// Each is defined in types/.
 const Type& number_type();
 const Type& date_type();
 const Type& time_type();
@@ -45,23 +45,6 @@ std::span<const Type* const> inferable_types() {
   return kInferable;
 }
 
-Clue first_clue(std::size_t index) {
-  static const auto kFirst = [] {
-    std::array<Clue, kMaxInferredTypes + 1> first{CommonClue::kCount};
-    for (std::size_t i = 0; i < inferable_types().size(); ++i) {
-      first.at(i + 1) = first[i] + inferable_types()[i]->facts().clues;
-      assert(first[i + 1] <= kMaxClues);
-    }
-    return first;
-  }();
-  return kFirst[index];
-}
-
-Clue first_clue(const Type& type) {
-  const auto types = inferable_types();
-  return first_clue(static_cast<std::size_t>(std::ranges::find(types, &type) - types.begin()));
-}
-
 const Type* find_type(std::string_view name) {
   for (const Type* type : all_types()) {
     if (equal_without_case(type->facts().name, name)) return type;
@@ -73,6 +56,21 @@ const Type& type_named(std::string_view name) {
   const Type* type = find_type(name);
   if (type == nullptr) fail(kUsage, "there is no key type {}.", in_quotes(name));
   return *type;
+}
+
+void Parser::encode(Batch& batch) { batch.encode_plainly(); }
+
+void Type::prepare(TypeSpec& spec) const {
+  if (!spec.argument.empty()) fail(kUsage, "the type {} takes nothing in brackets.", facts_.name);
+}
+
+bool Type::choose_argument(TypeSpec& spec, std::initializer_list<std::string_view> choices) {
+  for (const std::string_view choice : choices) {
+    if (!equal_without_case(spec.argument, choice)) continue;
+    spec.argument = choice;
+    return true;
+  }
+  return false;
 }
 
 }  // namespace rowsort::keys

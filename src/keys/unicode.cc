@@ -12,7 +12,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "keys/cursor.h"
+#include "values/cursor.h"
 
 namespace rowsort::keys {
 namespace {

@@ -164,7 +164,7 @@ void EarlyTypes::take(RowStream& stream, bool is_first_rows, const BlockReader& 
   const sorting::KeyedBatch& rows = keyed.rows();
   std::optional<scan::ScanStats> profile;
   for (std::size_t key = 0; !is_first_rows && key < pinned_.size(); ++key) {
-    const keys::Example* misfit = keyed.stats().columns[key].first(keys::CommonClue::kMisfit);
+    const keys::Example* misfit = keyed.stats().columns[key].first(keys::CommonStat::kMisfit);
     if (misfit != nullptr && plan_.key.keys[key].type.name.empty() &&
         first_encoded_.columns[key].misfits == 0) {
       refuse(key, misfit->offset);

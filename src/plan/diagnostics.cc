@@ -7,8 +7,7 @@
 #include "format/formats.h"
 #include "format/text/lines.h"
 #include "keys/infer/inference.h"
-#include "keys/infer/stray_words.h"
-#include "keys/let/measures.h"
+#include "keys/let/binder.h"
 #include "plan/planner.h"
 
 namespace rowsort::plan {
@@ -71,7 +70,7 @@ bool is_computed_amount(const keys::KeyPlan& plan, const keys::ColumnKey& key) {
 
 void refuse_overflow(const keys::ColumnKey& key, const keys::ColumnStats& stats,
                      const format::Locate& locate) {
-  const keys::Example* const first = stats.first(keys::CommonClue::kMisfit);
+  const keys::Example* const first = stats.first(keys::CommonStat::kMisfit);
   if (first == nullptr) return;
   fail(kLimit,
        "{}: {} needs a number beyond 1e6000 or below 1e-6000 here, which are the limits of --let.",

@@ -61,8 +61,8 @@ void check_filters(const std::string& cell, const CellRules& rules) {
   const auto types = inferable_types();
   for (std::size_t i = 0; i < types.size(); ++i) {
     const ColumnStats own = column.encode({.type = std::string(types[i]->facts().name)}).stats;
-    require(types[i]->fitting(own.fits.at(i), rules, {own, first_clue(i)}) ==
-                types[i]->fitting(profiled.fits.at(i), rules, {profiled, first_clue(i)}),
+    require(types[i]->fitting(own.fits.at(i), rules, own) ==
+                types[i]->fitting(profiled.fits.at(i), rules, profiled),
             "a filter hid a value");
   }
   column.check_guess({.type = rules.ignore_case ? "nocase" : "text"}, 1);

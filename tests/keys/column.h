@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <numeric>
+#include <map>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -16,7 +16,6 @@
 #include "keys/infer/inference.h"
 #include "keys/syntax/grammar.h"
 #include "keys/types.h"
-#include "keys/types/number_parser.h"
 #include "rowsort/error.h"
 
 namespace rowsort::keys::test {
@@ -160,15 +159,24 @@ class TestColumn {
   // The part of the stats that does not depend on which cells were examined.
   static std::vector<std::uint64_t> own_findings(const ResolvedType& as, const ColumnStats& stats) {
     std::vector<std::uint64_t> found = {stats.values, stats.misfits, stats.missing};
-    const Type& type = type_named(as.type);
-    std::vector<Clue> clues(type.facts().clues);
-    std::iota(clues.begin(), clues.end(), first_clue(type));
-    // The later clues of a number are counted only as far as is needed.
-    if (as.type == "number") clues.resize(NumberClue::kSurelyBillions);
-    clues.push_back(CommonClue::kMisfit);
-    for (const Clue clue : clues) {
-      found.push_back(stats.counts.at(clue));
-      for (const Example* example : {stats.first(clue), stats.first_unlike(clue)}) {
+    // The later stats of a number are counted only as far as is needed.
+    static const std::map<std::string, std::pair<Stat, Stat>> kOwnStats = {
+        {"number", {NumberStat::kBare, NumberStat::kSurelyBillions}},
+        {"date", {NumberStat::kEnd, DateStat::kEnd}},
+        {"time", {DateStat::kEnd, TimeStat::kEnd}},
+        {"duration", {TimeStat::kEnd, DurationStat::kEnd}},
+        {"size", {DurationStat::kEnd, SizeStat::kEnd}},
+        {"version", {SizeStat::kEnd, VersionStat::kEnd}},
+        {"month", {NameStat::kEnglishMonth, NameStat::kEnglishWeekday}},
+        {"weekday", {NameStat::kEnglishWeekday, NameStat::kEnd}}};
+    std::vector<Stat> own = {CommonStat::kMisfit};
+    if (const auto range = kOwnStats.find(as.type); range != kOwnStats.end()) {
+      for (Stat stat = range->second.first; stat < range->second.second; ++stat)
+        own.push_back(stat);
+    }
+    for (const Stat stat : own) {
+      found.push_back(stats.count(stat));
+      for (const Example* example : {stats.first(stat), stats.first_unlike(stat)}) {
         found.push_back(example == nullptr ? 0 : example->offset);
       }
     }

@@ -173,120 +173,120 @@ TEST(Confirmation, OneLateCellCanOverturnAGuess) {
   }
 }
 
-const Strings& specimens() {
-  static const Strings kSpecimens = {"",
-                                     "NA",
-                                     "-",
-                                     "\x96",
-                                     "x",
-                                     "Maria",
-                                     "é",
-                                     "7",
-                                     "1.5",
-                                     "1,5",
-                                     "1,234",
-                                     "1.234,5",
-                                     "$5",
-                                     "€5",
-                                     "\2005",
-                                     "₹5",
-                                     "R$5",
-                                     "US$ 5",
-                                     "(5)",
-                                     "−5",
-                                     "inf",
-                                     "5 kg",
-                                     "5,5 kg",
-                                     "6 lb",
-                                     "EUR 5",
-                                     "EUR\2405",
-                                     "5K",
-                                     "5M",
-                                     "5ms",
-                                     "1h",
-                                     "PT1H",
-                                     "2024-03-05",
-                                     "20240305",
-                                     "5/3/2024",
-                                     "3/5/2024",
-                                     "13/1/2024",
-                                     "1/13/2024",
-                                     "5.3.2024",
-                                     "1 Jan 55",
-                                     "Tue, 5 Mar 2024",
-                                     "Mar 2024",
-                                     "[5/Mar/2024:10:00:00]",
-                                     "5:34",
-                                     "10.0.0.1",
-                                     "192.168.100.200",
-                                     "::1",
-                                     "a::",
-                                     "fe80::1",
-                                     "1.2.3",
-                                     "v1.2.3",
-                                     "1.9",
-                                     "May",
-                                     "sun",
-                                     "550e8400-e29b-41d4",
-                                     "12345678901234567e5",
-                                     "2B",
-                                     "1.2B",
-                                     "1.2m",
-                                     "2 million",
-                                     "3G",
-                                     "0",
-                                     "5 mg",
-                                     "3/8",
-                                     "5-9",
-                                     "555-0100",
-                                     "<5",
-                                     "about 5",
-                                     "72*",
-                                     "0x1f",
-                                     "=\"9\"",
-                                     "٩",
-                                     "3.9",
-                                     "3.10",
-                                     "1.004",
-                                     "03.2024",
-                                     "41:05",
-                                     "9:05",
-                                     "1:00:12",
-                                     "9 PM",
-                                     "an hour ago",
-                                     "in 2 days",
-                                     "Jan 20",
-                                     "Jan 99",
-                                     "Q1 2022",
-                                     "9 janv. 2023",
-                                     "ao\373t",
-                                     "mai",
-                                     "out",
-                                     "Montag",
-                                     "пн",
-                                     "1:2.0-1",
-                                     "2024-03-05 10:00 IST",
-                                     "12 Mill Road",
-                                     "9 Quay",
-                                     "Python 3.10",
-                                     "Fall 2021",
-                                     "X",
-                                     "chr1",
-                                     "ab1",
-                                     "1AB",
-                                     "500m",
-                                     "2-01",
-                                     "1-2 kg",
-                                     "9# note",
-                                     "<none>"};
-  return kSpecimens;
+const Strings& example_cells() {
+  static const Strings kCells = {"",
+                                 "NA",
+                                 "-",
+                                 "\x96",
+                                 "x",
+                                 "Maria",
+                                 "é",
+                                 "7",
+                                 "1.5",
+                                 "1,5",
+                                 "1,234",
+                                 "1.234,5",
+                                 "$5",
+                                 "€5",
+                                 "\2005",
+                                 "₹5",
+                                 "R$5",
+                                 "US$ 5",
+                                 "(5)",
+                                 "−5",
+                                 "inf",
+                                 "5 kg",
+                                 "5,5 kg",
+                                 "6 lb",
+                                 "EUR 5",
+                                 "EUR\2405",
+                                 "5K",
+                                 "5M",
+                                 "5ms",
+                                 "1h",
+                                 "PT1H",
+                                 "2024-03-05",
+                                 "20240305",
+                                 "5/3/2024",
+                                 "3/5/2024",
+                                 "13/1/2024",
+                                 "1/13/2024",
+                                 "5.3.2024",
+                                 "1 Jan 55",
+                                 "Tue, 5 Mar 2024",
+                                 "Mar 2024",
+                                 "[5/Mar/2024:10:00:00]",
+                                 "5:34",
+                                 "10.0.0.1",
+                                 "192.168.100.200",
+                                 "::1",
+                                 "a::",
+                                 "fe80::1",
+                                 "1.2.3",
+                                 "v1.2.3",
+                                 "1.9",
+                                 "May",
+                                 "sun",
+                                 "550e8400-e29b-41d4",
+                                 "12345678901234567e5",
+                                 "2B",
+                                 "1.2B",
+                                 "1.2m",
+                                 "2 million",
+                                 "3G",
+                                 "0",
+                                 "5 mg",
+                                 "3/8",
+                                 "5-9",
+                                 "555-0100",
+                                 "<5",
+                                 "about 5",
+                                 "72*",
+                                 "0x1f",
+                                 "=\"9\"",
+                                 "٩",
+                                 "3.9",
+                                 "3.10",
+                                 "1.004",
+                                 "03.2024",
+                                 "41:05",
+                                 "9:05",
+                                 "1:00:12",
+                                 "9 PM",
+                                 "an hour ago",
+                                 "in 2 days",
+                                 "Jan 20",
+                                 "Jan 99",
+                                 "Q1 2022",
+                                 "9 janv. 2023",
+                                 "ao\373t",
+                                 "mai",
+                                 "out",
+                                 "Montag",
+                                 "пн",
+                                 "1:2.0-1",
+                                 "2024-03-05 10:00 IST",
+                                 "12 Mill Road",
+                                 "9 Quay",
+                                 "Python 3.10",
+                                 "Fall 2021",
+                                 "X",
+                                 "chr1",
+                                 "ab1",
+                                 "1AB",
+                                 "500m",
+                                 "2-01",
+                                 "1-2 kg",
+                                 "9# note",
+                                 "<none>"};
+  return kCells;
 }
 
 TEST(Confirmation, NeverDiffersFromAProfile) {
   for_all([] {
     for (int round = 0; round < 8; ++round) {
       Strings kinds(1 + below(4));
-      for (std::string& kind : kinds) kind = one_of(specimens());
+      for (std::string& kind : kinds) kind = one_of(example_cells());
       Strings cells(1 + below(40));
       for (std::string& cell : cells) cell = one_in(2) ? kinds.front() : one_of(kinds);
       const CellRules rules{.missing = Strings(below(2), kinds.back()),
@@ -304,15 +304,15 @@ TEST(Confirmation, NeverDiffersFromAProfile) {
 }
 
 TEST(Profile, FiltersOutNoTypeThatFits) {
-  for (const std::string& specimen : specimens()) {
-    const ColumnStats profiled = TestColumn({specimen}, "").profile();
+  for (const std::string& example : example_cells()) {
+    const ColumnStats profiled = TestColumn({example}, "").profile();
     for (std::size_t i = 0; i < inferable_types().size(); ++i) {
       const Type& type = *inferable_types()[i];
       const ColumnStats own =
-          TestColumn({specimen}, "").encode({.type = std::string(type.facts().name)}).stats;
-      EXPECT_EQ(type.fitting(profiled.fits.at(i), {}, {profiled, first_clue(i)}),
-                type.fitting(own.fits.at(i), {}, {own, first_clue(i)}))
-          << specimen << " as " << type.facts().name;
+          TestColumn({example}, "").encode({.type = std::string(type.facts().name)}).stats;
+      EXPECT_EQ(type.fitting(profiled.fits.at(i), {}, profiled),
+                type.fitting(own.fits.at(i), {}, own))
+          << example << " as " << type.facts().name;
     }
   }
 }
@@ -335,7 +335,7 @@ TEST(ColumnStats, SamplesTheSameCellsForAnyCut) {
   const auto sampled = [&](std::size_t batch_size) {
     const ColumnStats stats = column.profile(batch_size);
     Strings all;
-    for (const Sampled& each : stats.sampled(CommonClue::kSuspect)) {
+    for (const Sampled& each : stats.sampled(CommonStat::kValueLike)) {
       all.push_back(fmt::format("{} {} {}", each.cell, each.offset, each.cells));
     }
     return all;
@@ -353,14 +353,14 @@ TEST(ColumnStats, OfACleanColumnAllocateNothing) {
 }
 
 TEST(ColumnStats, KeepsTheLowestOffsetsInAnyOrder) {
-  constexpr Clue kSymbol = CommonClue::kCount;
+  constexpr Stat kSymbol = NumberStat::kCurrency;
   ColumnStats stats;
   for (const auto& [offset, symbol] : {std::pair{9, "$"}, {7, "€"}, {8, "£"}, {3, "$"}, {5, "$"}}) {
     stats.note(kSymbol, offset, "cell", symbol);
   }
   EXPECT_EQ(stats.first(kSymbol)->offset, 3);
   EXPECT_EQ(stats.first_unlike(kSymbol)->label, "€");
-  EXPECT_EQ(stats.first(CommonClue::kMisfit), nullptr);
+  EXPECT_EQ(stats.first(CommonStat::kMisfit), nullptr);
 }
 
 }  // namespace

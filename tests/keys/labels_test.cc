@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "keys/support.h"
-#include "keys/types/calendar_names.h"
+#include "values/calendar_names.h"
 
 namespace rowsort::keys::test {
 namespace {
@@ -136,9 +136,11 @@ void expect_name_reads(std::string_view type, const char* language, icu::Unicode
   std::string text;
   name.findAndReplace(u".", u"").toUTF8String(text);
   if (text.size() < 2) return;
-  const CalendarName found = type == "month" ? month_named(text.substr(0, text.find('-')))
-                                             : weekday_named(text.substr(0, text.find('-')));
-  const auto index = std::ranges::find(name_languages(), language) - name_languages().begin();
+  const values::CalendarName found = type == "month"
+                                         ? values::month_named(text.substr(0, text.find('-')))
+                                         : values::weekday_named(text.substr(0, text.find('-')));
+  const auto index =
+      std::ranges::find(values::name_languages(), language) - values::name_languages().begin();
   EXPECT_EQ(found.number_in(static_cast<unsigned>(index)), number) << language << " " << text;
   const ColumnStats profiled = TestColumn({text}, "").profile();
   EXPECT_GT(std::accumulate(profiled.fits.begin(), profiled.fits.end(), std::uint64_t{0}), 0)
@@ -148,7 +150,7 @@ void expect_name_reads(std::string_view type, const char* language, icu::Unicode
 // This also shows that the filter hides no name.
 TEST(CalendarNames, AreThoseOfIcuInEveryLanguage) {
   using Symbols = icu::DateFormatSymbols;
-  for (const char* language : name_languages()) {
+  for (const char* language : values::name_languages()) {
     UErrorCode status = U_ZERO_ERROR;
     const Symbols symbols(icu::Locale(language), status);
     for (const auto context : {Symbols::FORMAT, Symbols::STANDALONE}) {

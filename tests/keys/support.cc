@@ -34,7 +34,7 @@ void require_order(std::string_view type, const Strings& cells,
   for (const bool descending : {false, true}) {
     const TestColumn column(cells, fmt::format(":{}{}", type, descending ? '-' : '+'));
     const auto [keys, stats] = column.encode(column.resolved());
-    if (const Example* misfit = stats.first(CommonClue::kMisfit))
+    if (const Example* misfit = stats.first(CommonStat::kMisfit))
       require(false, "misfit " + misfit->cell);
     require(stats.values == cells.size(), "a cell is missing");
     column.check_guess(column.resolved(), 3);

@@ -30,7 +30,7 @@ Batch::Batch(EncoderState& state, const Cells& cells, KeyBytes& out, ColumnStats
       stats_(stats),
       misfit_lead_(before_direction(kMisfitLead, state.key)),
       missing_byte_(missing_byte(state.key)) {
-  state.odd_cells.clear();
+  state.non_evidence.clear();
   out.bytes.resize(0);
   out.bounds.resize(cells.cells.size() + 1);
   out.bounds[0] = 0;
@@ -58,17 +58,17 @@ void Batch::encode_cell(std::size_t index) {
     ++stats_.values;
   } else {
     ++stats_.misfits;
-    stats_.note(CommonClue::kMisfit, cell.offset, text);
-    stats_.sample(CommonClue::kMisfit, random_rank(text), cell.offset, text);
-    cell.telling = false;
+    stats_.note(CommonStat::kMisfit, cell.offset, text);
+    stats_.sample(CommonStat::kMisfit, random_rank(text), cell.offset, text);
+    cell.is_evidence = false;
     bytes.resize(begin);
     bytes.push_back(misfit_lead_);
     cell.text = text;
     if (!state_.misfit_parser || !state_.misfit_parser->write(cell, bytes)) {
-      append_string(bytes, to_nfc(text, state_.scratch));
+      values::append_string(bytes, to_nfc(text, state_.scratch));
     }
   }
-  if (!cell.telling) state_.odd_cells.push_back(static_cast<std::uint32_t>(index));
+  if (!cell.is_evidence) state_.non_evidence.push_back(static_cast<std::uint32_t>(index));
   out_.bounds[index + 1] = static_cast<std::uint32_t>(bytes.size());
 }
 
@@ -93,7 +93,7 @@ std::size_t Batch::copy_cells() {
     }
     copy_over<32>(begin + used, cell.data(), cell.size());
     used += cell.size();
-    begin[used++] = kEndOfString;
+    begin[used++] = values::kEndOfString;
     ends[i] = static_cast<std::uint32_t>(used);
     empty += cell.empty() ? 1 : 0;
   }
@@ -108,7 +108,7 @@ void Batch::keep_copies(std::size_t empty) {
   if (missing == 0) return;
   for (std::size_t i = 0; i < cells_.cells.size(); ++i) {
     char& lead = out_.bytes[out_.bounds[i]];
-    lead = lead == kEndOfString ? missing_byte_ : lead;
+    lead = lead == values::kEndOfString ? missing_byte_ : lead;
   }
 }
 
@@ -117,7 +117,7 @@ void Batch::finish() {
     fail(kLimit, "a cell of {} is too long to sort as {}: its key would pass 4 GiB. Use {}.",
          label(state_.key), state_.type.facts().name, spelling(state_.key, "bytes"));
   }
-  if (state_.key.descending) invert(out_.bytes.begin(), out_.bytes.end());
+  if (state_.key.descending) values::invert(out_.bytes.begin(), out_.bytes.end());
 }
 
 }  // namespace rowsort::keys

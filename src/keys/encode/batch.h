@@ -11,8 +11,6 @@
 
 #include "keys/encode/cell_reader.h"
 #include "keys/encode/encoder.h"
-#include "keys/encode/sortable.h"
-#include "keys/type.h"
 
 namespace rowsort::keys {
 
@@ -22,10 +20,9 @@ struct EncoderState {
   const Type& type;
   std::unique_ptr<Parser> parser;
   CellReader& reader;
-  Clue first_clue;
   std::unique_ptr<Parser> misfit_parser{};  // with none, misfits are ordered as text
   // The last batch's misfits, and its values that were no evidence for the type. Ascending.
-  std::vector<std::uint32_t> odd_cells{};
+  std::vector<std::uint32_t> non_evidence{};
   std::string scratch{};
 };
 
@@ -64,9 +61,9 @@ class Batch {
   template <class Accept>
   bool encode_verbatim(Accept accept) {
     const std::size_t empty = copy_cells();
-    const ByteCensus census = take_census(out_.bytes.view());
-    if (census.to_escape != cells_.cells.size() ||
-        !accept(std::span(out_.bytes.data(), out_.bytes.size()), census.ascii)) {
+    const values::ByteCounts found = values::count_bytes(out_.bytes.view());
+    if (found.to_escape != cells_.cells.size() ||
+        !accept(std::span(out_.bytes.data(), out_.bytes.size()), found.ascii)) {
       out_.bytes.clear();
       return false;
     }
@@ -81,7 +78,7 @@ class Batch {
   [[nodiscard]] std::span<const std::string_view> cells() const { return cells_.cells; }
   // Of a cell that has been encoded.
   [[nodiscard]] bool is_value_so_far(std::size_t index) const;
-  [[nodiscard]] TypeRecorder stats() { return {stats_, state_.first_clue}; }
+  [[nodiscard]] ColumnStats& stats() { return stats_; }
 
  private:
   void encode_cell(std::size_t index);
@@ -98,23 +95,22 @@ class Batch {
   char missing_byte_;
 };
 
-// A fast path keeps no examples. It declines a batch's first cell with each clue, so that
+// A fast path keeps no examples. It declines a batch's first cell of each kind, so that
 // Parser::write() sees that one.
-class FirstClues {
+class FirstExamples {
  public:
-  static constexpr unsigned bit(Clue clue, bool present = true) {
-    assert(clue < 32);
-    return static_cast<unsigned>(present) << clue;
+  static constexpr std::uint64_t bit(Stat stat, bool present = true) {
+    return static_cast<std::uint64_t>(present) << stat % 64;  // no type has as many
   }
 
-  bool any_is_new(unsigned clues) {
-    if ((clues & ~seen_) == 0) return false;
-    seen_ |= clues;
+  bool any_is_new(std::uint64_t stats) {
+    if ((stats & ~seen_) == 0) return false;
+    seen_ |= stats;
     return true;
   }
 
  private:
-  unsigned seen_ = 0;
+  std::uint64_t seen_ = 0;
 };
 
 // The key of a missing cell, before any inversion for a descending key.
@@ -123,7 +119,7 @@ char missing_byte(const ColumnKey& key);
 // Whether a cell was a value, from its bytes. Not for an empty string.
 inline bool is_value(const KeyBytes& keys, std::size_t index) {
   const auto lead = static_cast<std::uint8_t>(keys.bytes[keys.bounds[index]]);
-  return lead >= kMinLead && lead <= kMaxLead;
+  return lead >= values::kMinLead && lead <= values::kMaxLead;
 }
 
 inline bool Batch::is_value_so_far(std::size_t index) const { return is_value(out_, index); }

@@ -7,7 +7,6 @@
 #include <array>
 
 #include "base/text.h"
-#include "keys/cursor.h"
 
 namespace rowsort::keys {
 namespace {
@@ -18,7 +17,7 @@ constexpr auto kMissingWords = std::to_array<std::string_view>(
      "#NUM!",     "#NULL!", "#SPILL!",   "#CALC!",        "#FIELD!", "#BLOCKED!",
      "#CONNECT!", "#BUSY!", "#UNKNOWN!", "#GETTING_DATA", "#ERROR!"});
 
-constexpr auto kReaderOpenings = std::to_array<Opening>({
+constexpr auto kReaderPrefixes = std::to_array<PrefixPattern>({
     {"n", "a/uoi"},
     {"\\#-.?*<\xE2"},
     {"=", "\""},
@@ -112,6 +111,6 @@ std::string_view CellReader::with_ascii_digits(std::string_view cell) {
   return to == begin ? cell : plain_.view();
 }
 
-std::span<const Opening> CellReader::openings() { return kReaderOpenings; }
+std::span<const PrefixPattern> CellReader::prefixes() { return kReaderPrefixes; }
 
 }  // namespace rowsort::keys

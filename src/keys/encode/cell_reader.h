@@ -8,9 +8,8 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "io/encoding.h"
-#include "keys/infer/opening.h"
 #include "keys/key.h"
-#include "keys/swar.h"
+#include "keys/types.h"
 
 namespace rowsort::keys {
 
@@ -51,7 +50,7 @@ class CellReader {
   }
 
   // How the cells begin that are missing as values but not as text, or that plain_value() changes.
-  static std::span<const Opening> openings();
+  static std::span<const PrefixPattern> prefixes();
 
  private:
   [[nodiscard]] bool is_missing_unless_digit(std::string_view cell) const;

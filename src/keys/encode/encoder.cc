@@ -8,7 +8,7 @@
 #include "keys/infer/examiner.h"
 #include "keys/infer/inference.h"
 #include "keys/types.h"
-#include "keys/types/leading_number.h"
+#include "keys/types/number_parser.h"
 
 namespace rowsort::keys {
 namespace {
@@ -41,19 +41,20 @@ class Encoder::Impl {
     encode_with(state_, batch, out, stats, plainly);
     if (!key_.type.name.empty()) return;
 
-    const std::uint64_t telling = stats.values + stats.misfits - before - state_.odd_cells.size();
+    const std::uint64_t evidence =
+        stats.values + stats.misfits - before - state_.non_evidence.size();
     const auto types = inferable_types();
     const auto own = std::find(types.begin(), types.end(), &state_.type);
     if (own == types.end()) {
       examiner_.take_shape(batch, stats);
       if (resolved_.type == "chrom") {
-        stats.unexamined += telling;  // its shape alone decides
+        stats.unexamined += evidence;  // its shape alone decides
       } else {
-        examiner_.defend_text(batch, telling, stats);
+        examiner_.verify_text(batch, evidence, stats);
       }
     } else {
-      stats.fits[static_cast<std::size_t>(own - types.begin())] += telling;
-      examiner_.defend_type(state_.type, batch, out, state_.odd_cells, telling, stats);
+      stats.fits[static_cast<std::size_t>(own - types.begin())] += evidence;
+      examiner_.verify_type(state_.type, batch, out, state_.non_evidence, evidence, stats);
     }
   }
 
@@ -65,7 +66,7 @@ class Encoder::Impl {
 
   void profile(const Cells& batch, ColumnStats& stats) { examiner_.profile(batch, stats); }
   void skim(const Cells& batch, ColumnStats& stats) {
-    // A type that was given needs its clues however few cells fit, or else has no use for any.
+    // A type that was given needs its stats however few cells fit, or else has no use for any.
     if (key_.type.name.empty()) {
       examiner_.skim(batch, stats);
     } else if (type_named(key_.type.name).inferable()) {
@@ -78,11 +79,8 @@ class Encoder::Impl {
 
  private:
   EncoderState state_for(const Type& type) {
-    return {key_,
-            type,
-            type.parser(spec_of(key_, rules_, resolved_), resolved_),
-            reader_,
-            first_clue(type),
+    return {key_, type, type.parser(spec_of(key_, rules_, resolved_), resolved_), reader_,
+
             key_.type.is_lenient ? lenient_parser() : nullptr};
   }
 

@@ -9,7 +9,6 @@
 #include "base/buffer.h"
 #include "keys/infer/column_stats.h"
 #include "keys/key.h"
-#include "keys/resolved_type.h"
 
 namespace rowsort::keys {
 

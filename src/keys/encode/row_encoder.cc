@@ -1,5 +1,7 @@
 #include "keys/encode/row_encoder.h"
 
+#include <cstring>
+
 #include "base/fail.h"
 #include "keys/infer/inference.h"
 

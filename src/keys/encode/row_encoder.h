@@ -10,7 +10,7 @@
 
 #include "base/fields.h"
 #include "keys/encode/encoder.h"
-#include "keys/let/term.h"
+#include "keys/let/definitions.h"
 
 namespace rowsort::keys {
 

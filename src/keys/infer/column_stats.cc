@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 
 namespace rowsort::keys {
 namespace {
@@ -41,19 +40,19 @@ void ColumnStats::add(const ColumnStats& later) {
     for (std::size_t i = 0; i < ours.words.size(); ++i) ours.words[i] |= theirs.words[i];
   }
   for (const Sampled& theirs : later.samples) {
-    sample(theirs.clue, theirs.rank, theirs.offset, theirs.cell, theirs.cells);
+    sample(theirs.stat, theirs.rank, theirs.offset, theirs.cell, theirs.cells);
   }
   for (const Example& example : later.examples) {
-    note(example.clue, example.offset, example.cell, example.label);
+    note(example.stat, example.offset, example.cell, example.label);
   }
 }
 
-void ColumnStats::note(Clue clue, std::uint64_t offset, std::string_view cell,
+void ColumnStats::note(Stat stat, std::uint64_t offset, std::string_view cell,
                        std::string_view label) {
   Example* rival = nullptr;  // the one with this label, or else the later of two
   int kept = 0;
   for (Example& example : examples) {
-    if (example.clue != clue) continue;
+    if (example.stat != stat) continue;
     if (example.label.size() == label.size() && std::ranges::equal(example.label, label)) {
       rival = &example;
       kept = 2;
@@ -66,42 +65,42 @@ void ColumnStats::note(Clue clue, std::uint64_t offset, std::string_view cell,
   } else if (rival->offset <= offset) {
     return;
   }
-  *rival = {clue, offset, std::string(cell.substr(0, kMaxKept)), std::string(label)};
+  *rival = {stat, offset, std::string(cell.substr(0, kMaxKept)), std::string(label)};
 }
 
-const Example* ColumnStats::first(Clue clue) const {
+const Example* ColumnStats::first(Stat stat) const {
   const Example* lowest = nullptr;
   for (const Example& example : examples) {
-    if (example.clue != clue) continue;
+    if (example.stat != stat) continue;
     if (lowest == nullptr || example.offset < lowest->offset) lowest = &example;
   }
   return lowest;
 }
 
-const Example* ColumnStats::first_unlike(Clue clue) const {
-  const Example* lowest = first(clue);
+const Example* ColumnStats::first_unlike(Stat stat) const {
+  const Example* lowest = first(stat);
   for (const Example& example : examples) {
-    if (example.clue == clue && &example != lowest) return &example;
+    if (example.stat == stat && &example != lowest) return &example;
   }
   return nullptr;
 }
 
-void ColumnStats::sample(Clue clue, std::uint64_t rank, std::uint64_t offset, std::string_view cell,
+void ColumnStats::sample(Stat stat, std::uint64_t rank, std::uint64_t offset, std::string_view cell,
                          std::uint64_t cells) {
-  const auto begin = std::ranges::lower_bound(samples, clue, {}, &Sampled::clue);
+  const auto begin = std::ranges::lower_bound(samples, stat, {}, &Sampled::stat);
   const bool is_full =
-      samples.end() - begin >= std::ptrdiff_t{kMaxSampled} && begin[kMaxSampled - 1].clue == clue;
+      samples.end() - begin >= std::ptrdiff_t{kMaxSampled} && begin[kMaxSampled - 1].stat == stat;
   if (is_full && begin[kMaxSampled - 1].rank < rank) return;
   auto at = std::partition_point(begin, samples.end(), [&](const Sampled& other) {
-    return other.clue == clue && other.rank < rank;
+    return other.stat == stat && other.rank < rank;
   });
-  if (at == samples.end() || at->clue != clue || at->rank != rank) {
+  if (at == samples.end() || at->stat != stat || at->rank != rank) {
     if (is_full) {
       std::rotate(at, begin + kMaxSampled - 1, begin + kMaxSampled);
     } else {
       at = samples.emplace(at);
     }
-    *at = {clue, rank, 0, offset, std::string(cell.substr(0, kMaxKept))};
+    *at = {stat, rank, 0, offset, std::string(cell.substr(0, kMaxKept))};
   } else if (offset < at->offset) {
     at->offset = offset;
     at->cell = cell.substr(0, kMaxKept);
@@ -109,20 +108,20 @@ void ColumnStats::sample(Clue clue, std::uint64_t rank, std::uint64_t offset, st
   at->cells += cells;
 }
 
-std::span<const Sampled> ColumnStats::sampled(Clue clue) const {
-  return {std::ranges::lower_bound(samples, clue, {}, &Sampled::clue),
-          std::ranges::upper_bound(samples, clue, {}, &Sampled::clue)};
+std::span<const Sampled> ColumnStats::sampled(Stat stat) const {
+  return {std::ranges::lower_bound(samples, stat, {}, &Sampled::stat),
+          std::ranges::upper_bound(samples, stat, {}, &Sampled::stat)};
 }
 
-void ColumnStats::insert(Clue clue, std::uint32_t member) {
-  Block& block = block_with(blocks, std::uint64_t{clue} << 32 | member / kBlockBits);
+void ColumnStats::insert(Stat stat, std::uint32_t member) {
+  Block& block = block_with(blocks, std::uint64_t{stat} << 32 | member / kBlockBits);
   block.words[member % kBlockBits / 64] |= 1ULL << (member % 64);
 }
 
-std::vector<std::uint32_t> ColumnStats::members(Clue clue) const {
+std::vector<std::uint32_t> ColumnStats::members(Stat stat) const {
   std::vector<std::uint32_t> found;
   for (const Block& block : blocks) {
-    for (std::uint32_t bit = 0; block.id >> 32 == clue && bit < kBlockBits; ++bit) {
+    for (std::uint32_t bit = 0; block.id >> 32 == stat && bit < kBlockBits; ++bit) {
       if ((block.words[bit / 64] >> (bit % 64) & 1) == 0) continue;
       found.push_back(static_cast<std::uint32_t>(block.id) * kBlockBits + bit);
     }

@@ -1,26 +1,48 @@
 #include "keys/infer/examiner.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "base/text.h"
-#include "keys/cursor.h"
 #include "keys/encode/batch.h"
-#include "keys/infer/net.h"
-#include "keys/lanes.h"
+#include "keys/encode/cell_reader.h"
+#include "keys/infer/value_like.h"
 #include "keys/types.h"
 
 namespace rowsort::keys {
 namespace {
 
-// UUIDs and hashes are common keys, and open as numbers do. But no type has a value that starts
+using swar::Lanes;
+
+// Of what values::take_qualifier() takes.
+constexpr auto kQualifierPrefixes = std::to_array<PrefixPattern>({{"<>~\xE2"},
+                                                                  {"a", "blrp", "omp", "uvor"},
+                                                                  {"u", "np", "d ", "et"},
+                                                                  {"blf", "e", "lsw", "ose"},
+                                                                  {"mo", "ov", "re", "er"},
+                                                                  {"nc", "ei", "ar", "rc"},
+                                                                  {"c", "a.", "0123456789. "},
+                                                                  {"=", kDigits}});
+
+void allow(std::string_view bytes, PrefixFilter::Bits bit, std::span<PrefixFilter::Bits> table) {
+  if (bytes.empty()) {
+    for (PrefixFilter::Bits& bits : table) bits |= bit;
+  }
+  for (const char c : bytes) {
+    table[static_cast<std::uint8_t>(c)] |= bit;
+    if (is_letter(c)) table[static_cast<std::uint8_t>(c & ~0x20)] |= bit;
+  }
+}
+
+// UUIDs and hashes are common keys, and start as numbers do. But no type has a value that starts
 // with sixteen hexadecimal digits or hyphens, among which a digit follows an a, b, c or f.
 bool is_hexadecimal_id(std::string_view cell) {
   if (cell.size() <= sizeof(Lanes)) return false;
   const auto bytes = load<Lanes>(cell.data());
   const Lanes letter = (bytes | 0x20) - 'a';
   const auto digit_follows = load<Lanes>(cell.data() + 1) - '0' < 10;
-  return !any_of(~((bytes - '0' < 10) | (letter < 6) | (bytes == '-'))) &&
-         any_of(((letter < 3) | (letter == 5)) & digit_follows);
+  return !swar::any_of(~((bytes - '0' < 10) | (letter < 6) | (bytes == '-'))) &&
+         swar::any_of(((letter < 3) | (letter == 5)) & digit_follows);
 }
 
 // Digits, with at most one point among them.
@@ -33,13 +55,54 @@ bool is_bare_number(std::string_view text) {
 
 }  // namespace
 
+const PrefixFilter& PrefixFilter::shared(bool utf8) {
+  static const PrefixFilter kForUtf8(true);
+  static const PrefixFilter kForSingleBytes(false);
+  return utf8 ? kForUtf8 : kForSingleBytes;
+}
+
+PrefixFilter::PrefixFilter(bool utf8) : utf8_(utf8) {
+  const Bits qualifiers = add(kQualifierPrefixes);
+  const auto types = inferable_types();
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    const Type::Facts& facts = types[i]->facts();
+    of_type_.at(i) = add(facts.prefixes) | (facts.starts_with_name ? kName : 0) |
+                     (facts.starts_with_qualifier ? qualifiers : 0);
+    if (facts.fits_bare_numbers) of_bare_numbers_ |= of_type_[i] & ~qualifiers;
+  }
+  add(CellReader::prefixes());
+  add(value_like_prefixes());
+
+  // Decoding may turn a byte above ASCII into a symbol. The exception is one that can start a UTF-8
+  // character: in Windows-1252 those are letters, × and ÷.
+  std::fill(allowed_[0].begin() + 0x80, allowed_[0].begin() + (utf8 ? 0xC0 : 0x100), ~kName);
+}
+
+PrefixFilter::Bits PrefixFilter::add(std::span<const PrefixPattern> prefixes) {
+  Bits added = 0;
+  for (const PrefixPattern& pattern : prefixes) {
+    if (next_bit_ == 0) throw std::logic_error("PrefixFilter::Bits is too narrow for the types");
+    for (std::size_t i = 0; i < pattern.size(); ++i) {
+      allow(pattern[i], next_bit_, allowed_[i]);
+      // A space or a digit may be another script's.
+      if (i == 0 || !is_ascii(pattern[0].front()) || std::ranges::all_of(pattern[i], is_letter)) {
+        continue;
+      }
+      for (std::size_t byte = 0x80; byte < 0x100; ++byte) allowed_[i][byte] |= next_bit_;
+    }
+    added |= next_bit_;
+    next_bit_ <<= 1;
+  }
+  return added;
+}
+
 inline bool Examiner::is_missing_text(std::string_view cell) {
   return cell.empty() || (reader_.has_named() && reader_.is_named_missing(reader_.decode(cell)));
 }
 
 inline bool Examiner::plainly_fits_none(std::string_view cell) {
   if (is_missing_text(cell)) return false;
-  if (filter_.openings_of(cell) != 0) return is_hexadecimal_id(cell);
+  if (filter_.prefixes_of(cell) != 0) return is_hexadecimal_id(cell);
   return !may_be_labelled_value(cell);
 }
 
@@ -50,15 +113,15 @@ Examiner::Finding Examiner::examine(const Cells& batch, std::size_t index, const
   if (reader_.is_missing_value(written)) return Finding::kMissing;
   ++stats.examined;
   const std::uint64_t offset = batch.offset(index);
-  if (in_profile) stats.sample(CommonClue::kAnyCell, random_rank(written), offset, written);
+  if (in_profile) stats.sample(CommonStat::kAnyCell, random_rank(written), offset, written);
   Finding finding = Finding::kFitsNone;
   const std::string_view text = reader_.plain_value(written, swar::is_ascii(written));
-  OpeningFilter::Bits openings = filter_.openings_of(text);
-  if (is_bare_number(text)) openings &= filter_.openings_of_bare_numbers();
+  PrefixFilter::Bits prefixes = filter_.prefixes_of(text);
+  if (is_bare_number(text)) prefixes &= filter_.prefixes_of_bare_numbers();
   const auto types = inferable_types();
   for (std::size_t i = 0; i < types.size(); ++i) {
-    if ((openings & filter_.openings_of_type(i)) == 0 || types[i] == except) continue;
-    Cell cell{text, written, offset, reader_.rules(), {stats, first_clue(i)}};
+    if ((prefixes & filter_.prefixes_of_type(i)) == 0 || types[i] == except) continue;
+    Cell cell{text, written, offset, reader_.rules(), stats};
     cell.in_profile = in_profile;
     scratch_.clear();
     if (types[i]->examine(cell, scratch_)) {
@@ -66,7 +129,7 @@ Examiner::Finding Examiner::examine(const Cells& batch, std::size_t index, const
       finding = Finding::kFitsSome;
     }
   }
-  if (except == nullptr && !is_plain && count_suspect(text, written, offset, stats))
+  if (except == nullptr && !is_plain && count_value_like(text, written, offset, stats))
     return Finding::kFitsSome;
   return finding;
 }
@@ -88,7 +151,7 @@ Examiner::Finding Examiner::examine_text(const Cells& batch, std::size_t index,
     return Finding::kFitsNone;
   }
   const Finding finding = examine(batch, index, nullptr, stats);
-  // A cell with digits may leave a clue even though it fits nothing.
+  // A cell with digits may be counted in some stat even though it fits nothing.
   if (finding == Finding::kFitsNone && swar::is_ascii(cell) &&
       std::ranges::none_of(cell, is_digit)) {
     remembered = cell;
@@ -118,14 +181,14 @@ void Examiner::skim(const Cells& batch, ColumnStats& stats) {
     stats.examined += batch.cells.size();
     return;
   }
-  // An exception turns the net off, and text is never tried anyway.
+  // An exception turns the count of value-like cells off, and text is never tried anyway.
   const Type* const text = all_types()[inferable_types().size()];
   for (std::size_t i = 0; i < batch.cells.size(); ++i) examine(batch, i, text, stats);
 }
 
-// Text stands if half of the cells fit nothing and pass the net. Aiming higher leaves slack for
-// batches that fall short.
-void Examiner::defend_text(const Cells& batch, std::uint64_t values, ColumnStats& stats) {
+// Text stands if half of the cells fit nothing and are not value-like. Aiming higher leaves slack
+// for batches that fall short.
+void Examiner::verify_text(const Cells& batch, std::uint64_t values, ColumnStats& stats) {
   const std::span<const std::string_view> cells = batch.cells;
   const std::uint64_t goal = values - values * 2 / 5;
   std::uint64_t fit_none = 0;
@@ -143,20 +206,21 @@ void Examiner::defend_text(const Cells& batch, std::uint64_t values, ColumnStats
   stats.unexamined += left;
 }
 
-// Another type gains on this one only through an odd cell that it fits, and falls behind with each
-// examined value that it does not fit. The first type wins a tie, so it needs no lead.
-void Examiner::defend_type(const Type& type, const Cells& batch, const KeyBytes& keys,
-                           std::span<const std::uint32_t> odd_cells, std::uint64_t telling,
+// Another type gains on this one only through a non-evidence cell that it fits, and falls behind
+// with each examined value that it does not fit. The first type wins a tie, so it needs no lead.
+void Examiner::verify_type(const Type& type, const Cells& batch, const KeyBytes& keys,
+                           std::span<const std::uint32_t> non_evidence, std::uint64_t evidence,
                            ColumnStats& stats) {
   std::uint64_t wanted = &type == inferable_types().front() ? 0 : 1;
-  for (const std::uint32_t index : odd_cells) {
+  for (const std::uint32_t index : non_evidence) {
     if (examine(batch, index, &type, stats) == Finding::kFitsSome) wanted += 2;
   }
   // A value that fits another type too may prove nothing, so a few more tries are allowed.
   std::uint64_t tries = wanted + (stats.unexamined == 0 ? 8 : 0);
-  std::uint64_t left = telling;
+  std::uint64_t left = evidence;
   for (std::size_t i = 0; i < batch.cells.size() && wanted > 0 && tries > 0; ++i) {
-    if (!is_value(keys, i) || std::binary_search(odd_cells.begin(), odd_cells.end(), i)) continue;
+    if (!is_value(keys, i) || std::binary_search(non_evidence.begin(), non_evidence.end(), i))
+      continue;
     if (examine(batch, i, &type, stats) == Finding::kFitsNone) --wanted;
     --tries;
     --left;

@@ -5,10 +5,9 @@
 
 #include "base/text.h"
 #include "keys/encode/encoder.h"
-#include "keys/infer/misfit_warning.h"
-#include "keys/infer/net.h"
-#include "keys/infer/net_warning.h"
 #include "keys/infer/trial.h"
+#include "keys/infer/value_like.h"
+#include "keys/infer/warnings.h"
 #include "keys/let/amount_keys.h"
 #include "keys/types.h"
 
@@ -16,29 +15,28 @@ namespace rowsort::keys {
 namespace {
 
 // A type, and how many cells fit it.
-struct Standing {
+struct TypeCount {
   const Type* type = nullptr;
   std::uint64_t cells = 0;
 };
 
 // Takes the worst case for the type that was encoded: that each unexamined cell fits all the
 // others. A profile has none unexamined.
-Standing standing_of(std::size_t index, const CellRules& rules, const ColumnStats& stats,
-                     const Type* encoded_as) {
+TypeCount count_for(std::size_t index, const CellRules& rules, const ColumnStats& stats,
+                    const Type* encoded_as) {
   const Type* type = inferable_types()[index];
-  const TypeStats own(stats, first_clue(index));
   if (type == encoded_as || stats.unexamined == 0) {
-    return {type, type->fitting(stats.fits[index], rules, own)};
+    return {type, type->fitting(stats.fits[index], rules, stats)};
   }
-  return {type, type->most_fitting(stats.fits[index], rules, own) + stats.unexamined};
+  return {type, type->most_fitting(stats.fits[index], rules, stats) + stats.unexamined};
 }
 
 // Empty if no type fits most cells.
 std::string_view infer(const CellRules& rules, const ColumnStats& stats, const Type* encoded_as) {
-  Standing best;
+  TypeCount best;
   for (std::size_t i = 0; i < inferable_types().size(); ++i) {
-    const Standing standing = standing_of(i, rules, stats, encoded_as);
-    if (standing.cells > best.cells) best = standing;
+    const TypeCount counted = count_for(i, rules, stats, encoded_as);
+    if (counted.cells > best.cells) best = counted;
   }
   const bool majority = best.cells * 2 > stats.examined + stats.unexamined;
   return majority ? best.type->facts().name : "";
@@ -50,14 +48,14 @@ std::string_view infer_amount(const CellRules& rules, const ColumnStats& stats,
                               const Type* encoded_as) {
   const Type& number = type_named("number");
   ResolvedType as_number;
-  number.resolve({}, rules, {stats, first_clue(number)}, as_number);
+  number.resolve({}, rules, stats, as_number);
   const bool yields_ties = !as_number.unit.empty() && as_number.unit != "m";  // metres, more likely
-  Standing best{&number, 0};
+  TypeCount best{&number, 0};
   for (std::size_t i = 0; i < inferable_types().size(); ++i) {
     if (!has_amounts(inferable_types()[i]->facts().name)) continue;
-    const Standing standing = standing_of(i, rules, stats, encoded_as);
+    const TypeCount counted = count_for(i, rules, stats, encoded_as);
     const bool wins_tie = yields_ties && best.type == &number && best.cells > 0;
-    if (standing.cells + (wins_tie ? 1 : 0) > best.cells) best = standing;
+    if (counted.cells + (wins_tie ? 1 : 0) > best.cells) best = counted;
   }
   return best.type->facts().name;
 }
@@ -84,16 +82,8 @@ ResolvedType resolve_type(const ColumnKey& key, const CellRules& rules, const Co
   if (rules.ignore_case && !key.is_identity && resolved.type == "text") resolved.type = "nocase";
   const Type& type = type_named(resolved.type);
   resolved.ignores_case = rules.ignore_case && type.facts().may_ignore_case;
-  type.resolve(key.type, rules, {stats, first_clue(type)}, resolved);
+  type.resolve(key.type, rules, stats, resolved);
   return resolved;
-}
-
-Column column_of(const ColumnKey& key, const CellRules& rules, const ResolvedType& resolved,
-                 const ColumnStats& encoded, const ColumnStats* profiled) {
-  const Clue base = first_clue(type_named(resolved.type));
-  Column column{key, rules, resolved, {encoded, base}, std::nullopt};
-  if (profiled != nullptr) column.profiled.emplace(*profiled, base);
-  return column;
 }
 
 // Whether the key is text only because no type fits.
@@ -104,23 +94,23 @@ bool falls_back(const ColumnKey& key, const Type& type) {
 // Numbers take no shape as they are encoded, but X and MT among them are misfits.
 bool may_be_chromosomes(const ColumnKey& key, const CellRules& rules, const ColumnStats& encoded) {
   return infers_order(key) && rules.collate.name.empty() && encoded.misfits != 0 &&
-         std::ranges::all_of(encoded.sampled(CommonClue::kMisfit), TextShape::is_chromosome,
+         std::ranges::all_of(encoded.sampled(CommonStat::kMisfit), TextShape::is_chromosome,
                              &Sampled::cell);
 }
 
 // Of the other types that would order a sample of the cells differently, the one that most fit.
-Standing runner_up(const Column& column, const ColumnStats& profiled) {
-  Specimens some({profiled, 0}, {CommonClue::kAnyCell});
-  for (const Sampled& misfit : column.encoded.all().sampled(CommonClue::kMisfit)) {
+TypeCount runner_up(const TypedColumn& column, const ColumnStats& profiled) {
+  SampledCells some(profiled, {CommonStat::kAnyCell});
+  for (const Sampled& misfit : column.encoded.sampled(CommonStat::kMisfit)) {
     some.cells.push_back(misfit.cell);
   }
   const Trial chosen(some.cells, column.key.type, column.rules, column.resolved);
-  Standing best;
+  TypeCount best;
   for (std::size_t i = 0; i < inferable_types().size(); ++i) {
-    const Standing other = standing_of(i, column.rules, profiled, nullptr);
+    const TypeCount other = count_for(i, column.rules, profiled, nullptr);
     ResolvedType resolved{.type = std::string(other.type->facts().name)};
     if (other.cells <= best.cells || resolved.type == column.resolved.type) continue;
-    other.type->resolve({}, column.rules, {profiled, first_clue(i)}, resolved);
+    other.type->resolve({}, column.rules, profiled, resolved);
     if (chosen.reversed_by(Trial(some.cells, {}, column.rules, resolved))) best = other;
   }
   return best;
@@ -136,22 +126,20 @@ bool confirms(const ColumnKey& key, const CellRules& rules, const ResolvedType& 
               const ColumnStats& encoded) {
   const Type& type = type_named(resolved.type);
   return resolve_type(key, rules, encoded, &type) == resolved &&
-         !type.needs_profile(key, rules, resolved, {encoded, first_clue(type)}) &&
+         !type.needs_profile({key, rules, resolved, encoded}) &&
          !(resolved.type == "number" && may_be_chromosomes(key, rules, encoded)) &&
-         !(falls_back(key, type) && net_needs_profile(encoded));
+         !(falls_back(key, type) && fallback_needs_profile(encoded));
 }
 
 std::vector<std::string> diagnose(const ColumnKey& key, const CellRules& rules,
                                   const ResolvedType& resolved, const ColumnStats& encoded,
                                   const ColumnStats* profiled, const Locate& locate) {
   const Type& type = type_named(resolved.type);
-  const Column column = column_of(key, rules, resolved, encoded, profiled);
+  const TypedColumn column{key, rules, resolved, encoded, profiled};
   std::vector<std::string> warnings = type.diagnose(column, locate);
   if (encoded.misfits != 0) warnings.push_back(misfit_warning(type, column, locate));
-  if (falls_back(key, type)) {
-    std::string warning = net_warning(column, profiled != nullptr ? *profiled : encoded, locate);
-    if (!warning.empty()) warnings.push_back(std::move(warning));
-  }
+  if (falls_back(key, type)) warnings.push_back(fallback_warning(column, locate));
+  std::erase(warnings, "");
   return warnings;
 }
 
@@ -162,7 +150,7 @@ KeyReport describe(const ColumnKey& key, const CellRules& rules, const ResolvedT
   report.position = key.column + 1;
   report.column = key.name.empty() ? std::to_string(report.position) : key.name;
   report.type = type_spelling(resolved.type, spec_of(key, rules, resolved).argument);
-  report.detail = type.detail(column_of(key, rules, resolved, encoded, profiled));
+  report.detail = type.detail({key, rules, resolved, encoded, profiled});
   report.inferred = key.type.name.empty();
   report.descending = key.descending;
   report.nulls_first = key.nulls_first;
@@ -170,7 +158,7 @@ KeyReport describe(const ColumnKey& key, const CellRules& rules, const ResolvedT
   report.misfits = encoded.misfits;
   report.missing = encoded.missing;
   if (profiled == nullptr) return report;
-  const Standing second = runner_up(column_of(key, rules, resolved, encoded, profiled), *profiled);
+  const TypeCount second = runner_up({key, rules, resolved, encoded, profiled}, *profiled);
   if (second.type != nullptr) {
     report.runner_up = second.type->facts().name;
     report.runner_up_values = second.cells;

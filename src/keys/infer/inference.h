@@ -3,14 +3,12 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "keys/infer/column_stats.h"
 #include "keys/key.h"
-#include "keys/resolved_type.h"
 #include "rowsort/report.h"
 
 namespace rowsort::keys {
@@ -32,6 +30,11 @@ bool confirms(const ColumnKey& key, const CellRules& rules, const ResolvedType& 
 std::vector<std::string> diagnose(const ColumnKey& key, const CellRules& rules,
                                   const ResolvedType& resolved, const ColumnStats& encoded,
                                   const ColumnStats* profiled, const Locate& locate);
+
+// Lists, and keys that sort's flags have typed, promise no type: words may follow their values.
+// Whether a key's misfits are only words, in the order that people expect, and so need no warning.
+bool are_stray_words(const ColumnKey& key, const CellRules& rules, const ResolvedType& resolved,
+                     const ColumnStats& encoded);
 
 // The runner-up is filled in only from `profiled`, and only if it would change the order.
 KeyReport describe(const ColumnKey& key, const CellRules& rules, const ResolvedType& resolved,

@@ -1,22 +1,18 @@
-#include "keys/infer/misfit_warning.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <span>
 
 #include "base/text.h"
-#include "keys/cursor.h"
-#include "keys/infer/format_guess.h"
 #include "keys/infer/trial.h"
+#include "keys/infer/warnings.h"
 #include "keys/types.h"
-#include "keys/types/marks.h"
 
 namespace rowsort::keys {
 namespace {
 
 // For a key whose type reads none of its cells.
-std::string other_type_cure(const Column& column, std::span<const std::string> misfits) {
+std::string other_type_cure(const TypedColumn& column, std::span<const std::string> misfits) {
   const auto date = guess_date_type(misfits, column.rules);
   for (const Type* other : inferable_types()) {
     if (date && column.resolved.type == "date") break;  // so 20/01 is no fraction
@@ -38,13 +34,13 @@ std::string other_type_cure(const Column& column, std::span<const std::string> m
 }
 
 // For a mark that the user gave, and that no value needs.
-std::string other_mark_cure(const Column& column, std::span<const std::string> misfits) {
+std::string other_mark_cure(const TypedColumn& column, std::span<const std::string> misfits) {
   if (column.rules.decimal == 0) return {};
   ResolvedType other = column.resolved;
   other.decimal = column.rules.decimal == '.' ? ',' : '.';
   if (!Trial(misfits, column.key.type, column.rules, other).fits_all()) return {};
-  // Only a type that reads marks gets this far, and only such a type has this count.
-  if (column.encoded.count(only_under(0, column.rules.decimal)) != 0) return {};
+  const std::optional<Stat> marks = type_named(other.type).facts().marks;
+  if (!marks || column.encoded.count(only_under(*marks, column.rules.decimal)) != 0) return {};
   return fmt::format("Use --decimal {} if that is their mark.",
                      other.decimal == '.' ? "point" : "comma");
 }
@@ -69,10 +65,10 @@ std::string missing_cure(std::span<const std::string> misfits, const CellRules& 
   return fmt::format("Use{} if {} for no value.", options, is_one ? "that stands" : "those stand");
 }
 
-std::string operand_warning(const Type& type, const Column& column, const Locate& locate) {
-  const ColumnStats& stats = column.encoded.all();
-  const Example& first = *stats.first(CommonClue::kMisfit);
-  const std::vector<std::string> misfits = Specimens({stats, 0}, {CommonClue::kMisfit}).cells;
+std::string operand_warning(const Type& type, const TypedColumn& column, const Locate& locate) {
+  const ColumnStats& stats = column.encoded;
+  const Example& first = *stats.first(CommonStat::kMisfit);
+  const std::vector<std::string> misfits = sampled_misfits(stats);
   const bool is_one = stats.misfits == 1;
   std::string cure = other_mark_cure(column, misfits);
   if (cure.empty() && stats.values > 0) cure = missing_cure(misfits, column.rules);
@@ -83,15 +79,15 @@ std::string operand_warning(const Type& type, const Column& column, const Locate
                      is_one ? "" : "first: ", in_quotes(first.cell), is_one ? "is" : "are", cure);
 }
 
-std::string cure_of(const Type& type, const Column& column) {
-  const ColumnStats& stats = column.encoded.all();
-  const std::vector<std::string> misfits = Specimens({stats, 0}, {CommonClue::kMisfit}).cells;
+std::string cure_of(const Type& type, const TypedColumn& column) {
+  const ColumnStats& stats = column.encoded;
+  const std::vector<std::string> misfits = sampled_misfits(stats);
   std::string cure = type.cure(column, misfits);
   if (cure.empty()) cure = other_mark_cure(column, misfits);
   if (cure.empty() && stats.values == 0) cure = other_type_cure(column, misfits);
   if (!cure.empty()) return cure;
   // April, May and June may be people, like the others.
-  if (type.facts().opens_with_name && type.facts().name != "date" && misfits.size() > 1 &&
+  if (type.facts().starts_with_name && type.facts().name != "date" && misfits.size() > 1 &&
       column.key.type.name.empty()) {
     return fmt::format("Use {} if these are not {} at all.", spelling(column.key, "alpha"),
                        type.facts().values);
@@ -102,13 +98,18 @@ std::string cure_of(const Type& type, const Column& column) {
                      stats.misfits == 1 ? "it" : "them", spelling(column.key, "alpha"));
 }
 
+// As a file's name among years, and unlike a value that is spelt wrongly.
+bool is_stray_word(std::string_view cell) {
+  return std::ranges::none_of(cell, is_digit) || (is_letter(cell[0]) && first_word(cell) == cell);
+}
+
 }  // namespace
 
-std::string misfit_warning(const Type& type, const Column& column, const Locate& locate) {
+std::string misfit_warning(const Type& type, const TypedColumn& column, const Locate& locate) {
   if (column.key.use == ColumnKey::Use::kAmount) return operand_warning(type, column, locate);
   const Type::Facts& facts = type.facts();
-  const ColumnStats& stats = column.encoded.all();
-  const Example& first = *stats.first(CommonClue::kMisfit);
+  const ColumnStats& stats = column.encoded;
+  const Example& first = *stats.first(CommonStat::kMisfit);
   const std::string misfits =
       stats.misfits == 1
           ? fmt::format("1 cell is not {} ({}); it sorts", facts.a_value, in_quotes(first.cell))
@@ -118,6 +119,28 @@ std::string misfit_warning(const Type& type, const Column& column, const Locate&
                                             : fmt::format("is sorted by {}", facts.values);
   return fmt::format("{}: {} {}, but {} after the {}. {}", locate(first.offset), label(column.key),
                      kind, misfits, facts.values, cure_of(type, column));
+}
+
+bool are_stray_words(const ColumnKey& key, const CellRules& rules, const ResolvedType& resolved,
+                     const ColumnStats& encoded) {
+  const std::vector<std::string> misfits = sampled_misfits(encoded);
+  if (misfits.empty()) return false;
+  const auto trial = [&](std::string_view type) {
+    return Trial(misfits, {.name = std::string(type)}, rules);
+  };
+  if (encoded.values > 0) {
+    // April, May and June may be people, like the others.
+    if (!key.type.is_lenient && resolved.type == "month") return false;
+    return std::ranges::all_of(misfits, is_stray_word) &&
+           (key.type.is_lenient || !trial("text").reversed_by(trial("alpha")));
+  }
+  // -n and -V also ask for the numbers in words to count by value, as they do in `alpha`.
+  const auto orders_otherwise = [&](const Type* type) {
+    const Trial other = trial(type->facts().name);
+    return other.fits_all() && other.reversed_by(trial("alpha"));
+  };
+  return key.type.is_lenient && (resolved.type == "number" || resolved.type == "version") &&
+         std::ranges::none_of(inferable_types(), orders_otherwise);
 }
 
 }  // namespace rowsort::keys

@@ -4,11 +4,13 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
-#include "keys/cursor.h"
-#include "keys/lanes.h"
+#include "values/cursor.h"
+#include "values/swar.h"
 
 namespace rowsort::keys {
 namespace {
+
+using swar::Lanes;
 
 // Short of the run of digits that `alpha` cuts.
 constexpr std::size_t kLongestPattern = 128;
@@ -30,7 +32,7 @@ bool has_pattern(std::string_view cell, std::string_view pattern) {
   for (std::size_t at = 0; at < cell.size(); at += sizeof(Lanes)) {
     differences |= pattern_of(lanes_at(cell, at)) ^ load<Lanes>(&pattern[at]);
   }
-  return !any_of(differences);
+  return !swar::any_of(differences);
 }
 
 }  // namespace
@@ -75,7 +77,7 @@ void TextShape::add_code(std::string_view cell) {
     const Lanes above_blank = lanes_at(cell, at) - '!';
     highest = above_blank > highest ? above_blank : highest;
   }
-  if (any_of(highest > '~' - '!')) signs_ |= kNoCode;
+  if (swar::any_of(highest > '~' - '!')) signs_ |= kNoCode;
   if (!has(kMixed) && std::ranges::any_of(cell, is_digit) && std::ranges::any_of(cell, is_letter)) {
     signs_ |= kMixed;
   }

@@ -2,16 +2,83 @@
 
 #include <algorithm>
 #include <string_view>
+#include <vector>
 
 #include "keys/encode/encoder.h"
 #include "keys/infer/inference.h"
+#include "values/calendar_names.h"
+#include "values/clock.h"
 
 namespace rowsort::keys {
+namespace {
 
-Specimens::Specimens(const TypeStats& stats, std::initializer_list<Clue> clues) {
+constexpr std::string_view kOpenField = "%?";
+
+std::string take_number_field(Cursor& at) {
+  const std::size_t digits = at.take_digits().size();
+  if (digits == 4) return "%Y";
+  if (digits == 8) return "%Y%m%d";
+  std::string format(kOpenField);
+  if (at.peek() == ':' && is_digit(at.peek(1))) {
+    format = "%H";
+    for (const char* field : {":%M", ":%S"}) {
+      if (is_digit(at.peek(1)) && at.take(':') && !at.take_digits().empty()) format += field;
+    }
+    if (is_digit(at.peek(1)) && at.take('.') && !at.take_digits().empty()) format += ".%f";
+  }
+  Cursor after = at;
+  if (values::take_meridiem(after) == values::Meridiem::kNone) return format;
+  at = after;
+  return "%I" + format.substr(2) + " %p";
+}
+
+// A cell's layout, with kOpenField for each number that may be a day, a month or a year.
+std::string layout_of(std::string_view cell) {
+  std::string format;
+  Cursor at(cell);
+  while (!at.done()) {
+    if (is_digit(at.peek())) {
+      format += take_number_field(at);
+    } else if (const std::string_view word = values::take_name(at); word.empty()) {
+      format.append(at.peek() == '%' ? 2 : 1, at.peek());
+      at.skip(1);
+    } else if (word.size() > 2 && values::month_named(word).number != 0) {
+      format += "%b";
+    } else {
+      format += word.size() > 2 && values::weekday_named(word).number != 0 ? "%a" : word;
+    }
+  }
+  return format;
+}
+
+// Empty unless `fields` fill the layout, and no field is there twice.
+std::string filled(std::string layout, std::string_view fields) {
+  const bool has_month = layout.find("%b") != std::string::npos;
+  const bool has_year = layout.find("%Y") != std::string::npos;
+  if (has_month == (fields.find('m') != std::string_view::npos) ||
+      (has_year && fields.find('y') != std::string_view::npos)) {
+    return {};
+  }
+  for (const char field : fields) {
+    const std::size_t at = layout.find(kOpenField);
+    if (at == std::string::npos) return {};
+    layout[at + 1] = field;
+  }
+  const auto repeats = [&](std::string_view field) {
+    return layout.find(field) != layout.rfind(field);
+  };
+  const bool is_sound = layout.find(kOpenField) == std::string::npos && !repeats("%b") &&
+                        !repeats("%Y") && !repeats("%H") && !repeats("%I") &&
+                        std::ranges::count(layout, '(') == std::ranges::count(layout, ')');
+  return is_sound ? layout : std::string();
+}
+
+}  // namespace
+
+SampledCells::SampledCells(const ColumnStats& stats, std::initializer_list<Stat> ids) {
   std::vector<std::pair<std::uint64_t, std::string_view>> all;
-  for (const Clue clue : clues) {
-    for (const Sampled& each : stats.sampled(clue)) all.emplace_back(each.offset, each.cell);
+  for (const Stat stat : ids) {
+    for (const Sampled& each : stats.sampled(stat)) all.emplace_back(each.offset, each.cell);
   }
   std::ranges::sort(all);
   for (const auto& [offset, cell] : all) {
@@ -57,6 +124,35 @@ std::optional<Trial::Pair> Trial::reversed_by(const Trial& other) const {
     }
   }
   return std::nullopt;
+}
+
+bool end_like_years(std::span<const std::string> cells) {
+  std::vector<std::uint64_t> ends;
+  for (const std::string_view cell : cells) {
+    const std::string_view digits = cell.substr(cell.find_last_not_of(kDigits) + 1);
+    ends.push_back(digits.size() == 2 ? value_of(digits) : 0);
+  }
+  const auto [least, most] = std::ranges::minmax(ends);
+  return least > 12 && least != most && most - least <= 4;
+}
+
+std::optional<TypeSpec> guess_date_type(std::span<const std::string> cells,
+                                        const CellRules& rules) {
+  if (cells.empty()) return std::nullopt;
+  const std::string layout = layout_of(cells.front());
+  if (TypeSpec type{"date", filled(layout, "my")};
+      !type.argument.empty() && end_like_years(cells) && Trial(cells, type, rules).fits_all()) {
+    return type;
+  }
+  for (const char* fields :
+       {"", "d", "y", "m", "dm", "md", "my", "ym", "dy", "dmy", "mdy", "ymd"}) {
+    TypeSpec type{"date", filled(layout, fields)};
+    // A lone number, as in item9, is no month.
+    const bool is_lone = fields == std::string_view("m") && layout.find("%Y") == std::string::npos;
+    if (!type.argument.empty() && !is_lone && Trial(cells, type, rules).fits_all()) return type;
+  }
+  const TypeSpec year_first{"date", "ymd"};
+  return Trial(cells, year_first, rules).fits_all() ? std::optional(year_first) : std::nullopt;
 }
 
 }  // namespace rowsort::keys

@@ -12,17 +12,20 @@
 
 #include "keys/infer/column_stats.h"
 #include "keys/key.h"
-#include "keys/resolved_type.h"
 
 namespace rowsort::keys {
 
-// The distinct cells in the samples of some clues, in the order of the input.
-struct Specimens {
-  Specimens(const TypeStats& stats, std::initializer_list<Clue> clues);
+// The distinct cells in the samples of some stats, in the order of the input.
+struct SampledCells {
+  SampledCells(const ColumnStats& stats, std::initializer_list<Stat> ids);
 
   std::vector<std::string> cells;
   std::vector<std::uint64_t> offsets;
 };
+
+inline std::vector<std::string> sampled_misfits(const ColumnStats& encoded) {
+  return SampledCells(encoded, {CommonStat::kMisfit}).cells;
+}
 
 class Trial {
  public:
@@ -44,5 +47,12 @@ class Trial {
   std::vector<std::string> keys_;
   bool fits_all_ = false;
 };
+
+// Whether the cells, of which there is at least one, end in a few numbers in a row, none of which
+// can be a month.
+bool end_like_years(std::span<const std::string> cells);
+
+// For dates that `date` does not read: date(ymd) or a format, if one reads all the cells.
+std::optional<TypeSpec> guess_date_type(std::span<const std::string> cells, const CellRules& rules);
 
 }  // namespace rowsort::keys

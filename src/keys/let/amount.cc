@@ -7,7 +7,7 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "keys/cursor.h"
+#include "values/cursor.h"
 
 // clang-format off
 #include <bid_conf.h>

@@ -1,32 +1,33 @@
 #include "keys/let/amount_keys.h"
 
 #include <chrono>
+#include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <string>
 
 #include "keys/encode/batch.h"
-#include "keys/types/decimal.h"
-#include "keys/types/stamp.h"
+#include "values/date.h"
 
 namespace rowsort::keys {
 namespace {
 
-// The inverse of the writers in sortable.h, decimal.h, clock.h and stamp.h, for one value.
+// The inverse of the writers in sortable.h, decimal.h, clock.h and date.h, for one value.
 class KeyReader {
  public:
   explicit KeyReader(const char* key) : at_(key) {}
 
   Amount take_decimal() {
     constexpr int kSmallPairs = 9;
-    const bool negative = static_cast<std::uint8_t>(*at_) < kZeroLead;
+    const bool negative = static_cast<std::uint8_t>(*at_) < values::kZeroLead;
     flip_ = negative ? 0xFF : 0;
     const unsigned lead = take_byte();
-    if (lead == kZeroLead) return {};
-    if (lead == kTinyLead || lead >= kHugeLead) [[unlikely]] {
+    if (lead == values::kZeroLead) return {};
+    if (lead == values::kTinyLead || lead >= values::kHugeLead) [[unlikely]] {
       const Amount size = take_extreme(lead);
       return negative ? negate(size) : size;
     }
-    const int point = static_cast<int>(lead) - kExponentZeroLead;
+    const int point = static_cast<int>(lead) - values::kExponentZeroLead;
     const char* const pairs = at_;
     std::int64_t coefficient = 0;
     for (int count = 1; count <= kSmallPairs; ++count) {
@@ -42,12 +43,12 @@ class KeyReader {
 
   Amount take_date() {
     namespace chrono = std::chrono;
-    const auto fields = static_cast<unsigned>(take_big_endian(3) - (kMinLead << 16));
+    const auto fields = static_cast<unsigned>(take_big_endian(3) - (values::kMinLead << 16));
     const chrono::sys_days day = chrono::year(static_cast<int>(fields >> 10) - 1) /
                                  chrono::month((fields >> 6) & 15) /
                                  chrono::day((fields >> 1) & 31);
     const Amount midnight =
-        Amount::small(std::int64_t{day.time_since_epoch().count()} * kSecondsPerDay);
+        Amount::small(std::int64_t{day.time_since_epoch().count()} * values::kSecondsPerDay);
     return (fields & 1) == 0 ? midnight : add(midnight, take_seconds(3));
   }
 
@@ -59,8 +60,8 @@ class KeyReader {
   }
 
  private:
-  // A remark such as "<" nudges a value down with a byte that stands for a pair of 100, or up with
-  // one of 0. Either way the amount is the plain one.
+  // An annotation such as "<" nudges a value down with a byte that stands for a pair of 100, or up
+  // with one of 0. Either way the amount is the plain one.
   static constexpr unsigned kNudgedDown = 0xFF;
   [[nodiscard]] bool is_nudged_down(unsigned byte) const {
     return !is_last(byte) && (static_cast<std::uint8_t>(*at_) ^ flip_) == kNudgedDown;
@@ -78,9 +79,9 @@ class KeyReader {
 
   std::uint64_t take_count() {
     const unsigned lead = take_byte();
-    if (lead < kTwoByteLead) return lead - kMinLead;
-    if (lead < kLengthLead) return (lead - kTwoByteLead) << 8 | take_byte();
-    return take_big_endian(lead - kLengthLead);
+    if (lead < values::kTwoByteLead) return lead - values::kMinLead;
+    if (lead < values::kLengthLead) return (lead - values::kTwoByteLead) << 8 | take_byte();
+    return take_big_endian(lead - values::kLengthLead);
   }
 
   Amount take_seconds(std::size_t size) {
@@ -93,9 +94,10 @@ class KeyReader {
   }
 
   Amount take_extreme(unsigned lead) {
-    if (lead == kInfinityLead) return Amount::infinity();
+    if (lead == values::kInfinityLead) return Amount::infinity();
     const auto biased = static_cast<std::int64_t>(take_big_endian(5));
-    return biased == 0 ? Amount{} : take_pairs(biased - kExponentBias);  // zero, with a remark
+    return biased == 0 ? Amount{}
+                       : take_pairs(biased - values::kExponentBias);  // zero, with an annotation
   }
 
   Amount take_pairs(std::int64_t point) {
@@ -142,15 +144,15 @@ char* put_small_amount(char* to, const Amount& amount) {
   }
   const auto size = static_cast<std::uint64_t>(std::abs(amount.coefficient)) *
                     ((amount.exponent & 1) != 0 ? 10 : 1);
-  return put_decimal(to, amount.coefficient < 0,
-                     hundreds_of(size / kHalf) | hundreds_of(size % kHalf) << 32,
-                     static_cast<unsigned>(8 + (amount.exponent >> 1)));
+  return values::put_decimal(to, amount.coefficient < 0,
+                             hundreds_of(size / kHalf) | hundreds_of(size % kHalf) << 32,
+                             static_cast<unsigned>(8 + (amount.exponent >> 1)));
 }
 
 void append_amount(Bytes& out, const Amount& amount) {
   const AmountDigits parts(amount);
-  if (parts.digits().empty()) return append_infinity(out, parts.is_negative());
-  append_decimal(out, parts.is_negative(), {.whole = parts.digits()}, parts.exponent());
+  if (parts.digits().empty()) return values::append_infinity(out, parts.is_negative());
+  values::append_decimal(out, parts.is_negative(), {.whole = parts.digits()}, parts.exponent());
 }
 
 }  // namespace
@@ -189,7 +191,7 @@ std::size_t encode_amounts(std::span<const Amount> amounts, const ColumnKey& key
     bounds[i + 1] = static_cast<std::uint32_t>(to - begin);
   }
   out.bytes.end_at(to);
-  if (key.descending) invert(begin, to);
+  if (key.descending) values::invert(begin, to);
   return missing;
 }
 

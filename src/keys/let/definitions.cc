@@ -3,6 +3,8 @@
 // factor  = ("+" | "-") factor | "(" sum ")" | name "(" [sum {"," sum}] ")" | column | constant
 #include "keys/let/definitions.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -12,7 +14,6 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "io/encoding.h"
-#include "keys/cursor.h"
 #include "keys/syntax/key_syntax.h"
 
 namespace rowsort::keys {

@@ -76,7 +76,7 @@ class TermEvaluator : public Evaluator {
     stats.missing += missing;
     for (std::size_t row = 0; missing > 0 && row < amounts.size(); ++row) {
       if (amounts[row].form != Amount::kOutOfRange) continue;
-      stats.note(CommonClue::kMisfit, Cells{{}, rows_.base, rows_.row_begins}.offset(row), "");
+      stats.note(CommonStat::kMisfit, Cells{{}, rows_.base, rows_.row_begins}.offset(row), "");
     }
     return true;
   }

@@ -1,5 +1,7 @@
 #include "keys/syntax/grammar.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <unordered_map>
@@ -7,7 +9,6 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "keys/syntax/key_advice.h"
 #include "keys/syntax/key_syntax.h"
 #include "keys/unicode.h"
 

@@ -1,5 +1,3 @@
-#include "keys/syntax/key_advice.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -9,7 +7,7 @@
 
 #include "base/suggestion.h"
 #include "base/text.h"
-#include "keys/syntax/grammar.h"
+#include "keys/syntax/key_syntax.h"
 #include "keys/types.h"
 
 namespace rowsort::keys {

@@ -1,14 +1,15 @@
-// The text of keys, apart from any header.
+// The text of keys, apart from any header, and advice on those that name no column.
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "keys/cursor.h"
 #include "keys/key.h"
 #include "rowsort/error.h"
+#include "values/cursor.h"
 
 namespace rowsort::keys {
 
@@ -48,5 +49,19 @@ std::string quote_name(std::string_view name);
 
 // Whether a name might be misread without quotes.
 bool needs_quotes(std::string_view name);
+
+// A column that a key may mean, and the parse by which it does.
+struct Match {
+  const Parse* parse;
+  std::size_t column;
+};
+
+// What to tell someone whose key does not resolve.
+// The messages lack the file's name. `plainest` is the key's last parse.
+std::string explain_no_match(const Parse& plainest, std::span<const std::string> names,
+                             std::size_t width);
+std::string explain_many_matches(std::string_view key, std::span<const Match> matches,
+                                 std::span<const std::string> names, bool has_positions);
+std::string explain_unknown_type(std::string_view type);
 
 }  // namespace rowsort::keys

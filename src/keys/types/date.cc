@@ -1,30 +1,164 @@
 // date: dates and timestamps, by instant. The whole column decides day first or month first, and
-// whether they have years.
+// whether they have years. It warns where a column has another reading that would order it
+// differently.
+#include <algorithm>
+#include <set>
+
 #include "base/fail.h"
 #include "base/text.h"
-#include "keys/types/date_doubts.h"
+#include "keys/infer/trial.h"
 #include "keys/types/date_parser.h"
-#include "keys/types/date_syntax.h"
+#include "values/date.h"
 
 namespace rowsort::keys {
 namespace {
 
+// Besides the names of months and weekdays.
+constexpr auto kDatePrefixes = std::to_array<PrefixPattern>(
+    {{"0123456789["},
+     {"QHTSK", "1234", " -/'"},
+     {"Q", "1234", "12", "09"},
+     {"F", "Y", "0123456789 "},
+     {"W", kDigits, "0123456789 -/"},
+     {"KCW", "Wke", "0123456789 e"},
+     {"\xE4\xE5\xE6", "\xBB\xB9\x98\xA4\xB0", "\xA4\xB3\xAD\xA7\x8E\x91", "\xE5\xE6"}});
+
 bool has_format(const TypeSpec& spec) { return spec.argument.find('%') != std::string::npos; }
 
-std::uint64_t count_with_years(const TypeStats& stats) {
-  return stats.count(DateClue::kEither) + stats.count(DateClue::kOnlyDayFirst) +
-         stats.count(DateClue::kOnlyMonthFirst);
+std::uint64_t count_with_years(const ColumnStats& stats) {
+  return stats.count(DateStat::kEither) + stats.count(DateStat::kOnlyDayFirst) +
+         stats.count(DateStat::kOnlyMonthFirst);
 }
 
 // Dates with no year cannot be placed among those that have one, so the fewer are misfits.
-unsigned variant_of(const TypeStats& stats) {
-  const bool are_years = stats.count(DateClue::kSurelyYear) != 0;
-  const std::uint64_t either = stats.count(DateClue::kDayOrYear);
-  if (stats.count(DateClue::kNoYear) + (are_years ? 0 : either) >
+unsigned variant_of(const ColumnStats& stats) {
+  const bool are_years = stats.count(DateStat::kSurelyYear) != 0;
+  const std::uint64_t either = stats.count(DateStat::kDayOrYear);
+  if (stats.count(DateStat::kNoYear) + (are_years ? 0 : either) >
       count_with_years(stats) + (are_years ? either : 0)) {
     return DateVariant::kNoYears;
   }
   return are_years ? DateVariant::kMonthsAndYears : DateVariant::kWithYears;
+}
+
+// A member of DateStat::kDays. Its lowest bit is set if day and month may swap.
+constexpr std::uint32_t day_code(unsigned year, unsigned month, unsigned day, bool swappable) {
+  return year << 10 | month << 6 | day << 1 | (swappable ? 1 : 0);
+}
+
+// Whether neither order of day and month fits more cells, and the rule for dotted dates does not
+// cover them. Then only a profile shows whether it matters.
+bool day_order_ties(const TypedColumn& column) {
+  const ColumnStats& stats = column.encoded;
+  return column.key.type.argument.empty() && stats.count(DateStat::kUndotted) != 0 &&
+         stats.count(DateStat::kOnlyDayFirst) == stats.count(DateStat::kOnlyMonthFirst);
+}
+
+// Visits the days in day-first order, and checks that their month-first readings rise too.
+bool order_depends_on_reading(const ColumnStats& profiled) {
+  std::uint32_t previous = 0;
+  std::uint32_t previous_swapped = 0;
+  for (const std::uint32_t code : profiled.members(DateStat::kDays)) {
+    const std::uint32_t swapped =
+        (code & 1) == 0 ? code : day_code(code >> 10, code >> 1 & 31, code >> 6 & 15, false);
+    if (code / 2 == previous / 2 || swapped <= previous_swapped) return true;
+    previous = code;
+    previous_swapped = swapped;
+  }
+  return false;
+}
+
+void refuse_undecidable_tie(const TypedColumn& column, const Locate& locate) {
+  const ColumnStats& stats = column.encoded;
+  const std::string cure =
+      fmt::format("Use {} for day first, or {} for month first.", spelling(column.key, "date(dmy)"),
+                  spelling(column.key, "date(mdy)"));
+  const Example* day_first = stats.first(DateStat::kOnlyDayFirst);
+  const Example* month_first = stats.first(DateStat::kOnlyMonthFirst);
+  if (day_first != nullptr && month_first != nullptr) {
+    fail(kInput, "{}: {} has as many dates that are day first ({}) as month first ({}). {}",
+         locate(std::max(day_first->offset, month_first->offset)), label(column.key),
+         in_quotes(day_first->cell), in_quotes(month_first->cell), cure);
+  }
+  const Example* swappable = stats.first(DateStat::kSwappable);
+  if (swappable != nullptr && order_depends_on_reading(*column.profiled)) {
+    fail(kInput,
+         "{}: {} has dates such as {} that may be day first or month first, and the order depends "
+         "on which. {}",
+         locate(swappable->offset), label(column.key), in_quotes(swappable->cell), cure);
+  }
+}
+
+std::string century_warning(const TypedColumn& column, const Locate& locate) {
+  const Example* doubtful = column.encoded.first(DateStat::kDoubtfulCentury);
+  if (doubtful == nullptr) return {};
+  return fmt::format(
+      "{}: {} has two-digit years from 50 to 68 (first: {}); they are read as 2050 to 2068. If "
+      "they mean 1950 to 1968, write the years in full; if not, --quiet hides this.",
+      locate(doubtful->offset), label(column.key), in_quotes(doubtful->cell));
+}
+
+std::string zone_warning(const TypedColumn& column, const Locate& locate) {
+  const ColumnStats& stats = column.encoded;
+  const Example* unknown = stats.first(DateStat::kUnknownZone);
+  if (unknown == nullptr || (stats.count(DateStat::kUnknownZone) == stats.values &&
+                             stats.first_unlike(DateStat::kUnknownZone) == nullptr)) {
+    return {};
+  }
+  return fmt::format(
+      "{}: {} mixes time zones, and {} has no one offset; it is read as UTC. Write it as an offset "
+      "such as +05:30, or a name such as Asia/Kolkata.",
+      locate(unknown->offset), label(column.key), in_quotes(unknown->label));
+}
+
+// Days spread over a month, and years in a table seldom do.
+constexpr std::uint32_t kMaxYearsApart = 4;
+
+// Jan 22, Feb 22, Jan 23: a few numbers in a row, each with several months.
+std::string day_or_year_warning(const TypedColumn& column, const Locate& locate) {
+  const ColumnStats& stats = column.encoded;
+  if (column.resolved.variant != DateVariant::kNoYears || stats.count(DateStat::kNoYear) != 0) {
+    return {};
+  }
+  const std::vector<std::uint32_t> days = stats.members(DateStat::kDayOrYear);
+  std::set<std::uint32_t> numbers;
+  std::set<std::uint32_t> months;
+  for (const std::uint32_t code : days) {
+    numbers.insert(code / 16);
+    months.insert(code % 16);
+  }
+  // In the set, they are in the order of years; the months rise too if it makes no difference.
+  if (months.size() < 3 || *numbers.rbegin() - *numbers.begin() > kMaxYearsApart ||
+      std::ranges::is_sorted(days, {}, [](std::uint32_t code) { return code % 16; })) {
+    return {};
+  }
+  const Example& example = *stats.first(DateStat::kDayOrYear);
+  const bool ends_with_number = is_digit(example.cell.back());
+  const char mark = example.cell.find('-') == std::string::npos ? ' ' : '-';
+  const auto type = [&](char field) {
+    return fmt::format(fmt::runtime(ends_with_number ? "date(%b{0}%{1})" : "date(%{1}{0}%b)"), mark,
+                       field);
+  };
+  return fmt::format("{}: in {}, the number in {} is read as a day. {}", locate(example.offset),
+                     label(column.key), in_quotes(example.cell),
+                     use_or_confirm(column.key, type('y'), "if it is a year", type('d')));
+}
+
+// 22/12/30, 23/01/05, 23/02/21: the first numbers are close together, and the last are not.
+std::string year_first_warning(const TypedColumn& column, const Locate& locate) {
+  const ColumnStats& stats = column.encoded;
+  const std::uint64_t cells = stats.count(DateStat::kThreeShortParts);
+  if (!column.key.type.argument.empty() || cells < stats.values || cells < 3) return {};
+  const std::vector<std::uint32_t> first = stats.members(DateStat::kThreeShortParts);
+  const std::vector<std::uint32_t> last = stats.members(DateStat::kLastParts);
+  if (first.front() <= 12 || first.back() - first.front() > kMaxYearsApart || last.size() < 3 ||
+      last.back() - last.front() <= 2 * kMaxYearsApart) {
+    return {};
+  }
+  const Example& example = *stats.first(DateStat::kThreeShortParts);
+  return fmt::format("{}: in {}, {} is read with its year last. {}", locate(example.offset),
+                     label(column.key), in_quotes(example.cell),
+                     use_or_confirm(column.key, "date(ymd)", "if the year is first", "date(dmy)"));
 }
 
 class DateType : public Type {
@@ -33,10 +167,9 @@ class DateType : public Type {
       : Type({.name = "date",
               .a_value = "a date",
               .values = "dates",
-              .openings = date_openings(),
-              .opens_with_name = true,
-              .fits_bare_numbers = true,
-              .clues = DateClue::kCount}) {}
+              .prefixes = kDatePrefixes,
+              .starts_with_name = true,
+              .fits_bare_numbers = true}) {}
 
   void prepare(TypeSpec& spec) const override {
     if (has_format(spec)) {
@@ -56,53 +189,67 @@ class DateType : public Type {
   }
 
   bool examine(Cell& cell, Bytes& /*scratch*/) const override {
-    Stamp stamp;
+    values::Stamp stamp;
     const DateFit fit = count_date(cell, stamp);
     if (fit.day_first && fit.month_first && stamp.has_year) {
-      cell.stats.insert(DateClue::kDays,
+      cell.stats.insert(DateStat::kDays,
                         day_code(stamp.year, stamp.month, stamp.day, fit.swappable));
     }
-    return (fit.day_first || fit.month_first) && cell.telling;
+    return (fit.day_first || fit.month_first) && cell.is_evidence;
   }
 
   [[nodiscard]] std::uint64_t fitting(std::uint64_t /*counted*/, const CellRules& /*rules*/,
-                                      const TypeStats& stats) const override {
+                                      const ColumnStats& stats) const override {
     const unsigned variant = variant_of(stats);
     const std::uint64_t either =
-        variant == DateVariant::kWithYears ? 0 : stats.count(DateClue::kDayOrYear);
+        variant == DateVariant::kWithYears ? 0 : stats.count(DateStat::kDayOrYear);
     if (variant != DateVariant::kNoYears) return count_with_years(stats) + either;
-    return stats.count(DateClue::kNoYear) + either - stats.count(DateClue::kSurelyYear);
+    return stats.count(DateStat::kNoYear) + either - stats.count(DateStat::kSurelyYear);
   }
 
-  void resolve(const TypeSpec& spec, const CellRules& /*rules*/, const TypeStats& stats,
+  void resolve(const TypeSpec& spec, const CellRules& /*rules*/, const ColumnStats& stats,
                ResolvedType& resolved) const override {
     if (!has_format(spec) && spec.argument != "ymd") resolved.variant = variant_of(stats);
-    resolved.day_first = spec.argument.empty() ? stats.count(DateClue::kOnlyDayFirst) >=
-                                                     stats.count(DateClue::kOnlyMonthFirst)
+    resolved.day_first = spec.argument.empty() ? stats.count(DateStat::kOnlyDayFirst) >=
+                                                     stats.count(DateStat::kOnlyMonthFirst)
                                                : spec.argument != "mdy";
   }
 
-  [[nodiscard]] bool needs_profile(const ColumnKey& key, const CellRules& /*rules*/,
-                                   const ResolvedType& /*resolved*/,
-                                   const TypeStats& encoded) const override {
-    return day_order_ties(key.type, encoded);
+  [[nodiscard]] bool needs_profile(const TypedColumn& column) const override {
+    return day_order_ties(column);
   }
 
-  [[nodiscard]] std::vector<std::string> diagnose(const Column& column,
+  [[nodiscard]] std::vector<std::string> diagnose(const TypedColumn& column,
                                                   const Locate& locate) const override {
-    return date_doubts(column, locate);
+    if (day_order_ties(column)) refuse_undecidable_tie(column, locate);
+    return {century_warning(column, locate), zone_warning(column, locate),
+            day_or_year_warning(column, locate), year_first_warning(column, locate)};
   }
 
-  [[nodiscard]] std::string cure(const Column& column,
+  [[nodiscard]] std::string cure(const TypedColumn& column,
                                  std::span<const std::string> misfits) const override {
-    return date_cure(column, misfits);
+    const ColumnStats& stats = column.encoded;
+    const bool day_first = column.resolved.day_first;
+    const char* const other = day_first ? "mdy" : "dmy";
+    if (stats.count(day_first ? DateStat::kOnlyDayFirst : DateStat::kOnlyMonthFirst) == 0 &&
+        stats.count(day_first ? DateStat::kOnlyMonthFirst : DateStat::kOnlyDayFirst) ==
+            stats.misfits) {
+      return fmt::format("Use {} for {} first.",
+                         spelling(column.key, fmt::format("date({})", other)),
+                         day_first ? "month" : "day");
+    }
+    if (stats.values != 0 && stats.count(DateStat::kThreeShortParts) >= stats.values &&
+        Trial(misfits, {"date", "ymd"}, column.rules).fits_all()) {
+      return fmt::format("Use {} if the year is first.", spelling(column.key, "date(ymd)"));
+    }
+    return {};
   }
 
-  [[nodiscard]] std::string detail(const Column& column) const override {
-    const TypeStats& stats = column.encoded;
+  [[nodiscard]] std::string detail(const TypedColumn& column) const override {
+    const ColumnStats& stats = column.encoded;
     if (column.resolved.variant == DateVariant::kNoYears) return "no year";
-    if (stats.count(DateClue::kDotted) + stats.count(DateClue::kUndotted) == 0) return {};
-    if (day_order_ties(column.key.type, stats)) return "day first or month first";
+    if (stats.count(DateStat::kDotted) + stats.count(DateStat::kUndotted) == 0) return {};
+    if (day_order_ties(column)) return "day first or month first";
     return column.resolved.day_first ? "day first" : "month first";
   }
 };

@@ -1,43 +1,157 @@
 #include "keys/types/date_parser.h"
 
 #include "keys/encode/batch.h"
-#include "keys/types/date_format.h"
-#include "keys/types/date_syntax.h"
-#include "keys/types/quick_dates.h"
 
 namespace rowsort::keys {
 namespace {
 
-void write_stamp(Stamp& stamp, bool day_first, Cell& cell, Bytes& out) {
-  if (stamp.doubtful_century) cell.note(DateClue::kDoubtfulCentury);
+void write_stamp(values::Stamp& stamp, bool day_first, Cell& cell, Bytes& out) {
+  if (stamp.doubtful_century) cell.note(DateStat::kDoubtfulCentury);
   if (!stamp.zone.name.empty() && !stamp.look_up_zone(day_first)) {
-    cell.stats.add(DateClue::kUnknownZone);
-    cell.note(DateClue::kUnknownZone, stamp.zone.name);
+    cell.stats.add(DateStat::kUnknownZone);
+    cell.note(DateStat::kUnknownZone, stamp.zone.name);
   }
   stamp.append_to(out, day_first);
 }
 
-DateFit count_without_year(Cell& cell, const Stamp& stamp) {
+DateFit count_without_year(Cell& cell, const values::Stamp& stamp) {
   const bool is_day = stamp.is_valid(/*day_first=*/true);
   if (!stamp.day_may_be_year) {
-    cell.stats.add(DateClue::kNoYear, is_day ? 1 : 0);
+    cell.stats.add(DateStat::kNoYear, is_day ? 1 : 0);
     return {is_day, is_day, false};
   }
-  cell.stats.add(DateClue::kDayOrYear);
-  cell.stats.add(DateClue::kSurelyYear, is_day ? 0 : 1);
-  cell.stats.insert(DateClue::kDayOrYear, stamp.day * 16 + stamp.month);
-  cell.note(DateClue::kDayOrYear);
+  cell.stats.add(DateStat::kDayOrYear);
+  cell.stats.add(DateStat::kSurelyYear, is_day ? 0 : 1);
+  cell.stats.insert(DateStat::kDayOrYear, stamp.day * 16 + stamp.month);
+  cell.note(DateStat::kDayOrYear);
   return {true, true, false};
 }
 
-void count_if_year_may_be_first(Cell& cell, const Stamp& stamp) {
+void count_if_year_may_be_first(Cell& cell, const values::Stamp& stamp) {
   const unsigned last = stamp.year % 100;
   if (stamp.month > 12 || last == 0 || last > 31) return;
-  cell.stats.add(DateClue::kThreeShortParts);
-  cell.stats.insert(DateClue::kThreeShortParts, stamp.day);
-  cell.stats.insert(DateClue::kLastParts, last);
-  cell.note(DateClue::kThreeShortParts);
+  cell.stats.add(DateStat::kThreeShortParts);
+  cell.stats.insert(DateStat::kThreeShortParts, stamp.day);
+  cell.stats.insert(DateStat::kLastParts, last);
+  cell.note(DateStat::kThreeShortParts);
 }
+
+// The fast paths for one batch of dates, as Batch::encode_quickly() wants them.
+// They leave the rare cases, such as 29 February, to the full parser.
+class QuickDates {
+ public:
+  explicit QuickDates(bool day_first) : day_first_(day_first) {}
+
+  [[gnu::always_inline]] char* put(std::string_view cell, char* to) {
+    constexpr swar::Pattern kYearAndMonth("0000-00-");
+    std::uint64_t pairs = 0;
+    if (!kYearAndMonth.read(cell.data(), pairs)) return put_slashed(cell, to);
+    return put_iso(cell, year_of(pairs), swar::byte_at(pairs, 5), to);
+  }
+
+  // Adds what count_date() would have, for the `accepted` cells.
+  void count(std::uint64_t accepted, ColumnStats& stats) const {
+    stats.add(day_first_ ? DateStat::kOnlyDayFirst : DateStat::kOnlyMonthFirst, one_sided_);
+    stats.add(DateStat::kEither, accepted - one_sided_);
+    stats.add(DateStat::kUndotted, undotted_);
+  }
+
+ private:
+  static int year_of(std::uint64_t pairs) {
+    return static_cast<int>(swar::byte_at(pairs, 0) * 100 + swar::byte_at(pairs, 2));
+  }
+
+  static bool is_day(unsigned month, unsigned day) {
+    static constexpr std::array<std::uint8_t, 13> kDaysIn = {0,  31, 28, 31, 30, 31, 30,
+                                                             31, 31, 30, 31, 30, 31};
+    return month <= 12 && day - 1 < kDaysIn[month];
+  }
+
+  // From the pairs of HH:MM:SS. Anything out of range gives at least a whole day.
+  static unsigned seconds_of(std::uint64_t pairs) {
+    const unsigned minute = swar::byte_at(pairs, 3);
+    const unsigned second = swar::byte_at(pairs, 6);
+    if (minute > 59 || second > 59) return values::kSecondsPerDay;
+    return swar::byte_at(pairs, 0) * 3600 + minute * 60 + second;
+  }
+
+  // Takes nothing, Z or +02:00 off `seconds`. It declines an offset that changes the day.
+  static bool apply_zone(std::string_view zone, unsigned& seconds) {
+    constexpr swar::Pattern kOffset("00:00");
+    if (zone.empty() || zone == "Z") return true;
+    std::uint64_t pairs = 0;
+    if (zone.size() != 6 || (zone[0] != '+' && zone[0] != '-') || !kOffset.read(&zone[1], pairs)) {
+      return false;
+    }
+    seconds = zone[0] == '+' ? seconds - seconds_of(pairs) : seconds + seconds_of(pairs);
+    return seconds < values::kSecondsPerDay;
+  }
+
+  // 2024-03-05, and 2024-03-05T08:30:00 with any fraction and offset.
+  [[gnu::always_inline]] static char* put_iso(std::string_view cell, int year, unsigned month,
+                                              char* to) {
+    constexpr swar::Pattern kDay("00");
+    constexpr swar::Pattern kTime("00:00:00");
+    constexpr swar::Pattern kMillis(".000");
+    std::uint64_t pairs = 0;
+    if (!kDay.read(cell.data() + 8, pairs)) return nullptr;
+    const unsigned day = swar::byte_at(pairs, 0);
+    if (!is_day(month, day)) return nullptr;
+    if (cell.size() == 10) return values::put_instant(to, year, month, day, 0, 0);
+
+    if (cell.size() < 19 || (cell[10] != 'T' && cell[10] != ' ') || !kTime.read(&cell[11], pairs)) {
+      return nullptr;
+    }
+    unsigned seconds = seconds_of(pairs);
+    Cursor rest(cell);
+    rest.skip(19);
+    std::uint32_t nanos = 0;
+    if (rest.left() >= 4 && !is_digit(rest.peek(4)) && kMillis.read(&cell[19], pairs)) {
+      nanos = (swar::byte_at(pairs, 0) * 100 + swar::byte_at(pairs, 2)) * 1'000'000;
+      rest.skip(4);
+    } else if (is_digit(rest.peek(1)) && rest.take('.')) {
+      nanos = values::take_nanos(rest);
+    }
+    if (seconds >= values::kSecondsPerDay || !apply_zone(rest.rest(), seconds)) return nullptr;
+    return values::put_instant(to, year, month, day, seconds, nanos);
+  }
+
+  // Takes one or two digits and a slash, with no branch on which. Zero if they are not there.
+  static unsigned take_part(const char*& from) {
+    constexpr swar::Pattern kPart("00/");
+    const auto padding = static_cast<std::uint64_t>(from[1] == '/');
+    const std::uint64_t text = load<std::uint64_t>(from) << (8 * padding) | padding * '0';
+    from += 3 - padding;
+    std::uint64_t pairs = 0;
+    return kPart.read(&text, pairs) ? swar::byte_at(pairs, 0) : 0;
+  }
+
+  // 5/3/2024 and 05/03/2024.
+  [[gnu::always_inline]] char* put_slashed(std::string_view cell, char* to) {
+    constexpr swar::Pattern kYear("0000");
+    const char* from = cell.data();
+    const unsigned first = take_part(from);
+    const unsigned second = take_part(from);
+    const unsigned day = day_first_ ? first : second;
+    const unsigned month = day_first_ ? second : first;
+    std::uint64_t pairs = 0;
+    if (from + 4 != cell.data() + cell.size() || !kYear.read(from, pairs) || !is_day(month, day)) {
+      return nullptr;
+    }
+    const bool one_sided = day > 12;
+    const Stat only = day_first_ ? DateStat::kOnlyDayFirst : DateStat::kOnlyMonthFirst;
+    const Stat stat = one_sided ? only : DateStat::kSwappable;
+    if (examples_.any_is_new(FirstExamples::bit(stat, day != month))) return nullptr;
+    one_sided_ += static_cast<std::uint64_t>(one_sided);
+    undotted_ += static_cast<std::uint64_t>(day != month);
+    return values::put_instant(to, year_of(pairs), month, day, 0, 0);
+  }
+
+  bool day_first_;
+  std::uint64_t one_sided_ = 0;
+  std::uint64_t undotted_ = 0;
+  FirstExamples examples_;
+};
 
 class DateParser : public Parser {
  public:
@@ -45,7 +159,7 @@ class DateParser : public Parser {
       : day_first_(resolved.day_first), year_first_(year_first), variant_(resolved.variant) {}
 
   bool write(Cell& cell, Bytes& out) override {
-    Stamp stamp;
+    values::Stamp stamp;
     const DateFit fit = count_date(cell, stamp, year_first_);
     if (!(day_first_ ? fit.day_first : fit.month_first)) return false;
     if (stamp.day_may_be_year) {
@@ -79,39 +193,39 @@ class DateFormatParser : public Parser {
   explicit DateFormatParser(std::string_view format) : format_(format) {}
 
   bool write(Cell& cell, Bytes& out) override {
-    Stamp stamp;
+    values::Stamp stamp;
     if (!format_.parse(cell.text, stamp) || !stamp.is_valid(/*day_first=*/true)) return false;
     write_stamp(stamp, /*day_first=*/true, cell, out);
     return true;
   }
 
  private:
-  DateFormat format_;
+  values::DateFormat format_;
 };
 
 }  // namespace
 
-DateFit count_date(Cell& cell, Stamp& stamp, bool year_first) {
-  if (!parse_date(cell.text, stamp, year_first)) return {};
+DateFit count_date(Cell& cell, values::Stamp& stamp, bool year_first) {
+  if (!values::parse_date(cell.text, stamp, year_first)) return {};
   if (!stamp.has_year) return count_without_year(cell, stamp);
   const bool day_first = stamp.is_valid(/*day_first=*/true);
-  cell.telling = stamp.telling;
-  if (stamp.has_short_year && stamp.order != Stamp::Order::kFixed) {
+  cell.is_evidence = stamp.is_evidence;
+  if (stamp.has_short_year && stamp.mark != 0) {
     count_if_year_may_be_first(cell, stamp);
   }
-  if (stamp.order == Stamp::Order::kFixed || stamp.day == stamp.month) {
-    cell.stats.add(DateClue::kEither, day_first && stamp.telling ? 1 : 0);
+  if (stamp.mark == 0 || stamp.day == stamp.month) {
+    cell.stats.add(DateStat::kEither, day_first && stamp.is_evidence ? 1 : 0);
     return {day_first, day_first, false};
   }
   const bool month_first = stamp.is_valid(/*day_first=*/false);
   if (!day_first && !month_first) return {};
-  const bool dotted = stamp.order == Stamp::Order::kDotted;
-  cell.stats.add(dotted ? DateClue::kDotted : DateClue::kUndotted);
+  const bool dotted = stamp.mark == '.';
+  cell.stats.add(dotted ? DateStat::kDotted : DateStat::kUndotted);
   if (day_first && month_first) {
-    cell.stats.add(DateClue::kEither);
-    if (!dotted) cell.note(DateClue::kSwappable);
+    cell.stats.add(DateStat::kEither);
+    if (!dotted) cell.note(DateStat::kSwappable);
   } else {
-    const Clue only = day_first ? DateClue::kOnlyDayFirst : DateClue::kOnlyMonthFirst;
+    const Stat only = day_first ? DateStat::kOnlyDayFirst : DateStat::kOnlyMonthFirst;
     cell.stats.add(only);
     cell.note(only);
   }

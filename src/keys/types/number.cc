@@ -1,53 +1,75 @@
-// number: exact decimals. The whole column decides their decimal mark and their unit.
+// number: exact decimals. The whole column decides their decimal mark and their unit. It warns
+// where a column has another reading that would order it differently.
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "keys/types/number_doubts.h"
+#include "keys/infer/trial.h"
 #include "keys/types/number_parser.h"
+#include "values/decimal.h"
+#include "values/number.h"
 
 namespace rowsort::keys {
 namespace {
 
+constexpr std::string_view kCapitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+constexpr std::string_view kBeforeAmount = "0123456789 .-";
+
+constexpr auto kNumberPrefixes = std::to_array<PrefixPattern>({
+    // The bytes above ASCII start the currency symbols, and signs such as minus and infinity.
+    {"0123456789+-(.,$\xC2\xD6\xD8\xDF\xE0\xE1\xE2\xEA\xEF\xF0"},
+    {"#~<>", "0123456789 =$.-"},
+    {"i", "n", "f"},
+    {kCapitals, kCapitals, kCapitals, " "},
+    {"UEGJCIA", "SUBPHNA", "DRPYF", kDigits},
+    {kCapitals, kCapitals, "$"},
+    {kCapitals, "$"},
+    {"rkfnt", "sprmohkz", kBeforeAmount},
+    {"ks", "sf", "hr", kBeforeAmount},
+    {"RS", " /"},
+    {"z", "\xC5"},
+    {"A", "D", " "},
+});
+
 // A column's numbers under one decimal mark.
 class NumberCounts {
  public:
-  NumberCounts(const TypeStats& stats, char mark)
+  NumberCounts(const ColumnStats& stats, char mark)
       : stats_(stats),
         mark_(mark),
-        bare_(count_under(stats, NumberClue::kBare, mark)),
-        lettered_(count_under(stats, NumberClue::kLettered, mark)),
-        with_unit_(count_under(stats, NumberClue::kWithUnit, mark)) {}
+        bare_(count_under(stats, NumberStat::kBare, mark)),
+        lettered_(count_under(stats, NumberStat::kLettered, mark)),
+        with_unit_(count_under(stats, NumberStat::kWithUnit, mark)) {}
 
   // Whether each unit is an m or a b, which could be a scale.
   [[nodiscard]] bool may_have_small_scales() const {
-    const std::uint64_t small = stats_.count(NumberClue::kSmallScale);
-    return small != 0 && small == stats_.count(NumberClue::kWithUnit) +
-                                      stats_.count(only_under(NumberClue::kWithUnit, '.')) +
-                                      stats_.count(only_under(NumberClue::kWithUnit, ','));
+    const std::uint64_t small = stats_.count(NumberStat::kSmallScale);
+    return small != 0 && small == stats_.count(NumberStat::kWithUnit) +
+                                      stats_.count(only_under(NumberStat::kWithUnit, '.')) +
+                                      stats_.count(only_under(NumberStat::kWithUnit, ','));
   }
 
   // 1.2m is a length, unless it stands beside 950k, 3bn or 2b.
   [[nodiscard]] bool has_small_scales() const {
-    return may_have_small_scales() && stats_.count(NumberClue::kSurelyScaled) != 0 &&
-           (lettered_ != 0 || stats_.count(NumberClue::kNoSize) != 0 ||
-            stats_.first_unlike(unit_clue(mark_)) != nullptr);
+    return may_have_small_scales() && stats_.count(NumberStat::kSurelyScaled) != 0 &&
+           (lettered_ != 0 || stats_.count(NumberStat::kNoSize) != 0 ||
+            stats_.first_unlike(unit_stat(mark_)) != nullptr);
   }
 
   // 500m beside 2 is a half, as Kubernetes writes it: only ever with a whole number.
   [[nodiscard]] bool has_thousandths() const {
-    return may_have_small_scales() && stats_.count(NumberClue::kSurelyScaled) == 0 &&
-           lettered_ == 0 && stats_.count(NumberClue::kNoSize) == 0 &&
-           bare_ > stats_.count(NumberClue::kZero);
+    return may_have_small_scales() && stats_.count(NumberStat::kSurelyScaled) == 0 &&
+           lettered_ == 0 && stats_.count(NumberStat::kNoSize) == 0 &&
+           bare_ > stats_.count(NumberStat::kZero);
   }
 
   // The example of the unit that every number but zero has, or null.
   [[nodiscard]] const Example* shared_unit() const {
-    const bool shared = bare_ + lettered_ == stats_.count(NumberClue::kZero) &&
-                        stats_.first_unlike(unit_clue(mark_)) == nullptr;
-    return shared ? stats_.first(unit_clue(mark_)) : nullptr;
+    const bool shared = bare_ + lettered_ == stats_.count(NumberStat::kZero) &&
+                        stats_.first_unlike(unit_stat(mark_)) == nullptr;
+    return shared ? stats_.first(unit_stat(mark_)) : nullptr;
   }
 
   [[nodiscard]] std::uint64_t all() const { return bare_ + lettered_ + with_unit_; }
@@ -58,38 +80,171 @@ class NumberCounts {
   }
 
   // The values that are evidence for the type. 950K is left to `size` unless something says not.
-  [[nodiscard]] std::uint64_t telling() const {
-    if (stats_.count(NumberClue::kNoMonth) == 0) return 0;
-    std::uint64_t untelling = stats_.count(NumberClue::kUntellingBare);
-    if (shared_unit() != nullptr) untelling += stats_.count(NumberClue::kUntellingWithUnit);
+  [[nodiscard]] std::uint64_t evidence() const {
+    if (stats_.count(NumberStat::kNoMonth) == 0) return 0;
+    std::uint64_t ambiguous = stats_.count(NumberStat::kAmbiguousBare);
+    if (shared_unit() != nullptr) ambiguous += stats_.count(NumberStat::kAmbiguousWithUnit);
     // Beside 2-01, 1-02 is a month or a score.
-    if (stats_.count(NumberClue::kBackwardRange) != 0) {
-      untelling += stats_.count(NumberClue::kBareRange);
-      if (shared_unit() != nullptr) untelling += stats_.count(NumberClue::kRangeWithUnit);
+    if (stats_.count(NumberStat::kBackwardRange) != 0) {
+      ambiguous += stats_.count(NumberStat::kBareRange);
+      if (shared_unit() != nullptr) ambiguous += stats_.count(NumberStat::kRangeWithUnit);
     }
-    const std::uint64_t billions = stats_.count(NumberClue::kBillions);
-    const bool are_counts = stats_.count(NumberClue::kSurelyBillions) != 0 ||
-                            stats_.count(NumberClue::kNoSize) != 0 || has_small_scales() ||
+    const std::uint64_t billions = stats_.count(NumberStat::kBillions);
+    const bool are_counts = stats_.count(NumberStat::kSurelyBillions) != 0 ||
+                            stats_.count(NumberStat::kNoSize) != 0 || has_small_scales() ||
                             (billions != 0 && billions < lettered_ && bare_ != 0);
-    if (!are_counts) untelling += lettered_;
-    return values() - std::min(values(), untelling);
+    if (!are_counts) ambiguous += lettered_;
+    return values() - std::min(values(), ambiguous);
   }
 
  private:
-  const TypeStats& stats_;
+  const ColumnStats& stats_;
   char mark_;
   std::uint64_t bare_;
   std::uint64_t lettered_;
   std::uint64_t with_unit_;
 };
 
-std::uint64_t numbers_under(const TypeStats& stats, char mark) {
+std::uint64_t numbers_under(const ColumnStats& stats, char mark) {
   return NumberCounts(stats, mark).values();
 }
 
-char mark_of(const CellRules& rules, const TypeStats& stats) {
+char mark_of(const CellRules& rules, const ColumnStats& stats) {
   if (rules.decimal != 0) return rules.decimal;
   return numbers_under(stats, ',') > numbers_under(stats, '.') ? ',' : '.';
+}
+
+std::uint64_t count_only_under(const ColumnStats& stats, char mark) {
+  std::uint64_t cells = 0;
+  for (const Stat kind : {NumberStat::kBare, NumberStat::kLettered, NumberStat::kWithUnit}) {
+    cells += stats.count(only_under(kind, mark));
+  }
+  return cells;
+}
+
+// Why the decimal mark is in doubt, or nothing if it is not.
+std::string thin_evidence(const TypedColumn& column) {
+  const ColumnStats& stats = column.encoded;
+  if (column.resolved.decimal == '.') {
+    return numbers_under(stats, '.') == numbers_under(stats, ',') &&
+                   column.rules.semicolon_separated
+               ? "the column does not settle it, and files with semicolons often have decimal "
+                 "commas"
+               : "";
+  }
+  const std::uint64_t points = count_only_under(stats, '.');
+  const std::uint64_t commas = count_only_under(stats, ',');
+  if (points != 0) {
+    return fmt::format("the comma is in {} and the point in {}", counted(commas, "clear cell"),
+                       with_commas(points));
+  }
+  if (commas * 10 >= stats.count(NumberStat::kDoubtfulMark)) return "";
+  return fmt::format("that rests on only {}", counted(commas, "cell"));
+}
+
+// Whether every point could mark thousands, and some numbers have none.
+bool points_may_mark_thousands(const CellRules& rules, const ColumnStats& encoded) {
+  const Example* doubtful = encoded.first(NumberStat::kDoubtfulMark);
+  return rules.decimal == 0 && doubtful != nullptr &&
+         doubtful->cell.find('.') != std::string::npos && count_only_under(encoded, '.') == 0 &&
+         count_only_under(encoded, ',') == 0 &&
+         encoded.count(NumberStat::kDoubtfulMark) < encoded.values;
+}
+
+std::string thousands_warning(const TypedColumn& column, const Locate& locate) {
+  if (!points_may_mark_thousands(column.rules, column.encoded)) return {};
+  const auto wholes = column.profiled->sampled(NumberStat::kLargestWhole);
+  const auto dotted = column.profiled->sampled(NumberStat::kSmallestDotted);
+  if (wholes.empty() || dotted.empty()) return {};
+  // A writer that leaves 1200 unmarked does not mark thousands.
+  const std::uint64_t largest = ~wholes.front().rank;
+  if (largest >= 1000 || largest <= dotted.front().rank) return {};
+  return fmt::format(
+      "{}: {} is read with a decimal point, so {} is less than {}. Use --decimal comma if the "
+      "points mark thousands, or --decimal point to confirm.",
+      locate(dotted.front().offset), label(column.key), in_quotes(dotted.front().cell),
+      in_quotes(wholes.front().cell));
+}
+
+bool is_named_like_versions(const ColumnKey& key) {
+  std::string name = key.name;
+  std::ranges::transform(name, name.begin(), to_lower);
+  const std::size_t at = name.find("version");
+  return name == "ver" || name == "release" ||
+         (at != std::string::npos && !name.substr(0, at).ends_with("con"));
+}
+
+// Decimals have a fixed number of places or no zero at the end, so 3.10 beside 3.9 is odd.
+bool may_be_versions(const ColumnKey& key, const ColumnStats& encoded) {
+  return key.type.name.empty() && key.use == ColumnKey::Use::kOrder &&
+         encoded.count(NumberStat::kNoVersion) == 0 &&
+         encoded.count(NumberStat::kShortMinor) != 0 &&
+         (encoded.count(NumberStat::kRoundMinor) != 0 ||
+          (encoded.count(NumberStat::kLongMinor) != 0 && is_named_like_versions(key)));
+}
+
+std::string version_warning(const TypedColumn& column, const Locate& locate) {
+  if (!may_be_versions(column.key, column.encoded)) return {};
+  const bool named = is_named_like_versions(column.key);
+  const std::vector<std::uint32_t> codes = column.profiled->members(NumberStat::kMinors);
+  std::uint32_t last_short = 0;  // they rise, so it comes before the long minors of its major
+  for (const std::uint32_t code : codes) {
+    const std::uint32_t minor = code % 100;
+    if (minor < 10) last_short = code;
+    if (minor < 10 || last_short / 100 != code / 100 || last_short % 100 * 10 < minor) continue;
+    // 1.10 beside 1.1 is one number spelt twice, unless other cells count up towards it.
+    const bool is_respelt =
+        last_short % 100 <= 2 && std::ranges::binary_search(codes, code - minor + minor / 10);
+    if (!named && (minor % 10 != 0 || minor >= 50 || is_respelt)) continue;
+    return fmt::format(R"({0}: {1} is read as numbers, so "{2}.{3}" {4} "{2}.{5}". {6})",
+                       locate(column.profiled->first(NumberStat::kMinors)->offset),
+                       label(column.key), code / 100, minor,
+                       last_short % 100 * 10 == minor ? "equals" : "is less than", last_short % 100,
+                       use_or_confirm(column.key, "version", "if these are versions", "number"));
+  }
+  return {};
+}
+
+std::string mark_warning(const TypedColumn& column, const Locate& locate) {
+  const Example* doubtful = column.encoded.first(NumberStat::kDoubtfulMark);
+  if (doubtful == nullptr || column.rules.decimal != 0) return {};
+  const std::string why = thin_evidence(column);
+  if (why.empty()) return thousands_warning(column, locate);
+  const std::string cure =
+      column.resolved.decimal == '.'
+          ? "--decimal point or --decimal comma to settle it"
+          : fmt::format("--decimal comma to confirm, or correct {} and use --decimal point",
+                        counted(count_only_under(column.encoded, ','), "cell"));
+  return fmt::format(
+      "{}: {} is read with a decimal {}, but {}; the other mark would change {} (first: {}). Use "
+      "{}.",
+      locate(doubtful->offset), label(column.key),
+      column.resolved.decimal == '.' ? "point" : "comma", why,
+      counted(column.encoded.count(NumberStat::kDoubtfulMark), "cell"), in_quotes(doubtful->cell),
+      cure);
+}
+
+std::string currency_warning(const TypedColumn& column, const Locate& locate) {
+  const Example* other = column.encoded.first_unlike(NumberStat::kCurrency);
+  if (other == nullptr) return {};
+  return fmt::format(
+      "{}: {} mixes currencies ({} after {}); the amounts are compared as they stand. Convert "
+      "them to one currency, or use {} to sort the cells as they are written.",
+      locate(other->offset), label(column.key), in_quotes(other->cell),
+      in_quotes(column.encoded.first(NumberStat::kCurrency)->cell), spelling(column.key, "text"));
+}
+
+// Keeps what the warnings need of a profile.
+void sample_for_warnings(const values::WrittenNumber& number, Cell& cell) {
+  const values::Magnitude& magnitude = number.digits.under_point;
+  if (number.digits.doubtful() && magnitude.marked) {
+    cell.sample(NumberStat::kSmallestDotted, value_of(magnitude.whole));
+  } else if (number.digits.fit.point && !magnitude.marked && !magnitude.grouped) {
+    cell.sample(NumberStat::kLargestWhole, ~value_of(magnitude.whole.substr(0, 18)));
+  } else if (const auto version = as_version(cell.text)) {
+    cell.stats.insert(NumberStat::kMinors, version->major * 100 + version->minor);
+    if (version->minor >= 10) cell.note(NumberStat::kMinors);
+  }
 }
 
 class NumberType : public Type {
@@ -98,10 +253,10 @@ class NumberType : public Type {
       : Type({.name = "number",
               .a_value = "a number",
               .values = "numbers",
-              .openings = number_openings(),
-              .opens_with_qualifier = true,
+              .prefixes = kNumberPrefixes,
+              .starts_with_qualifier = true,
               .fits_bare_numbers = true,
-              .clues = NumberClue::kCount}) {}
+              .marks = NumberStat::kBare}) {}
 
   [[nodiscard]] std::unique_ptr<Parser> parser(const TypeSpec& spec,
                                                const ResolvedType& resolved) const override {
@@ -109,39 +264,36 @@ class NumberType : public Type {
   }
 
   bool examine(Cell& cell, Bytes& /*scratch*/) const override {
-    WrittenNumber number;
-    if (!parse_number(cell.text, number)) {
-      count_refused(number, cell);
-      return false;
-    }
+    values::WrittenNumber number;
+    if (!parse_or_count(cell, number)) return false;
     count_number(number, cell);
-    if (cell.in_profile) sample_for_doubts(number, cell);
-    if (!number.telling) return false;
+    if (cell.in_profile) sample_for_warnings(number, cell);
+    if (!number.is_evidence) return false;
     const NumberCounts counts(cell.stats, number.digits.fit.point ? '.' : ',');
     if (!number.unit.empty()) return counts.shared_unit() != nullptr;
     return number.scale_letter == 0 || !number.may_be_size;
   }
 
   [[nodiscard]] std::uint64_t fitting(std::uint64_t /*counted*/, const CellRules& rules,
-                                      const TypeStats& stats) const override {
-    return NumberCounts(stats, mark_of(rules, stats)).telling();
+                                      const ColumnStats& stats) const override {
+    return NumberCounts(stats, mark_of(rules, stats)).evidence();
   }
 
   // Cells such as 950K are not made up for: they are sizes too, and `size` asks for a profile if it
   // has a B. Any other cell that makes them count is a misfit there, and so is examined.
   [[nodiscard]] std::uint64_t most_fitting(std::uint64_t /*counted*/, const CellRules& /*rules*/,
-                                           const TypeStats& stats) const override {
+                                           const ColumnStats& stats) const override {
     std::uint64_t most = 0;
     for (const char mark : {'.', ','}) {
       const NumberCounts counts(stats, mark);
       const bool may_turn =
-          counts.may_have_small_scales() || stats.count(NumberClue::kNoMonth) == 0;
-      most = std::max(most, may_turn ? counts.all() : counts.telling());
+          counts.may_have_small_scales() || stats.count(NumberStat::kNoMonth) == 0;
+      most = std::max(most, may_turn ? counts.all() : counts.evidence());
     }
     return most;
   }
 
-  void resolve(const TypeSpec& /*spec*/, const CellRules& rules, const TypeStats& stats,
+  void resolve(const TypeSpec& /*spec*/, const CellRules& rules, const ColumnStats& stats,
                ResolvedType& resolved) const override {
     resolved.decimal = mark_of(rules, stats);
     const NumberCounts counts(stats, resolved.decimal);
@@ -154,45 +306,71 @@ class NumberType : public Type {
     }
   }
 
-  [[nodiscard]] bool needs_profile(const ColumnKey& key, const CellRules& rules,
-                                   const ResolvedType& resolved,
-                                   const TypeStats& encoded) const override {
+  [[nodiscard]] bool needs_profile(const TypedColumn& column) const override {
+    const ColumnStats& encoded = column.encoded;
     // The fast paths do not count zeros, which may be all that stands beside the units.
     const bool unit_may_be_shared = std::ranges::any_of(std::array{'.', ','}, [&](char mark) {
-      return encoded.first(unit_clue(mark)) != nullptr &&
-             encoded.first_unlike(unit_clue(mark)) == nullptr &&
-             encoded.count(only_under(NumberClue::kBare, mark)) == 0;
+      return encoded.first(unit_stat(mark)) != nullptr &&
+             encoded.first_unlike(unit_stat(mark)) == nullptr &&
+             encoded.count(only_under(NumberStat::kBare, mark)) == 0;
     });
-    return (resolved.unit.empty() && unit_may_be_shared) ||
-           number_doubts_need_profile(key, rules, encoded);
+    return (column.resolved.unit.empty() && unit_may_be_shared) ||
+           may_be_versions(column.key, encoded) || points_may_mark_thousands(column.rules, encoded);
   }
 
-  [[nodiscard]] std::vector<std::string> diagnose(const Column& column,
+  [[nodiscard]] std::vector<std::string> diagnose(const TypedColumn& column,
                                                   const Locate& locate) const override {
-    const TypeStats& stats = column.encoded;
-    if (const Example* huge = stats.first(NumberClue::kHugeExponent)) {
+    const ColumnStats& stats = column.encoded;
+    if (const Example* huge = stats.first(NumberStat::kHugeExponent)) {
       fail(kLimit,
            "{}: {} in {} has an exponent of more than {} digits, which is the limit. Use {} "
            "to sort the column as text.",
-           locate(huge->offset), in_quotes(huge->cell), label(column.key), kMaxExponentDigits,
-           spelling(column.key, "text"));
+           locate(huge->offset), in_quotes(huge->cell), label(column.key),
+           values::kMaxExponentDigits, spelling(column.key, "text"));
     }
-    return number_doubts(column, numbers_under(stats, '.') == numbers_under(stats, ','), locate);
+    return {mark_warning(column, locate), version_warning(column, locate),
+            currency_warning(column, locate)};
   }
 
-  [[nodiscard]] std::string cure(const Column& column,
+  [[nodiscard]] std::string cure(const TypedColumn& column,
                                  std::span<const std::string> misfits) const override {
-    return number_cure(column, misfits);
+    const ColumnStats& stats = column.encoded;
+    if (stats.values == 0) return {};
+    if (column.key.type.name.empty() &&
+        Trial(misfits, {.name = "number"}, column.rules, column.resolved).fits_all()) {
+      return fmt::format("Use {} to read fractions too.", spelling(column.key, "number"));
+    }
+    const bool are_plain = column.resolved.unit.empty() && column.resolved.decimal == '.' &&
+                           stats.count(NumberStat::kNoSize) == 0;
+    const bool has_places = stats.count(only_under(NumberStat::kBare, '.')) != 0;
+    const auto has_point = [](std::string_view cell) {
+      return std::ranges::count(cell, '.') >= (is_letter(cell.front()) ? 1 : 2);
+    };
+    if (are_plain && stats.count(NumberStat::kNoVersion) == 0 &&
+        std::ranges::all_of(misfits, has_point) &&
+        Trial(misfits, {.name = "version"}, column.rules).fits_all()) {
+      return fmt::format("Use {} if these are versions.", spelling(column.key, "version"));
+    }
+    const auto is_lettered = [](std::string_view cell) {
+      Cursor at(cell);
+      return !at.take_digits().empty() && is_letter(at.peek());
+    };
+    if (are_plain && !has_places && stats.count(NumberStat::kDoubtfulMark) == 0 &&
+        std::ranges::all_of(misfits, is_lettered)) {
+      return fmt::format("Use {} to sort by the number and then the letters.",
+                         spelling(column.key, "natural"));
+    }
+    return {};
   }
 
-  [[nodiscard]] std::string detail(const Column& column) const override {
+  [[nodiscard]] std::string detail(const TypedColumn& column) const override {
     std::vector<std::string> parts;
     if (column.resolved.decimal == ',') parts.emplace_back("decimal comma");
     if (column.resolved.variant == kThousandths) parts.emplace_back("m for thousandths");
-    const Example* example = column.encoded.first(unit_clue(column.resolved.decimal));
-    WrittenNumber number;
+    const Example* example = column.encoded.first(unit_stat(column.resolved.decimal));
+    values::WrittenNumber number;
     if (!column.resolved.unit.empty() && example != nullptr) {
-      const bool readable = parse_number(example->cell, number);
+      const bool readable = values::parse_number(example->cell, number);
       parts.push_back("unit " + printable(readable ? number.unit : column.resolved.unit));
     }
     return fmt::format("{}", fmt::join(parts, ", "));

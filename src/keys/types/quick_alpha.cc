@@ -1,4 +1,4 @@
-#include "keys/types/quick_alpha.h"
+#include "keys/types/alpha.h"
 
 #include <unicode/utf8.h>
 
@@ -8,10 +8,8 @@
 
 #include "base/simd.h"
 #include "base/text.h"
-#include "keys/cursor.h"
-#include "keys/swar.h"
-#include "keys/types/alpha_ties.h"
-#include "keys/types/alpha_weights.h"
+#include "values/cursor.h"
+#include "values/swar.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "keys/types/quick_alpha.cc"
@@ -152,7 +150,7 @@ HWY_INLINE char* take_ascii(const char*& at, const char* end, char* to) {
 }
 
 HWY_INLINE char* take_control(const char*& at, char* to) {
-  if (needs_escape(*at)) return nullptr;
+  if (values::needs_escape(*at)) return nullptr;
   *to = static_cast<char>(kAsciiWeights[static_cast<std::uint8_t>(*at++)]);
   return to + (*to != 0 ? 1 : 0);
 }
@@ -188,7 +186,7 @@ HWY_INLINE char* put_rest(const char* at, const char* end, bool ignores_case, ch
     const Vector fold = hn::IfThenElseZero(within(bytes, 'A', 'Z'), all(ignores_case ? 0x20 : 0));
     store_text(to, hn::Or(bytes, fold));
   }
-  *last = kEndOfString;
+  *last = values::kEndOfString;
   return last + 1;
 }
 
@@ -202,13 +200,13 @@ HWY_INLINE char* put_tie_break(const char* at, const char* end, bool ignores_cas
     std::uint64_t capitals = ignores_case ? 0 : bits_of(within(bytes, 'A', 'Z'));
     for (capitals &= (std::uint64_t{1} << size) - 1; capitals != 0; capitals &= capitals - 1) {
       const char* const capital = at + std::countr_zero(capitals);
-      to = put_surprise(to, capital - run, Surprise::kCapital);
+      to = put_deviation(to, capital - run, Deviation::kCapital);
       run = capital + 1;
     }
     at += size;
-    if (at == end) return put_surprise(to, at - run, Surprise::kEnd);
+    if (at == end) return put_deviation(to, at - run, Deviation::kEnd);
     if (size < kStep) {
-      return put_rest(at, end, ignores_case, put_surprise(to, at - run, surprise_of(*at)));
+      return put_rest(at, end, ignores_case, put_deviation(to, at - run, deviation_of(*at)));
     }
   }
 }

@@ -1,14 +1,44 @@
-// text: Unicode code points, after NFC. UTF-8 already orders as its code points do.
+// The types of text:
+//   bytes        the cell as it is in the file, blanks and all
+//   text         Unicode code points, after NFC; UTF-8 already orders as its code points do
+//   nocase       text after case folding
+//   natural      text, with runs of digits compared as numbers
+//   alpha        ICU's root collation at primary strength, with numbers by value, and then text
+//   locale(TAG)  ICU's collation for a language
+#include <unicode/coll.h>
+#include <unicode/locid.h>
+#include <unicode/unistr.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "base/fail.h"
+#include "base/text.h"
 #include "keys/encode/batch.h"
+#include "keys/types/alpha.h"
 #include "keys/unicode.h"
+#include "values/sortable.h"
+#include "values/swar.h"
 
 namespace rowsort::keys {
 namespace {
 
+class BytesParser : public Parser {
+ public:
+  bool write(Cell& cell, Bytes& out) override {
+    values::append_string(out, cell.text);
+    return true;
+  }
+
+  void encode(Batch& batch) override {
+    if (!batch.encode_verbatim([](std::span<char>, bool) { return true; })) batch.encode_plainly();
+  }
+};
+
 class TextParser : public Parser {
  public:
   bool write(Cell& cell, Bytes& out) override {
-    append_string(out, to_nfc(cell.text, normal_));
+    values::append_string(out, to_nfc(cell.text, normal_));
     return true;
   }
 
@@ -23,10 +53,172 @@ class TextParser : public Parser {
   std::string normal_;
 };
 
+class NocaseParser : public Parser {
+ public:
+  bool write(Cell& cell, Bytes& out) override {
+    fold_case(cell.text, folded_);
+    values::append_string(out, folded_);
+    return true;
+  }
+
+  void encode(Batch& batch) override {
+    const auto fold_ascii = [](std::span<char> bytes, bool ascii) {
+      if (!ascii) return false;
+      for (char& c : bytes) c = to_lower(c);
+      return true;
+    };
+    if (!batch.encode_verbatim(fold_ascii)) batch.encode_plainly();
+  }
+
+ private:
+  std::string folded_;
+};
+
+class NaturalParser : public Parser {
+ public:
+  explicit NaturalParser(bool ignores_case) : ignores_case_(ignores_case) {}
+
+  bool write(Cell& cell, Bytes& out) override {
+    const bool is_ready = !ignores_case_ && swar::is_ascii(cell.text);
+    values::append_natural(out,
+                           is_ready ? cell.text : to_comparable(cell.text, ignores_case_, normal_));
+    return true;
+  }
+
+ private:
+  bool ignores_case_;
+  std::string normal_;
+};
+
+class AlphaParser : public Parser {
+ public:
+  explicit AlphaParser(bool ignores_case) : ignores_case_(ignores_case) {}
+
+  bool write(Cell& cell, Bytes& out) override {
+    const std::string_view text = to_comparable(cell.text, ignores_case_, normal_);
+    const bool has_cut_number = alpha::append_weights(text, out);
+    out.push_back(alpha::kEndOfWeights);
+    has_cut_number ? values::append_string(out, text) : alpha::append_tie_break(text, out);
+    return true;
+  }
+
+  void encode(Batch& batch) override {
+    const alpha::Reading reading{batch.reader().keeps_utf8(), ignores_case_};
+    batch.encode_in_runs([&](auto cells, Bytes& out, std::uint32_t* ends) {
+      return alpha::append_quickly(cells, reading, out, ends);
+    });
+  }
+
+ private:
+  bool ignores_case_;
+  std::string normal_;
+};
+
+// ICU gives the root collation for a language that it has never heard of, which would hide a typo.
+bool has_known_language(const icu::Locale& locale) {
+  const std::string_view language = locale.getLanguage();
+  if (language.empty() || language == "root") return true;
+  for (const char* const* known = icu::Locale::getISOLanguages(); *known != nullptr; ++known) {
+    if (language == *known) return true;
+  }
+  return false;
+}
+
+// Bogus if the tag is malformed.
+icu::Locale locale_of(const std::string& tag) {
+  std::string hyphenated = tag;
+  std::replace(hyphenated.begin(), hyphenated.end(), '_', '-');
+  UErrorCode status = U_ZERO_ERROR;
+  return tag.empty() ? icu::Locale::getRoot() : icu::Locale::forLanguageTag(hyphenated, status);
+}
+
+std::unique_ptr<icu::Collator> open_collator(const std::string& tag) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Locale locale = locale_of(tag);
+  std::unique_ptr<icu::Collator> collator(icu::Collator::createInstance(locale, status));
+  if (collator != nullptr) collator->setAttribute(UCOL_NORMALIZATION_MODE, UCOL_ON, status);
+  if (U_FAILURE(status) != 0 || !has_known_language(locale)) {
+    fail(kUsage, "there is no locale {}. Give a language tag, as in locale(de) or locale(sv-SE).",
+         in_quotes(tag));
+  }
+  return collator;
+}
+
+class LocaleParser : public Parser {
+ public:
+  LocaleParser(const std::string& tag, bool ignores_case) : collator_(open_collator(tag)) {
+    if (ignores_case) lowering_ = locale_of(tag);
+  }
+
+  bool write(Cell& cell, Bytes& out) override {
+    std::string scratch;
+    const std::string_view safe = to_stream_safe(cell.text, scratch);
+    auto text = icu::UnicodeString::fromUTF8({safe.data(), static_cast<std::int32_t>(safe.size())});
+    // Not folded, since the small letter of I depends on the language.
+    if (lowering_) text.toLower(*lowering_);
+    // A sort key may start with any byte. It ends with its only zero, so none is a prefix.
+    out.push_back(values::kMinLead);
+    std::int32_t room = 0;
+    std::int32_t size = std::min(text.length(), 1 << 20) * 4 + 16;
+    while (size > room) {
+      room = size;
+      auto* to = reinterpret_cast<std::uint8_t*>(out.room(static_cast<std::size_t>(room)));
+      size = collator_->getSortKey(text, to, room);
+    }
+    if (size <= 0) {
+      fail(kLimit, "the cell {} is too long to sort by locale. Sort it as text.",
+           in_quotes(cell.text));
+    }
+    out.end_at(out.end() + size);
+    return true;
+  }
+
+ private:
+  std::unique_ptr<icu::Collator> collator_;
+  std::optional<icu::Locale> lowering_;
+};
+
+class LocaleType : public Type {
+ public:
+  LocaleType() : Type({.name = "locale", .may_ignore_case = true}) {}
+
+  void prepare(TypeSpec& spec) const override { open_collator(spec.argument); }
+
+  [[nodiscard]] std::unique_ptr<Parser> parser(const TypeSpec& spec,
+                                               const ResolvedType& resolved) const override {
+    return std::make_unique<LocaleParser>(spec.argument, resolved.ignores_case);
+  }
+};
+
 }  // namespace
+
+const Type& bytes_type() {
+  static const ParsedType<BytesParser> kType({.name = "bytes", .raw = true});
+  return kType;
+}
 
 const Type& text_type() {
   static const ParsedType<TextParser> kType({.name = "text"});
+  return kType;
+}
+
+const Type& nocase_type() {
+  static const ParsedType<NocaseParser> kType({.name = "nocase"});
+  return kType;
+}
+
+const Type& natural_type() {
+  static const FoldingType<NaturalParser> kType("natural");
+  return kType;
+}
+
+const Type& alpha_type() {
+  static const FoldingType<AlphaParser> kType("alpha");
+  return kType;
+}
+
+const Type& locale_type() {
+  static const LocaleType kType;
   return kType;
 }
 

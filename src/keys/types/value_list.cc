@@ -1,5 +1,7 @@
 #include "keys/types/value_list.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cassert>
 #include <cerrno>
@@ -12,7 +14,6 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "io/encoding.h"
-#include "keys/cursor.h"
 #include "keys/syntax/key_syntax.h"
 #include "keys/unicode.h"
 

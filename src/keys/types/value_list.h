@@ -1,11 +1,14 @@
 // The values of order(...), which may be millions: packed, and shared by every copy and thread.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "base/bytes.h"
 
 namespace rowsort::keys {
 

@@ -1,0 +1,170 @@
+#include "values/zones.h"
+
+#include <unicode/basictz.h>
+#include <unicode/tzrule.h>
+#include <unicode/tztrans.h>
+#include <unicode/unistr.h>
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "values/word_table.h"
+
+namespace rowsort::values {
+namespace {
+
+// In minutes. ICU has abbreviations only for display, and different ones in each locale. Those with
+// several common meanings, such as IST and AST, are left out, except for RFC 2822's.
+constexpr WordTable kZoneOffsets(std::to_array<WordEntry<int>>({
+    {"hst", -600},
+    {"akst", -540},
+    {"pst akdt", -480},
+    {"mst pdt", -420},
+    {"cst mdt", -360},
+    {"est cdt", -300},
+    {"edt clt", -240},
+    {"nst", -210},
+    {"adt brt art clst", -180},
+    {"ndt", -150},
+    {"brst", -120},
+    {"z ut utc gmt wet", 0},
+    {"cet met mez bst west wat", 60},
+    {"cest mest mesz eet sast cat", 120},
+    {"eest msk eat trt idt", 180},
+    {"msd", 240},
+    {"pkt", 300},
+    {"npt", 345},
+    {"ict wib", 420},
+    {"hkt sgt awst pht myt wita", 480},
+    {"jst kst wit", 540},
+    {"acst", 570},
+    {"aest chst", 600},
+    {"acdt", 630},
+    {"aedt", 660},
+    {"nzst", 720},
+    {"nzdt", 780},
+}));
+
+bool take_offset(Cursor& at, Zone& zone) {
+  Cursor after = at;
+  const bool behind = after.take('-') || after.take("−");
+  if (!behind && !after.take('+')) return false;
+  const std::string_view digits = after.take_digits();
+  if (digits.empty() || digits.size() > 4) return false;
+  auto hours = static_cast<unsigned>(value_of(digits));
+  unsigned minutes = 0;
+  if (digits.size() > 2) {
+    minutes = hours % 100;
+    hours /= 100;
+  } else if (after.take(':') && !after.take_number(2, 2, minutes)) {
+    return false;
+  }
+  if (hours > 23 || minutes > 59) return false;
+  zone = {static_cast<int>(hours * 60 + minutes) * (behind ? -60 : 60), /*is_explicit=*/true};
+  at = after;
+  return true;
+}
+
+// Unlike INFO or DEBUG, which may follow a stamp too.
+bool may_be_abbreviation(std::string_view word) {
+  return std::ranges::all_of(word, is_capital) &&
+         (word.size() == 3 || (word.size() >= 2 && word.size() <= 5 && word.back() == 'T'));
+}
+
+// ICU is slow to ask, so this lists the changes of the clocks, as far on as it has been asked.
+class ZoneRules {
+ public:
+  explicit ZoneRules(std::unique_ptr<icu::TimeZone> zone) : zone_(std::move(zone)) {
+    changes_.push_back({INT64_MIN, ask(kBeforeAllChanges)});
+  }
+
+  int offset_at(std::int64_t local) {
+    if (local > kLastListed) return ask(local);
+    while (!is_complete_ && changes_.back().local <= local) list_next_change();
+    // A search with no branch, as the times come at random.
+    const Change* last = changes_.data();
+    for (std::size_t left = changes_.size(); left > 1; left -= left / 2) {
+      last += last[left / 2].local <= local ? left / 2 : 0;
+    }
+    return last->offset;
+  }
+
+ private:
+  static constexpr std::int64_t kBeforeAllChanges = -10'000'000'000;
+  static constexpr std::int64_t kLastListed = 4'102'444'800;  // the year 2100
+
+  // A time that is skipped has the former offset, and one that comes twice has the latter.
+  struct Change {
+    std::int64_t local;
+    int offset;
+  };
+
+  void list_next_change() {
+    const Change last = changes_.back();
+    const std::int64_t from = changes_.size() == 1 ? kBeforeAllChanges : last.local - last.offset;
+    icu::TimeZoneTransition next;
+    is_complete_ = dynamic_cast<icu::BasicTimeZone&>(*zone_).getNextTransition(
+                       static_cast<UDate>(from) * 1000, /*inclusive=*/0, next) == 0;
+    if (is_complete_) return;
+    const int offset = (next.getTo()->getRawOffset() + next.getTo()->getDSTSavings()) / 1000;
+    changes_.push_back({static_cast<std::int64_t>(next.getTime() / 1000) + offset, offset});
+  }
+
+  [[nodiscard]] int ask(std::int64_t local) const {
+    std::int32_t standard = 0;
+    std::int32_t saving = 0;
+    UErrorCode status = U_ZERO_ERROR;
+    zone_->getOffset(static_cast<UDate>(local) * 1000, /*local=*/1, standard, saving, status);
+    return (standard + saving) / 1000;
+  }
+
+  std::unique_ptr<icu::TimeZone> zone_;
+  std::vector<Change> changes_;
+  bool is_complete_ = false;
+};
+
+}  // namespace
+
+bool take_zone(Cursor& at, Zone& zone) {
+  Cursor after = at;
+  const std::string_view word = after.take_letters();
+  if (word.empty()) return take_offset(at, zone);
+  Zone named;
+  if (after.peek() == '/' && is_capital(word.front()) && is_capital(after.peek(1))) {
+    after.take_while([](char c) {
+      return is_letter(c) || is_digit(c) || c == '/' || c == '_' || c == '-' || c == '+';
+    });
+    named.name = after.since(at);
+  } else if (const int* minutes = kZoneOffsets.find(word)) {
+    named.offset = *minutes * 60;
+    if (*minutes == 0) take_offset(after, zone);
+  } else if (may_be_abbreviation(word)) {
+    named.name = word;
+  } else {
+    return false;
+  }
+  if (!zone.is_explicit) zone = named;
+  at = after;
+  return true;
+}
+
+std::optional<int> offset_in(std::string_view name, std::int64_t local) {
+  if (name.find('/') == std::string_view::npos) return std::nullopt;
+  thread_local std::map<std::string, ZoneRules, std::less<>> zones;
+  auto found = zones.find(name);
+  if (found == zones.end()) {
+    std::unique_ptr<icu::TimeZone> zone(
+        icu::TimeZone::createTimeZone(icu::UnicodeString::fromUTF8(name)));
+    if (*zone == icu::TimeZone::getUnknown()) return std::nullopt;
+    found = zones.emplace(name, std::move(zone)).first;
+  }
+  return found->second.offset_at(local);
+}
+
+}  // namespace rowsort::values

@@ -1,0 +1,25 @@
+// Time zones: offsets, abbreviations and the names of the tz database.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "values/cursor.h"
+
+namespace rowsort::values {
+
+struct Zone {
+  int offset = 0;            // seconds ahead of UTC
+  bool is_explicit = false;  // the offset was written, and so beats any name
+  std::string_view name{};   // if the offset is not known: IST, or Europe/Berlin
+};
+
+// Takes +02:00, -0500, Z, GMT+2, CEST or Europe/Berlin, or else nothing.
+bool take_zone(Cursor& at, Zone& zone);
+
+// The offset in a zone of the tz database when its clocks show `local` seconds since 1970. A time
+// that they show twice is the later one.
+std::optional<int> offset_in(std::string_view name, std::int64_t local);
+
+}  // namespace rowsort::values
