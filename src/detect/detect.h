@@ -9,7 +9,7 @@
 namespace rowsort::detection {
 
 // `input` must not be empty. It looks at no more than `max_rows` rows.
-format::Head detect(const format::Extent& input, const format::Hints& hints,
+format::Head detect(const format::Extent& input, format::Hints hints,
                     std::size_t max_rows = format::kHeadRows);
 
 }  // namespace rowsort::detection

@@ -3,6 +3,7 @@
 
 #include <charconv>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,14 +32,13 @@ class CellAppender {
   virtual ~CellAppender() = default;
 
   // What names the new columns in the top of the first input, by ascending offset.
-  [[nodiscard]] virtual std::vector<Edit> headings(const io::Input& first) const = 0;
+  [[nodiscard]] virtual std::vector<Edit> headings(const io::Input& /*first*/) const {
+    return headings_;
+  }
   // Writes the rows, each with its new cells, whole and a few at a time.
   virtual void append(const NumberedRows& rows, io::Output& out) = 0;
-};
 
-// The loop that appenders share.
-class NumberWriter {
- public:
+ protected:
   // One row's cells go before its byte `at`. `lead` comes before the first, and is padded.
   struct Place {
     std::size_t at = 0;
@@ -47,8 +47,13 @@ class NumberWriter {
   };
 
   // There are one or two columns, and `joint` stands between the two.
-  NumberWriter(std::size_t columns, std::string joint)
+  CellAppender(std::size_t columns, std::string joint)
       : columns_(columns), joint_(std::move(joint)) {}
+
+  // Makes `text` follow the header, if there is one.
+  void extend_header(const Head& head, std::string text) {
+    if (head.header) headings_ = {{head.header->begin + head.header->text.size(), std::move(text)}};
+  }
 
   // It may be called while a Place is found.
   void set_joint(std::string joint) { joint_ = std::move(joint); }
@@ -101,27 +106,27 @@ class NumberWriter {
 
   std::size_t columns_;
   std::string joint_;
+  std::vector<Edit> headings_;
   Bytes numbered_;
 };
 
-// Each new cell follows a tab, or another `separator`.
-class TabAppender : public CellAppender {
+// Puts the new cells at the end of a line: a row's last, unless `end_of_line` finds another's.
+class LineAppender : public CellAppender {
  public:
-  // `head` must outlive it.
-  TabAppender(const Head& head, std::span<const std::string> names, char separator = '\t');
+  using EndOfLine = std::function<std::size_t(std::string_view row)>;
 
-  [[nodiscard]] std::vector<Edit> headings(const io::Input& first) const override;
+  // Each cell follows `separator`, and so does its name in any header.
+  LineAppender(const Head& head, std::span<const std::string> names, char separator,
+               EndOfLine end_of_line = {});
+  // `lead` comes before the first cell, and `joint` before any second.
+  LineAppender(std::size_t columns, std::string_view lead, std::string joint,
+               EndOfLine end_of_line);
+
   void append(const NumberedRows& rows, io::Output& out) override;
 
  private:
-  [[nodiscard]] virtual std::size_t place_in(std::string_view row) const {
-    return without_line_end(row).size();
-  }
-
-  const Head& head_;
-  NumberWriter writer_;
-  Bytes separator_;
-  std::string heading_;
+  Bytes lead_;
+  EndOfLine end_of_line_;
 };
 
 // Throws Error (kUsage): `name` has a character for which the table has no spelling.

@@ -1,11 +1,10 @@
-#include "format/foreign_documents.h"
-
+// Text that is no table, though some of its lines could pass for one. Moving them would break it.
 #include <algorithm>
 #include <string>
 #include <vector>
 
 #include "base/fail.h"
-#include "format/markdown/markdown.h"
+#include "format/formats.h"
 #include "format/text/lines.h"
 #include "io/compression/compression.h"
 
@@ -88,12 +87,11 @@ bool is_yaml(std::string_view line) {
          line.starts_with("--- ") || line == "..." || line.starts_with("%YAML");
 }
 
-}  // namespace
-
+// XML, HTML or TOML.
 void refuse_markup(const Extent& input) {
   const DocumentStart start(input);
   // Markdown may open with HTML.
-  if (is_named_as_markdown(input.input->name()) || start.holds("--|") || start.holds("-- |")) {
+  if (kMarkdownType.is_named(input.input->name()) || start.holds("--|") || start.holds("-- |")) {
     return;
   }
   const std::string_view first = trim(start.first());
@@ -125,5 +123,16 @@ void refuse_yaml(const Extent& input) {
     start.refuse("a YAML");
   }
 }
+
+// Where its lines would be misread as a table's, or overwritten.
+template <void (*Refuse)(const Extent&)>
+void propose_refusal(const Extent& input, const Hints& hints, Candidates& /*all*/) {
+  if ((hints.names > 0 || hints.is_overwritten) && !hints.delimiter) Refuse(input);
+}
+
+}  // namespace
+
+const FormatType kMarkupType{"", Signature::kStart, propose_refusal<refuse_markup>};
+const FormatType kYamlType{"", Signature::kDrawing, propose_refusal<refuse_yaml>};
 
 }  // namespace rowsort::format

@@ -119,7 +119,8 @@ class Format {
   // differs in some other way from the first, which is called `first_name`.
   [[nodiscard]] virtual std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
                                                            const std::string& first_name) const = 0;
-  [[nodiscard]] virtual Footer find_footer(const Extent& rows, const Hints& hints) const = 0;
+  // Unless the format has its own way, the blank rows at the end.
+  [[nodiscard]] virtual Footer find_footer(const Extent& rows, const Hints& hints) const;
 
   // A head to use instead of this one, if the later tops add to what the first declares. Throws if
   // they contradict it.
@@ -190,6 +191,12 @@ class Format {
   // Adds what is particular to the format, and the warnings about its anomalies.
   virtual void describe(const Anomalies& /*found*/, const Locate& /*locate*/,
                         Report& /*report*/) const {}
+
+ protected:
+  // Nothing if they are to be detected.
+  [[nodiscard]] std::optional<std::uint64_t> footer_rows(const Hints& hints) const {
+    return head_.seeks_footer ? hints.footer_rows : hints.footer_rows.value_or(0);
+  }
 
  private:
   Head head_;

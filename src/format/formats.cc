@@ -4,111 +4,116 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
-#include <optional>
-#include <string>
-#include <string_view>
+#include <set>
 
 #include "base/fail.h"
-#include "format/aligned/aligned.h"
-#include "format/delimited/candidates.h"
-#include "format/delimited/delimited.h"
-#include "format/foreign_documents.h"
-#include "format/genomics/genomics.h"
-#include "format/json_array/json_array.h"
-#include "format/jsonl/jsonl.h"
-#include "format/lines/list.h"
-#include "format/lines/plain_lines.h"
-#include "format/log/first_lines.h"
-#include "format/log/log.h"
-#include "format/logfmt/logfmt.h"
-#include "format/markdown/markdown.h"
-#include "format/pattern/pattern.h"
+#include "base/regex.h"
 
 namespace rowsort::format {
 namespace {
 
-// For a format whose signature is all its evidence. `Detect` returns nothing if it is absent.
-template <std::optional<Head> (*Detect)(const Extent&, const Hints&, std::size_t)>
-void propose_signed(const Extent& input, const Hints& hints, std::size_t max_rows,
-                    Candidates& all) {
-  std::optional<Head> head = Detect(input, hints, max_rows);
-  if (!head) return;
-  all.push_back({head->description, "", {.first_row = head->data_begin}});
-  all.back().head = [found = std::move(*head)]() mutable { return std::move(found); };
+char character(std::string_view option, std::string_view takes, std::string_view given) {
+  const bool is_usable = given.size() == 1 && static_cast<unsigned char>(given[0]) < 0x80 &&
+                         given[0] != '\0' && !is_line_end(given[0]);
+  if (!is_usable) refuse_value(option, takes, given);
+  return given[0];
 }
 
-// Where its lines would be misread as a table's, or overwritten.
-template <void (*Refuse)(const Extent&)>
-void propose_refusal(const Extent& input, const Hints& hints, std::size_t /*max_rows*/,
-                     Candidates& /*all*/) {
-  if ((hints.names > 0 || hints.is_overwritten) && !hints.delimiter) Refuse(input);
+char delimiter_of(std::string_view given) {
+  if (given == "tab" || given == "\\t") return '\t';
+  if (given == "space") return ' ';
+  if (given == "none") return kLines.delimiter;
+  return character("delimiter", "one ASCII character, tab, space or none", given);
 }
 
-constexpr std::array kFormatTypes = {
-    FormatType{"json", Signature::kOpening, propose_signed<detect_json_array>, open_json_array},
-    FormatType{"jsonl", Signature::kOpening, propose_signed<detect_json_lines>, open_json_lines},
-    FormatType{"vcf", Signature::kOpening, propose_signed<detect_vcf>, open_genomics},
-    FormatType{"sam", Signature::kOpening, propose_signed<detect_sam>, open_genomics},
-    FormatType{"gff", Signature::kOpening, propose_signed<detect_gff>, open_genomics},
-    FormatType{"bed", Signature::kOpening, propose_signed<detect_bed>, open_genomics},
-    FormatType{"pattern", Signature::kOpening, propose_signed<detect_pattern>, open_pattern},
-    FormatType{"", Signature::kOpening, propose_refusal<refuse_markup>},
-    FormatType{"logfmt", Signature::kOpening, propose_signed<detect_logfmt>, open_logfmt},
-    FormatType{"markdown", Signature::kRows, propose_signed<detect_markdown>, open_markdown,
-               is_named_as_markdown},
-    FormatType{"log", Signature::kRows, propose_signed<detect_log>, open_log, is_named_as_log,
-               doubt_log_without_stamps},
-    FormatType{"", Signature::kDrawing, propose_refusal<refuse_yaml>},
-    FormatType{"aligned", Signature::kDrawing, propose_signed<detect_boxed>, open_aligned},
-    FormatType{.name = "table",
-               .signature = Signature::kNone,
-               .propose = propose_tables,
-               .open = open_table,
-               .takes_dialect = true},
-    FormatType{"aligned", Signature::kNone, propose_spaced, open_aligned},
-    FormatType{"lines", Signature::kNone, propose_list, open_plain_lines},
-};
+void read_pattern(const Options& options, Hints& hints) {
+  if (options.pattern.empty()) {
+    if (hints.format == "pattern") fail(kUsage, "--format pattern needs --pattern REGEX");
+    return;
+  }
+  if ((!hints.format.empty() && hints.format != "pattern") || hints.has_dialect()) {
+    fail(kUsage, "--pattern does not combine with --format, --delimiter, --quote or --escape");
+  }
+  static_cast<void>(
+      Regex(options.pattern, "--pattern"));  // so that it fails before any input is read
+  hints.format = "pattern";
+  hints.pattern = options.pattern;
+}
 
-const FormatType& type_named(std::string_view name) {
-  const auto* const type = std::ranges::find(kFormatTypes, name, &FormatType::name);
-  if (type == kFormatTypes.end()) {
+}  // namespace
+
+std::span<const FormatType* const> format_types() {
+  static constexpr std::array kAll = {&kJsonArrayType, &kJsonLinesType, &kVcfType,     &kSamType,
+                                      &kGffType,       &kBedType,       &kPatternType, &kMarkupType,
+                                      &kLogfmtType,    &kMarkdownType,  &kLogType,     &kYamlType,
+                                      &kBoxedType,     &kTableType,     &kSpacedType,  &kListType};
+  return kAll;
+}
+
+const FormatType& format_named(std::string_view name) {
+  const auto type = std::ranges::find(format_types(), name, &FormatType::name);
+  if (type == format_types().end()) {
     std::vector<std::string_view> names = format_names();
     const std::string_view last = names.back();
     names.pop_back();
     refuse_value("format", fmt::format("{} or {}", fmt::join(names, ", "), last), name);
   }
-  return *type;
-}
-
-}  // namespace
-
-std::span<const FormatType> format_types() { return kFormatTypes; }
-
-std::unique_ptr<const Format> open_format(Head head) {
-  const FormatType& type = type_named(head.format);
-  return type.open(std::move(head));
-}
-
-// A JSON array may be one line, and so may the sequence below a GFF file's features.
-io::LineLimit::Leeway line_leeway(std::string_view start) {
-  const std::size_t first = start.find_first_not_of("\xEF\xBB\xBF \t\r\n");
-  if (first == std::string_view::npos) return {};
-  if (start[first] == '[') return {.row_end = '}'};
-  const bool may_be_gff = start[first] == '#' || start.find('\t') != std::string_view::npos;
-  return {.footer = may_be_gff ? '>' : '\0'};
+  return **type;
 }
 
 std::vector<std::string_view> format_names() {
-  std::vector<std::string_view> names;
-  for (const FormatType& type : kFormatTypes) {
-    if (!type.name.empty()) names.push_back(type.name);
-  }
-  std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-  return names;
+  std::set<std::string_view> names;
+  for (const FormatType* type : format_types()) names.insert(type->name);
+  names.erase("");
+  return {names.begin(), names.end()};
 }
 
-bool takes_dialect(std::string_view name) { return type_named(name).takes_dialect; }
+std::unique_ptr<const Format> open_format(Head head) {
+  const FormatType& type = format_named(head.format);
+  return type.open(std::move(head));
+}
+
+io::LineLimit::Leeway line_leeway(std::string_view start) {
+  const std::size_t first = start.find_first_not_of("\xEF\xBB\xBF \t\r\n");
+  if (first == std::string_view::npos) return {};
+  for (const FormatType* type : format_types()) {
+    if (type->may_start != nullptr && type->may_start(start, first)) return type->leeway;
+  }
+  return {};
+}
+
+Hints read_hints(const Options& options) {
+  Hints hints;
+  if (!options.delimiter.empty()) hints.delimiter = delimiter_of(options.delimiter);
+  if (!options.quote.empty()) {
+    hints.quote = options.quote == "none"
+                      ? '\0'
+                      : character("quote", "one ASCII character or none", options.quote);
+  }
+  if (!options.escape.empty()) {
+    hints.escape = character("escape", "one ASCII character", options.escape);
+  }
+  // Doubling is always understood.
+  if (hints.escape == hints.quote.value_or('"')) hints.escape = 0;
+  if (hints.delimiter == '"' && !hints.quote) hints.quote = '\0';
+  for (const char special : {hints.quote.value_or('\0'), hints.escape}) {
+    if (special == hints.delimiter || is_blank(special)) {
+      fail(kUsage, "--quote and --escape must not be blanks, or the same as --delimiter");
+    }
+  }
+
+  hints.format = options.format;
+  read_pattern(options, hints);
+  hints.zero_terminated = options.zero_terminated;
+  if (hints.zero_terminated && hints.format.empty())
+    hints.format = hints.delimiter ? "table" : "lines";
+  if (!hints.format.empty() && !takes_dialect(hints.format) && hints.has_dialect()) {
+    fail(kUsage, "--delimiter, --quote and --escape do not apply to --format {}", hints.format);
+  }
+  hints.indented = options.tree == "indent";
+  hints.header_rows = options.header_rows;
+  hints.footer_rows = options.footer_rows;
+  return hints;
+}
 
 }  // namespace rowsort::format

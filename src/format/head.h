@@ -1,14 +1,21 @@
 // What detection finds at the two ends of an input. These are plain values, which a cluster ships.
 #pragma once
 
-#include <any>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "base/fields.h"
+#include "format/aligned/grid.h"
+#include "format/delimited/table_facts.h"
+#include "format/genomics/genomics.h"
+#include "format/lines/lines.h"
+#include "format/log/log_facts.h"
+#include "format/markdown/markdown.h"
+#include "format/pattern/pattern.h"
 #include "format/text/dialect.h"
 
 namespace rowsort::format {
@@ -43,34 +50,30 @@ struct Doubt {
   ROWSORT_FIELDS(offset, text)
 };
 
-// A value of a format's own, which equals no other.
-struct Unshipped {
-  std::any value;
-
-  bool operator==(const Unshipped& other) const {
-    return !value.has_value() && !other.value.has_value();
-  }
-};
+// What one format alone needs to know of an input.
+using Facts = std::variant<std::monostate, AlignedTable, GenomicsFacts, ListFacts, LogFacts,
+                           MarkdownFacts, PatternFacts, TableFacts>;
 
 // All that it takes to make a Format.
 struct Head {
-  // For any caller.
-  std::string format;           // as --format names it
-  std::string description;      // for messages: "it is ..."
+  std::string format;       // as --format names it
+  std::string description;  // for messages: "it is ..."
+  Facts facts;
+
+  // Where the rows lie.
+  Dialect dialect;
   std::string line_end = "\n";  // the first row's
   std::optional<Header> header;
-  // For --explain: why this reading won, and the next best with why that lost.
-  std::string evidence;
-  std::string runner_up;
-  std::string sign_of_data;  // why the shape of the table makes the header doubtful, if it does
-  bool has_certain_header = false;  // so that its cells are never taken for data
-  std::vector<Doubt> doubts;
   std::uint64_t top_rows = 0;
   std::uint64_t data_begin = 0;
   // The part of its input that is written with this table.
   std::uint64_t part_begin = 0;
   std::uint64_t part_end = UINT64_MAX;
+  bool seeks_footer = true;  // otherwise it has only one that the user counts
   std::uint64_t mean_row_bytes = 1;
+  std::optional<std::uint32_t> root_indent;  // the first row's, in an indented tree
+
+  // What keys go by.
   // One for each column that has a name. Under R's short header, the first is empty.
   std::vector<std::string> names;
   // As many as the header or most rows have. With none, the rows name their own cells, and
@@ -83,44 +86,30 @@ struct Head {
   std::string text_type;  // of its inferred text, if other programs expect one order
   // No one has declared or chosen its columns, so words among values need no warning.
   bool is_list = false;
-  bool takes_any_text = false;    // as a list or a table does, since it has no signature
   bool has_missing_cells = true;  // otherwise even an empty cell is a value
-  bool keeps_later_tops = false;  // what is above a later input's rows repeats nothing
-  bool has_long_footer = false;   // whose lines may pass the limit for a row
+  bool has_own_numbers = false;   // with a decimal point, whatever the text around them has
+
+  // How it was chosen. For --explain: why this reading won, and the next best with why that lost.
+  std::string evidence;
+  std::string runner_up;
+  std::vector<Doubt> doubts;
+
+  std::string sign_of_data;  // why the shape of the table makes the header doubtful, if it does
+  bool has_certain_header = false;  // so that its cells are never taken for data
+  bool takes_any_text = false;
+  bool keeps_later_tops = false;
+  bool has_long_footer = false;
   bool runs_on_cluster = true;
   bool suggests_decimal_comma = false;
-  bool has_own_numbers = false;  // with a decimal point, whatever the text around them has
-
-  // For the formats themselves.
-  Dialect dialect;
-  std::uint64_t above = 0;  // the header's, or that of the first row if it is data
-  std::string quoting;      // for messages: a way to quote that its first rows depend on, if any
-  std::size_t width = 0;    // a row with another is ragged
-  bool has_footer = true;
-  bool has_colours = false;  // which are no part of a cell
-  // In a table of words that are padded: a line that has one word in each column. A row that
-  // contradicts it throws Misread, unless this is the second reading.
-  std::string padded_line;
-  bool is_retry = false;
-  std::size_t leading_words = 0;  // that make one value, in a list
-  bool doubts_repeated_header = false;
-  bool doubts_late_comments = false;
-  bool doubts_escapes = false;  // a row that is whole only under Spark's escapes throws Misread
-  bool rows_end_blank = false;  // so a blank line at the end is no footer
-  std::vector<std::string> sub_headings;     // the rows that stay below the header
-  std::optional<std::uint32_t> root_indent;  // the first row's, in an indented tree
-  std::vector<std::string> details;          // whatever else one needs
-  Unshipped unshipped;                       // likewise, for one that does not run on a cluster
+  std::string quoting;
 
   bool operator==(const Head&) const = default;
-  ROWSORT_FIELDS(keeps_later_tops, rows_end_blank, format, description, line_end, header,
-                 sign_of_data, has_certain_header, part_begin, part_end, doubts, top_rows,
-                 data_begin, mean_row_bytes, names, columns, widest, default_keys, types, text_type,
-                 has_missing_cells, has_long_footer, runs_on_cluster, suggests_decimal_comma,
-                 has_own_numbers, dialect, above, quoting, width, doubts_repeated_header,
-                 doubts_late_comments, doubts_escapes, sub_headings, root_indent, details, evidence,
-                 runner_up, is_list, takes_any_text, has_footer, has_colours, padded_line, is_retry,
-                 leading_words)
+  ROWSORT_FIELDS(format, description, facts, dialect, line_end, header, top_rows, data_begin,
+                 part_begin, part_end, seeks_footer, mean_row_bytes, root_indent, names, columns,
+                 widest, default_keys, types, text_type, is_list, has_missing_cells,
+                 has_own_numbers, evidence, runner_up, doubts, sign_of_data, has_certain_header,
+                 takes_any_text, keeps_later_tops, has_long_footer, runs_on_cluster,
+                 suggests_decimal_comma, quoting)
 };
 
 // The rows that stay at the end.

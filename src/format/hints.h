@@ -11,10 +11,9 @@
 
 namespace rowsort::format {
 
-// Detection looks at this many rows.
 inline constexpr std::size_t kHeadRows = 10'000;
 
-// Enough to tell formats apart, and cheap enough for thousands of inputs.
+// Enough rows to tell formats apart, and cheap enough for thousands of inputs.
 inline constexpr std::size_t kRowsCompared = 100;
 
 // How a cell fits the type of the cells below it.
@@ -52,6 +51,7 @@ struct Hints {
   std::function<Fit(std::span<const std::string> column, std::string_view cell)> fit;
 
   std::uint64_t row_limit = 0;
+  std::size_t max_rows = kHeadRows;  // that detection looks at
 
   [[nodiscard]] bool has_keys() const { return names > 0 || last_position > 0; }
   [[nodiscard]] bool has_dialect() const { return delimiter || quote || escape != 0; }

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "detect/reading.h"
-#include "format/delimited/delimited.h"
+#include "format/text/dialect.h"
 #include "support/random.h"
 
 namespace rowsort::detection {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "format/jsonl/fields.h"
+#include "format/json/fields.h"
 #include "support/random.h"
 #include "support/targets.h"
 

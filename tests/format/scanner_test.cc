@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "format/text/quoting.h"
 #include "format/text/row_cursor.h"
-#include "format/text/row_start.h"
 #include "support/targets.h"
 #include "support/text_input.h"
 

@@ -20,13 +20,6 @@ bool suits(const Head& head, const std::string& text) {
          !head.description.empty() && head.columns <= head.widest;
 }
 
-// But for what a format keeps to itself, which has no equality.
-bool read_alike(Head one, Head other) {
-  one.details = other.details = {};
-  one.unshipped = other.unshipped = {};
-  return one == other;
-}
-
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -40,7 +33,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (text == "\xEF\xBB\xBF") return 0;  // it is empty
   try {
     Head head = rowsort::testing::head_of(text, keys, name);
-    if (!suits(head, text) || !read_alike(head, rowsort::testing::head_of(text, keys, name))) {
+    if (!suits(head, text) || head != rowsort::testing::head_of(text, keys, name)) {
       std::abort();
     }
     rowsort::format::open_format(std::move(head));

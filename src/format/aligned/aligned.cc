@@ -1,7 +1,6 @@
-#include "format/aligned/aligned.h"
-
+// What commands print for people to read: columns that line up on a terminal, with blanks between
+// them or in a box. Names and cells may hold blanks, or be empty.
 #include <algorithm>
-#include <any>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,36 +9,32 @@
 #include <vector>
 
 #include "base/fail.h"
-#include "format/aligned/added_columns.h"
-#include "format/aligned/bottom.h"
-#include "format/aligned/boxed.h"
-#include "format/aligned/cutter.h"
-#include "format/aligned/spaced.h"
-#include "format/text/added_cells.h"
+#include "format/aligned/rows.h"
+#include "format/aligned/search.h"
+#include "format/appender.h"
+#include "format/formats.h"
 #include "format/text/line_format.h"
 #include "format/text/lines.h"
-#include "format/text/row_start.h"
-#include "format/text/second_table.h"
+#include "format/text/printed.h"
+#include "format/text/scanner.h"
 
 namespace rowsort::format {
 namespace {
 
-std::shared_ptr<LineSample> sample_lines(const Extent& input, const Hints& hints) {
-  return std::make_shared<LineSample>(input, hints, kHeadRows, count_added_cells(input, hints));
-}
-
 Head aligned_head(const Extent& input, const LineSample& lines, AlignedTable table) {
   const Hints& hints = lines.hints();
-  read_added_columns(lines.added_names(), table);
+  const std::vector<std::string>& added = lines.added_names();
+  table.added = added.size();
+  table.columns += added.size();
+  if (table.header_line) table.names.insert(table.names.end(), added.begin(), added.end());
 
   Head head;
-  head.description = table.grid->is_boxed() ? "a table in a box" : "aligned in columns";
+  head.description = table.is_boxed() ? "a table in a box" : "aligned in columns";
   if (table.joint == Joint::kRuleAbove) head.description += " with a rule above each row";
   if (table.joint == Joint::kRuleBelow) head.description += " with a rule below each row";
   head.dialect = whole_lines(input, hints);
   keep_on_top(input, table.top_lines, hints.row_limit, head);
   head.columns = head.widest = table.columns;
-  head.width = 1;
   head.names = lines.decoded(table.names);
   head.mean_row_bytes = lines.lines().back().begin / lines.lines().size() + 1;
   head.runs_on_cluster = false;
@@ -51,29 +46,29 @@ Head aligned_head(const Extent& input, const LineSample& lines, AlignedTable tab
                    .names = head.names,
                    .is_complete = lines.has_keys(table.names),
                    .rival = {}};
-    head.has_certain_header = table.grid->is_boxed();
+    head.has_certain_header = table.is_boxed();
   }
-  if (!table.grid->is_boxed()) look_for_second_table(input, hints, head);
-  head.unshipped.value = std::move(table);
+  if (!table.is_boxed()) look_for_second_table(input, hints, head);
+  head.facts = std::move(table);
   return head;
 }
 
 std::optional<Head> find_boxed_head(const Extent& input, const Hints& hints) {
-  const auto lines = sample_lines(input, hints);
-  std::optional<AlignedTable> table = find_boxed_table(*lines, input.input->name());
+  LineSample lines(input, hints);
+  std::optional<AlignedTable> table = find_boxed_table(lines, input.input->name());
   if (!table) return std::nullopt;
   table->top_lines = std::max(table->top_lines, hints.header_rows.value_or(0));
-  return aligned_head(input, *lines, std::move(*table));
+  return aligned_head(input, lines, std::move(*table));
 }
 
 std::optional<Head> find_later_head(const Extent& input, Hints hints, const Head& first) {
   hints.format = first.format;
   if (std::optional<Head> boxed = find_boxed_head(input, hints)) return boxed;
   if (!first.header) hints.header_rows = first.top_rows;
-  const auto lines = sample_lines(input, hints);
-  std::optional<SpacedTable> found = find_spaced_table(*lines);
+  LineSample lines(input, hints);
+  std::optional<SpacedTable> found = find_spaced_table(lines);
   if (!found) return std::nullopt;
-  return aligned_head(input, *lines, std::move(found->table));
+  return aligned_head(input, lines, std::move(found->table));
 }
 
 bool may_be_aligned(const Hints& hints) {
@@ -85,9 +80,7 @@ bool may_be_aligned(const Hints& hints) {
 
 class AlignedFormat : public LineFormat {
  public:
-  explicit AlignedFormat(Head found)
-      : LineFormat(std::move(found)),
-        table_(std::any_cast<const AlignedTable&>(head().unshipped.value)) {}
+  using LineFormat::LineFormat;
 
   [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
                                                    const std::string& first_name) const override {
@@ -104,7 +97,7 @@ class AlignedFormat : public LineFormat {
       refuse_later_top(input, later->header ? later->header->begin : later->data_begin, first_name);
     }
     Head own = head();
-    own.unshipped = later->unshipped;
+    own.facts = later->facts;
     return LaterRows{later->data_begin, std::move(own)};
   }
 
@@ -134,12 +127,16 @@ class AlignedFormat : public LineFormat {
   }
 
   [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override {
-    return make_aligned_cutter(head(), table_, std::move(wanted));
+    return make_aligned_cutter(head(), std::move(wanted));
   }
 
   [[nodiscard]] std::unique_ptr<CellAppender> appender(
       std::span<const std::string> names) const override {
-    return make_aligned_appender(head(), table_, names);
+    // In the first line of a row's cells.
+    return std::make_unique<LineAppender>(head(), names, '\t', [this](std::string_view row) {
+      const std::uint32_t begin = table_.joint == Joint::kRuleAbove ? end_of_line(row, 0) : 0;
+      return without_line_end(row.substr(0, end_of_line(row, begin))).size();
+    });
   }
 
   void describe(const Anomalies& found, const Locate& locate, Report& report) const override {
@@ -182,10 +179,10 @@ class AlignedFormat : public LineFormat {
         line = strip_escape_codes(line, scratch);
       }
       if (table_.joint == Joint::kMark) {
-        if (!table_.grid->has_mark(line)) return end;
+        if (!table_.has_mark(line)) return end;
       } else if (table_.joint == Joint::kWrapped) {
-        if (at > begin && !table_.grid->is_wrapped(line)) return at;
-      } else if (table_.grid->is_rule(line)) {
+        if (at > begin && !table_.is_wrapped(line)) return at;
+      } else if (table_.is_rule(line)) {
         if (table_.joint == Joint::kRuleBelow) return end;
         if (at > begin) return at;
       }
@@ -193,20 +190,16 @@ class AlignedFormat : public LineFormat {
     return is_last ? std::optional(static_cast<std::uint32_t>(text.size())) : std::nullopt;
   }
 
-  const AlignedTable& table_;
+  const AlignedTable& table_ = std::get<AlignedTable>(head().facts);
 };
 
-}  // namespace
-
-std::optional<Head> detect_boxed(const Extent& input, const Hints& hints,
-                                 std::size_t /*max_rows*/) {
+std::optional<Head> detect_boxed(const Extent& input, const Hints& hints) {
   return may_be_aligned(hints) ? find_boxed_head(input, hints) : std::nullopt;
 }
 
-void propose_spaced(const Extent& input, const Hints& hints, std::size_t /*max_rows*/,
-                    Candidates& all) {
+void propose_spaced(const Extent& input, const Hints& hints, Candidates& all) {
   if (!may_be_aligned(hints)) return;
-  const auto lines = sample_lines(input, hints);
+  const auto lines = std::make_shared<LineSample>(input, hints);
   std::optional<SpacedTable> found = find_spaced_table(*lines);
   if (!found && lines->is_insisted()) {
     fail(kInput, "{}: its first lines have no columns. To sort whole lines, use --format lines.",
@@ -221,8 +214,10 @@ void propose_spaced(const Extent& input, const Hints& hints, std::size_t /*max_r
   };
 }
 
-std::unique_ptr<const Format> open_aligned(Head head) {
-  return std::make_unique<AlignedFormat>(std::move(head));
-}
+}  // namespace
+
+const FormatType kBoxedType{"aligned", Signature::kDrawing, propose_signed<detect_boxed>,
+                            open_as<AlignedFormat>};
+const FormatType kSpacedType{"aligned", Signature::kNone, propose_spaced, open_as<AlignedFormat>};
 
 }  // namespace rowsort::format

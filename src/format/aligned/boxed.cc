@@ -1,217 +1,157 @@
-#include "format/aligned/boxed.h"
+// Finds tables with bars between their cells and a rule below their header, as database shells draw
+// them.
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
-#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "format/aligned/polars.h"
+#include "format/aligned/search.h"
 #include "format/text/totals.h"
 
 namespace rowsort::format {
 namespace {
 
-constexpr std::size_t kDrawingBytes = 3;
+using Columns = std::vector<std::size_t>;
 
-// Whether `text` starts with one of U+2500 to U+257F.
-bool starts_with_drawing(std::string_view text) {
-  return text.size() >= kDrawingBytes &&
-         (text.starts_with("\xE2\x94") || text.starts_with("\xE2\x95"));
-}
+// One column of Polars' header: the lines of its name, then ---, and then its type.
+struct Heading {
+  std::vector<std::string> name;
+  std::optional<std::string> type;
 
-bool is_level_stroke(std::string_view character) {
-  constexpr auto kStrokes = std::to_array<std::string_view>({"-", "=", "─", "━", "═", "╌", "┄"});
-  return std::ranges::count(kStrokes, character) > 0;
-}
-
-bool starts_with_drawn_bar(std::string_view text) {
-  constexpr auto kBars = std::to_array<std::string_view>({"│", "┃", "║", "┆", "┊", "╎"});
-  return std::ranges::count(kBars, text.substr(0, kDrawingBytes)) > 0;
-}
-
-// A line such as +---+---+ or ───┼───.
-struct BoxRule {
-  std::vector<std::size_t> junctions;  // positions
-  std::size_t end = 0;
-  bool is_drawn = false;  // and not ASCII
-  bool has_sides = false;
+  [[nodiscard]] bool may_be_blank() const {
+    return !type || type == "str" || type == "cat" || type == "enum";
+  }
+  [[nodiscard]] bool is_number() const {
+    return type && type->size() > 1 && (is_digit((*type)[1]) || type->starts_with("decimal"));
+  }
 };
 
-std::optional<BoxRule> read_box_rule(std::string_view line) {
-  const std::size_t indent = line.find_first_not_of(' ');
-  BoxRule rule{.junctions = {}, .end = indent};
-  std::size_t strokes = 0;
-  bool has_plus = false;
-  for (std::string_view rest = trim(line); !rest.empty(); ++rule.end) {
-    const bool is_drawn = starts_with_drawing(rest);
-    const std::string_view character = rest.substr(0, is_drawn ? kDrawingBytes : 1);
-    rest.remove_prefix(character.size());
-    rule.is_drawn |= is_drawn;
-    has_plus |= character == "+";
-    if (is_level_stroke(character)) {
-      ++strokes;
-    } else if ((is_drawn || character == "+" || character == "|") &&
-               rule.junctions.size() < kMaxWords) {
-      rule.junctions.push_back(rule.end);
-    } else {
-      return std::nullopt;
-    }
-  }
-  // With pipes alone it is Markdown's.
-  if (strokes < 3 || (!rule.junctions.empty() && !has_plus && !rule.is_drawn)) return std::nullopt;
-  rule.has_sides = rule.junctions.size() > 1 && rule.junctions.front() == indent &&
-                   rule.junctions.back() + 1 == rule.end;
-  return rule;
-}
-
-class BoxedGrid : public Grid {
- public:
-  explicit BoxedGrid(BoxRule rule)
-      : rule_(std::move(rule)), bar_bytes_(rule_.is_drawn ? kDrawingBytes : 1) {}
-
-  [[nodiscard]] std::size_t columns() const {
-    return rule_.has_sides ? rule_.junctions.size() - 1 : rule_.junctions.size() + 1;
-  }
-
-  [[nodiscard]] bool is_boxed() const override { return true; }
-
-  Cut cut(std::string_view line, LineCells& out) const override {
-    if (is_rule(line) || !split(line, out.cells)) {
-      out.cells.assign(columns(), line.substr(0, 0));
-      return Cut::kNoRow;
-    }
-    const bool goes_on = has_mark(line);
-    for (std::string_view& cell : out.cells) {
-      if (goes_on) cell.remove_suffix(mark_bytes(cell));
-      cell = trim(cell);
-    }
-    const auto is_elided = [](auto cell) { return cell == "·" || cell == "…"; };
-    if (!std::ranges::all_of(out.cells, is_elided)) return Cut::kSure;
-    out.cells.assign(columns(), line.substr(0, 0));
-    return Cut::kElision;
-  }
-
-  [[nodiscard]] bool is_surely_row(std::string_view /*line*/, LineCells& out) const override {
-    // With one column, DuckDB's count at the bottom of the box has the shape of a row.
-    const std::string_view cell = out.cells[0];
-    return columns() > 1 || cell.empty() ||
-           !((is_digit(cell[0]) && (cell.ends_with(" rows") || cell.ends_with(" row"))) ||
-             cell.ends_with(" shown)"));
-  }
-
-  [[nodiscard]] bool is_rule(std::string_view line) const override {
-    const std::optional<BoxRule> rule = read_box_rule(line);
-    return rule && rule->end == rule_.end;
-  }
-
-  // A mark takes the place of the blank at a cell's right edge.
-  [[nodiscard]] bool has_mark(std::string_view line) const override {
-    const auto holds = [&](std::string_view mark) { return line.find(mark) != line.npos; };
-    if (!pads_cells_ || std::ranges::none_of(marks(), holds)) return false;
-    std::vector<std::string_view> cells;
-    if (!split(line, cells)) return false;
-    if (!rule_.has_sides && width_of(line, Measure::kDisplay) != rule_.end) cells.pop_back();
-    return std::ranges::any_of(cells, [&](auto cell) { return mark_bytes(cell) > 0; });
-  }
-
-  // Learns from a line, and says whether it is a row.
-  bool take_as_model(std::string_view line) {
-    std::vector<std::string_view> cells;
-    if (is_rule(line) || !split(line, cells)) return false;
-    if (!rule_.has_sides && cells.size() > 1) cells.pop_back();
-    pads_cells_ = std::ranges::all_of(cells, [](auto cell) { return cell.starts_with(' '); });
-    return true;
-  }
-
- private:
-  // For a line break, and for a cell that is wrapped.
-  [[nodiscard]] std::array<std::string_view, 2> marks() const {
-    return {rule_.is_drawn ? "↵" : "+", rule_.is_drawn ? "…" : "."};
-  }
-
-  [[nodiscard]] std::size_t mark_bytes(std::string_view cell) const {
-    for (const std::string_view mark : marks()) {
-      if (cell.ends_with(mark)) return mark.size();
-    }
-    return 0;
-  }
-
-  [[nodiscard]] std::size_t find_bar(std::string_view line, std::size_t from) const {
-    if (!rule_.is_drawn) return line.find('|', from);
-    std::size_t at = line.find('\xE2', from);
-    while (at != std::string_view::npos && !starts_with_drawn_bar(line.substr(at))) {
-      at = line.find('\xE2', at + 1);
-    }
-    return at;
-  }
-
-  // With no measure, at every bar. Otherwise only at those that stand below a junction.
-  bool split_at_bars(std::string_view line, std::optional<Measure> measure,
-                     std::vector<std::string_view>& cells) const {
-    cells.clear();
-    std::size_t begin = 0;
-    std::size_t measured = 0;
-    std::size_t position = 0;
-    for (std::size_t at = find_bar(line, 0); at != std::string_view::npos;
-         at = find_bar(line, at + bar_bytes_)) {
-      if (measure) {
-        position += width_of(line.substr(measured, at - measured), *measure) + 1;
-        measured = at + bar_bytes_;
-        if (!std::ranges::binary_search(rule_.junctions, position - 1)) continue;
+std::vector<Heading> read_headings(LineSample& lines, const AlignedTable& table) {
+  std::vector<Heading> headings(table.columns);
+  LineCells line;
+  for (std::size_t index = table.header_line.value(); index + 1 < table.top_lines; ++index) {
+    table.cut(lines.lines()[index].text, line);
+    for (std::size_t i = 0; i < headings.size(); ++i) {
+      Heading& heading = headings[i];
+      if (heading.type) {
+        *heading.type += line.cells[i];
+      } else if (line.cells[i] == "---") {
+        heading.type.emplace();
+      } else if (!line.cells[i].empty()) {
+        heading.name.emplace_back(line.cells[i]);
       }
-      if (cells.size() == rule_.junctions.size()) return false;
-      cells.push_back(line.substr(begin, at - begin));
-      begin = at + bar_bytes_;
     }
-    cells.push_back(line.substr(begin));
-    return cells.size() == rule_.junctions.size() + 1;
   }
+  return headings;
+}
 
-  // The cells keep their padding.
-  bool split(std::string_view line, std::vector<std::string_view>& cells) const {
-    const auto splits = [&](Measure measure) { return split_at_bars(line, measure, cells); };
-    if (!split_at_bars(line, std::nullopt, cells) && std::ranges::none_of(kMeasures, splits)) {
-      return false;
-    }
-    if (!rule_.has_sides) return !rule_.junctions.empty() || line.starts_with(' ');
-    const bool is_indented_only = trim(cells.front()).empty();
-    cells.pop_back();
-    cells.erase(cells.begin());
-    return is_indented_only;
+// A name is wrapped at a blank, or else inside a word. A key shows which.
+std::string join_name(const Heading& heading, const LineSample& lines) {
+  std::array name{fmt::format("{}", fmt::join(heading.name, ""))};
+  if (lines.count_keys(name) > lines.count_keys({})) return name[0];
+  return fmt::format("{}", fmt::join(heading.name, " "));
+}
+
+// From "shape: (1_000, 3)" above the box.
+std::optional<std::size_t> stated_rows(LineSample& lines, std::size_t header_line) {
+  const std::string line = header_line < 2 ? "" : lines.text(header_line - 2);
+  if (!line.starts_with("shape: (")) return std::nullopt;
+  std::size_t rows = 0;
+  for (const char c : line.substr(0, line.find(',')))
+    rows = is_digit(c) ? 10 * rows + (c - '0') : rows;
+  return rows;
+}
+
+bool has_elision(LineSample& lines, const AlignedTable& table) {
+  LineCells cells;
+  return std::ranges::any_of(lines.lines().subspan(table.top_lines), [&](const ShownLine& line) {
+    return table.cut(line.text, cells) == Cut::kElision;
+  });
+}
+
+// Whether rows that start where `filled` says are as many as Polars printed. Nothing if there is no
+// count to go by.
+std::optional<bool> counts_agree(LineSample& lines, const AlignedTable& table,
+                                 const Columns& filled, std::optional<std::size_t> stated) {
+  std::size_t rows = 0;
+  std::optional<std::size_t> above_elision;
+  LineCells line;
+  for (std::size_t index = table.top_lines; lines.has(index); ++index) {
+    const Cut cut = table.cut(lines.lines()[index].text, line);
+    if (cut == Cut::kElision) above_elision = rows;
+    if (cut == Cut::kSure && !line.has_blank_among(filled)) ++rows;
+    if (cut != Cut::kNoRow) continue;
+    if (above_elision) return *above_elision == (rows + 1) / 2 && rows > 0;
+    return stated ? std::optional(rows == *stated) : std::nullopt;
   }
+  return std::nullopt;
+}
 
-  BoxRule rule_;
-  std::size_t bar_bytes_;
-  bool pads_cells_ = false;
-};
+// Polars wraps a long cell onto more lines, and draws nothing between one row and the next. If it
+// drew the box, which has a header, this joins the lines of its names and of its rows. Throws if it
+// cannot tell where those start.
+void unwrap_polars_table(LineSample& lines, const std::string& input_name, AlignedTable& table) {
+  const std::vector<Heading> headings = read_headings(lines, table);
+  const std::optional<std::size_t> stated = stated_rows(lines, table.header_line.value());
+  const auto has_type = [](const Heading& heading) { return heading.type.has_value(); };
+  if (!stated && std::ranges::none_of(headings, has_type)) return;
+
+  Columns typed;
+  Columns all;
+  for (std::size_t i = 0; i < headings.size(); ++i) {
+    table.names[i] = join_name(headings[i], lines);
+    table.glue.emplace_back(headings[i].is_number() ? "" : " ");
+    if (!headings[i].may_be_blank()) typed.push_back(i);
+    all.push_back(i);
+  }
+  // Only text may be empty, so a blank of another type proves a wrap. A count must confirm others.
+  const std::optional<bool> by_types = counts_agree(lines, table, typed, stated);
+  table.filled = all;
+  const bool has_blank =
+      std::ranges::any_of(lines.lines().subspan(table.top_lines),
+                          [&](const ShownLine& line) { return table.is_wrapped(line.text); });
+  // Half of what is shown lies above an elision, but that holds of wrapped lines too.
+  const bool is_weak = typed.empty() && has_blank && (!by_types || has_elision(lines, table));
+  const bool types_do = by_types.value_or(true) && !is_weak;
+  if (!types_do && counts_agree(lines, table, all, stated) != true) {
+    fail(kInput,
+         "{}:{}: Polars has wrapped cells here, and nothing shows where each row starts. Sort the "
+         "DataFrame itself, or what write_csv() gives.",
+         input_name, table.top_lines + 1);
+  }
+  table.joint = Joint::kWrapped;
+  if (types_do) table.filled = typed;
+}
 
 class BoxSearch {
  public:
-  BoxSearch(LineSample& lines, BoxRule rule, std::size_t first_rule)
-      : lines_(lines),
-        first_rule_(first_rule),
-        has_bars_(!rule.junctions.empty()),
-        grid_(std::make_shared<BoxedGrid>(std::move(rule))) {}
+  BoxSearch(LineSample& lines, BoxedGrid grid, std::size_t first_rule)
+      : lines_(lines), first_rule_(first_rule), grid_(std::move(grid)) {}
 
   std::optional<AlignedTable> find(const std::string& input_name) {
-    AlignedTable table{.grid = grid_, .columns = grid_->columns(), .header_line = {}, .names = {}};
-    if (first_rule_ > 0 && grid_->take_as_model(lines_.text(first_rule_ - 1))) {
+    AlignedTable table;
+    if (first_rule_ > 0 && grid_.take_as_model(lines_.text(first_rule_ - 1))) {
       table.header_line = first_rule_ - 1;
       table.top_lines = first_rule_ + 1;
-      if (!has_bars_ && !ends_in_count(table.top_lines)) return std::nullopt;
-    } else if (has_bars_ && grid_->take_as_model(lines_.text(first_rule_ + 1))) {
+      if (grid_.bars() == 0 && !ends_in_count(table.top_lines)) return std::nullopt;
+    } else if (grid_.bars() > 0 && grid_.take_as_model(lines_.text(first_rule_ + 1))) {
       const std::optional<std::size_t> rule = rule_below_header();
       if (rule) table.header_line = first_rule_ + 1;
       table.top_lines = rule.value_or(first_rule_) + 1;
     } else {
       return std::nullopt;
     }
+    table.grid = grid_;
+    table.columns = grid_.columns();
     if (table.header_line) {
-      grid_->cut(header_ = lines_.text(*table.header_line), cells_);
+      grid_.cut(lines_.lines()[*table.header_line].text, cells_);
       table.names.assign(cells_.cells.begin(), cells_.cells.end());
     }
     find_joint(table, input_name);
@@ -225,10 +165,10 @@ class BoxSearch {
   bool is_row(std::size_t index) {
     if (!lines_.has(index)) return false;
     const std::string& line = lines_.lines()[index].text;
-    return grid_->cut(line, cells_) != Cut::kNoRow && grid_->is_surely_row(line, cells_);
+    return grid_.cut(line, cells_) != Cut::kNoRow && grid_.is_surely_row(line, cells_);
   }
 
-  bool is_rule(std::size_t index) { return grid_->is_rule(lines_.text(index)); }
+  bool is_rule(std::size_t index) { return grid_.is_rule(lines_.text(index)); }
 
   std::size_t end_of_rows(std::size_t index) {
     while (is_row(index)) ++index;
@@ -273,9 +213,7 @@ class BoxSearch {
 
   LineSample& lines_;
   std::size_t first_rule_;
-  bool has_bars_;
-  std::shared_ptr<BoxedGrid> grid_;
-  std::string header_;
+  BoxedGrid grid_;
   LineCells cells_;
 };
 
@@ -296,11 +234,11 @@ bool leads_input(const AlignedTable& table, LineSample& lines, std::size_t first
 
 std::optional<AlignedTable> find_boxed_table(LineSample& lines, const std::string& input_name) {
   for (std::size_t index = 0; index <= lines.searched() && lines.has(index); ++index) {
-    std::optional<BoxRule> rule = read_box_rule(lines.lines()[index].text);
+    std::optional<BoxedGrid> rule = BoxedGrid::under(lines.lines()[index].text);
     if (!rule) continue;
     // A title has a box of its own, with fewer columns.
-    const std::optional<BoxRule> next = read_box_rule(lines.text(index + 2));
-    if (next && next->end == rule->end && next->junctions.size() > rule->junctions.size()) continue;
+    const std::optional<BoxedGrid> next = BoxedGrid::under(lines.text(index + 2));
+    if (next && next->width() == rule->width() && next->bars() > rule->bars()) continue;
     std::optional<AlignedTable> table = BoxSearch(lines, std::move(*rule), index).find(input_name);
     if (table && (lines.is_insisted() || leads_input(*table, lines, index))) return table;
   }

@@ -1,17 +1,14 @@
-#include "format/aligned/spaced.h"
-
+// Finds tables whose cells are padded with blanks, as docker, kubectl and column -t print them.
 #include <algorithm>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/text.h"
-#include "format/aligned/gutters.h"
+#include "format/aligned/search.h"
 #include "format/delimited/delimiter_votes.h"
 #include "format/delimited/header.h"
-#include "format/delimited/header_signs.h"
 
 namespace rowsort::format {
 namespace {
@@ -49,7 +46,7 @@ std::optional<std::size_t> find_header_line(LineSample& lines) {
   std::optional<std::size_t> likeliest;
   for (std::size_t index = 0; index < lines.searched() && lines.has(index); ++index) {
     const std::string line = lines.text(index);
-    if (trim(line).empty() || SpacedGrid::is_dashes(line)) continue;
+    if (trim(line).empty() || SpacedGrid::is_rule(line)) continue;
     if (line[0] == '#' && hints.names == 0) continue;
     if (!lines.is_insisted() && has_delimiter(line)) break;
     if (hints.names > 0 && lines.has_keys(phrases_of(line, kMaxWordsInName))) return index;
@@ -64,7 +61,7 @@ std::span<const ShownLine> rows_from(LineSample& lines, std::size_t first) {
   std::size_t end = first;
   for (; end < first + kEnoughRows && lines.has(end); ++end) {
     const std::string& line = lines.lines()[end].text;
-    if (trim(line).empty() || SpacedGrid::is_dashes(line) || is_row_count(line)) break;
+    if (trim(line).empty() || SpacedGrid::is_rule(line) || is_row_count(line)) break;
   }
   return lines.lines().subspan(std::min(first, lines.lines().size()), end - first);
 }
@@ -83,6 +80,11 @@ bool has_inner_blank(std::string_view cell) {
   return !is_quoted_cell && cell.find(' ') != std::string_view::npos;
 }
 
+void learn(std::string_view cell, SpacedColumn& column) {
+  column.may_be_empty |= cell.empty();
+  column.has_blanks |= cell.find(' ') != std::string_view::npos;
+}
+
 class SpacedSearch {
  public:
   SpacedSearch(LineSample& lines, std::optional<std::size_t> header_line)
@@ -91,7 +93,7 @@ class SpacedSearch {
     if (header_line) {
       header_ = lines.text(*header_line);
       below_ = lines.text(*header_line + 1);
-      has_rule_ = SpacedGrid::is_dashes(below_);
+      has_rule_ = SpacedGrid::is_rule(below_);
       table_.top_lines = *header_line + (has_rule_ ? 2 : 1);
     }
     table_.top_lines = hints_.header_rows.value_or(table_.top_lines);
@@ -106,7 +108,7 @@ class SpacedSearch {
     columns_ = find_spaced_columns(is_ruled ? dashes : words, is_ruled, rows_);
     if (columns_.empty()) return std::nullopt;
     read_rows(SpacedGrid(columns_, is_ruled));
-    table_.grid = std::make_shared<SpacedGrid>(columns_, is_ruled);
+    table_.grid = SpacedGrid(columns_, is_ruled);
     table_.columns = columns_.size();
     if (table_.header_line) name_columns(words);
     if (has_wide_gutters() && !lines_.has_keys(table_.names)) shorten_names();
@@ -179,8 +181,7 @@ class SpacedSearch {
       bool is_misread = false;
       for (std::size_t i = 0; i < columns_.size(); ++i) {
         const std::string_view cell = line.cells[i];
-        columns_[i].may_be_empty |= cell.empty();
-        columns_[i].has_blanks |= cell.find(' ') != std::string_view::npos;
+        learn(cell, columns_[i]);
         is_misread |= is_shifted && !cell.empty();
         is_shifted |= cell.empty() || has_inner_blank(cell);
         if (samples_[i].size() < kCellsTyped) samples_[i].emplace_back(cell.substr(0, 100));
@@ -288,8 +289,7 @@ std::optional<SpacedTable> find_headerless(LineSample& lines) {
     if (!placing || placing->flush < placing->filled) return std::nullopt;
     for (std::size_t i = 0; i < columns.size(); ++i) {
       const std::string_view cell = line.cells[i];
-      columns[i].may_be_empty |= cell.empty();
-      columns[i].has_blanks |= cell.find(' ') != std::string_view::npos;
+      learn(cell, columns[i]);
       if (i + 1 == columns.size()) continue;
       if (is_padded_line(cell)) return std::nullopt;  // these are columns whose cells overflow
       const std::size_t count = words_of(cell).size();
@@ -308,7 +308,7 @@ std::optional<SpacedTable> find_headerless(LineSample& lines) {
   if (!is_needed) return std::nullopt;
   AlignedTable table;
   table.columns = columns.size();
-  table.grid = std::make_shared<SpacedGrid>(std::move(columns), false);
+  table.grid = SpacedGrid(std::move(columns), false);
   return SpacedTable{
       table,
       {.has_keys = hints.last_position <= table.columns, .is_even = true, .needs_alignment = true}};

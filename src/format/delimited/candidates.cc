@@ -1,17 +1,14 @@
-#include "format/delimited/candidates.h"
-
 #include <algorithm>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "format/delimited/delimited.h"
 #include "format/delimited/delimiter_votes.h"
-#include "format/delimited/header_signs.h"
+#include "format/delimited/header.h"
 #include "format/delimited/table_head.h"
 #include "format/lines/line_values.h"
-#include "format/text/added_cells.h"
 #include "format/text/line_format.h"
+#include "format/text/printed.h"
 #include "io/compression/compression.h"
 
 namespace rowsort::format {
@@ -31,10 +28,9 @@ struct Table {
 
 class TableSearch {
  public:
-  TableSearch(const Extent& input, const Hints& hints, std::size_t max_rows, Candidates& all)
+  TableSearch(const Extent& input, const Hints& hints, Candidates& all)
       : input_(input),
         hints_(hints),
-        max_rows_(max_rows),
         all_(all),
         is_insisted_(!hints.format.empty() || hints.has_dialect()),
         by_name_(hints.names > 0 && hints.header_rows != 0) {
@@ -57,18 +53,14 @@ class TableSearch {
 
  private:
   [[nodiscard]] Reading read(char delimiter) const {
-    return read_rows(usual_dialect(delimiter, hints_), input_, hints_, max_rows_);
-  }
-
-  [[nodiscard]] Extent from(std::uint64_t offset) const {
-    return {input_.input, offset, input_.end};
+    return read_rows(usual_dialect(delimiter, hints_), input_, hints_, hints_.max_rows);
   }
 
   [[nodiscard]] Table judge(Reading reading, bool is_declared = false) const {
     const Dialect dialect = reading.outline.dialect;
     const Widths widths(reading.outline.rows);
-    const FirstRows first(dialect, from(reading.header ? reading.header->begin : input_.begin),
-                          hints_);
+    const FirstRows first(
+        dialect, input_.from(reading.header ? reading.header->begin : input_.begin), hints_);
     Table table{std::move(reading), widths, first};
     if (!table.reading.header || !table.reading.header->is_complete) return table;
     const bool is_usual = kUsualDelimiters.find(dialect.delimiter) != std::string_view::npos;
@@ -215,7 +207,7 @@ class TableSearch {
     for (std::size_t row = table.reading.header->row + 1;
          row < std::min(rows.size(), kMaxRowsAbove); ++row) {
       if (!rows[row].is_plain || rows[row].width < 2) continue;
-      const FirstRows first(table.dialect(), from(rows[row].begin), hints_);
+      const FirstRows first(table.dialect(), input_.from(rows[row].begin), hints_);
       if (first.lone_misfits() < 2 || first.count(Fit::kValue) > 0) continue;
       table.sign = find_header_sign({first, table.dialect(), hints_});
       Hints there = hints_;
@@ -276,17 +268,18 @@ class TableSearch {
       Dialect plain = whole_lines(input_, hints_);
       plain.delimiter = kBlanks;
       plain.splits_at_blanks = true;
-      table.reading.outline = outline_rows(plain, input_, hints_.row_limit, max_rows_);
+      table.reading.outline = outline_rows(plain, input_, hints_.row_limit, hints_.max_rows);
     }
     add(std::move(table), evidence,
         [is_table, is_even, begin = input_.begin, has_keys = hints_.has_keys()](Head& head) {
           head.is_list = true;
+          TableFacts& facts = std::get<TableFacts>(head.facts);
           if (!is_even && !has_keys)
-            head.columns = head.width = std::min<std::size_t>(head.widest, 2);
+            head.columns = facts.width = std::min<std::size_t>(head.widest, 2);
           head.evidence = is_table ? "a column of its words holds values" : "it is a list of words";
           if (is_table) return;
           head.description = "a list";
-          head.has_footer = head.doubts_late_comments = false;
+          head.seeks_footer = facts.doubts_late_comments = false;
           head.top_rows = 0;
           head.data_begin = begin;
         });
@@ -308,7 +301,8 @@ class TableSearch {
       return;
     }
     const Widths words(
-        outline_rows(usual_dialect(kBlanks, hints_), input_, hints_.row_limit, max_rows_).rows);
+        outline_rows(usual_dialect(kBlanks, hints_), input_, hints_.row_limit, hints_.max_rows)
+            .rows);
     if (widths.count(widths.usual(2)) == widths.rows() &&
         (words.count(1) > 0 || widths.usual() >= kMoreThanInAStamp)) {
       add(std::move(table), {.is_even = delimiters_.empty()});
@@ -317,7 +311,6 @@ class TableSearch {
 
   const Extent& input_;
   const Hints& hints_;
-  std::size_t max_rows_;
   Candidates& all_;
   bool is_insisted_;
   bool by_name_;
@@ -327,19 +320,8 @@ class TableSearch {
 
 }  // namespace
 
-void propose_tables(const Extent& input, const Hints& hints, std::size_t max_rows,
-                    Candidates& all) {
-  TableSearch(input, hints, max_rows, all).propose();
-}
-
-std::string find_delimiters(const Extent& input, const Hints& hints) {
-  std::string found = delimiters_in(input);
-  std::erase_if(found, [&](char delimiter) {
-    const Dialect dialect = usual_dialect(delimiter, hints);
-    const Outline outline = outline_rows(dialect, input, hints.row_limit, kRowsCompared);
-    return !count_votes(outline, input, hints).divides_most;
-  });
-  return found;
+void propose_tables(const Extent& input, const Hints& hints, Candidates& all) {
+  TableSearch(input, hints, all).propose();
 }
 
 }  // namespace rowsort::format

@@ -1,97 +1,233 @@
-#include "format/delimited/delimited.h"
+// Tables whose cells are separated by one character or by runs of blanks, with quotes, a header and
+// a footer.
+#include <array>
+#include <memory>
 
 #include "base/fail.h"
-#include "format/blanks/blanks.h"
+#include "base/text.h"
+#include "format/appender.h"
 #include "format/delimited/cells.h"
-#include "format/indented/indented.h"
+#include "format/delimited/table_head.h"
+#include "format/formats.h"
 #include "format/text/footer.h"
+#include "format/text/indented.h"
+#include "format/text/line_format.h"
+#include "format/text/quoting.h"
+#include "format/text/row_cursor.h"
 
 namespace rowsort::format {
+namespace {
 
-std::unique_ptr<const Format> open_table(Head head) {
-  if (head.dialect.splits_at_blanks) return open_blanks(std::move(head));
-  return make_format<DelimitedFormat>(std::move(head));
-}
-
-std::string delimiter_name(const Dialect& dialect) {
-  if (dialect.splits_at_blanks) return "space";
-  if (dialect.delimiter == '\t') return "tab";
-  return dialect.delimiter == kLines.delimiter ? "none" : std::string{dialect.delimiter};
-}
-
-Footer DelimitedFormat::find_footer(const Extent& rows, const Hints& hints) const {
-  const auto count = head().has_footer ? hints.footer_rows : hints.footer_rows.value_or(0);
-  return format::find_footer(
-      rows, {head().dialect, head().width, count, hints.row_limit, head().is_list});
-}
-
-void DelimitedFormat::refuse_row(const Window& window, std::uint32_t index,
-                                 std::uint64_t row_limit) const {
-  if (head().doubts_escapes) try_spark_escapes(head(), window.text().substr(index));
-  LineFormat::refuse_row(window, index, row_limit);
-}
-
-std::unique_ptr<CellCutter> DelimitedFormat::cutter(std::vector<Wanted> wanted) const {
-  return std::make_unique<DelimitedCutter>(head(), std::move(wanted));
-}
-
-// Quotes that a cell does not need are no part of it, so that two programs' exports agree.
-RowContent DelimitedFormat::content() const {
-  const Dialect& dialect = head().dialect;
-  if (dialect.quote == 0 || !dialect.has_delimiter()) {
-    return Format::content();
-  }
-  const std::string marks{dialect.quote, dialect.delimiter, dialect.escape, '\r', '\n'};
-  return [&dialect, marks, batch = std::make_shared<RowBatch>(),
-          plain = std::string()](std::string_view row) mutable -> std::string_view {
-    if (row.find(dialect.quote) == std::string_view::npos) return without_line_end(row);
-    scan(dialect, {row, 0, 1, 1}, *batch);
-    if (batch->end() != row.size()) return without_line_end(row);
-    plain.clear();
-    for (std::size_t column = 0; column < batch->width(0); ++column) {
-      const std::string_view cell = batch->cell(0, column);
-      const bool is_needless = cell.starts_with(dialect.quote) && cell.ends_with(dialect.quote) &&
-                               cell.find_first_of(marks, 1) == cell.size() - 1;
-      if (column > 0) plain += dialect.delimiter;
-      plain += is_needless ? cell.substr(1, cell.size() - 2) : cell;
-    }
-    return plain;
+std::string name_as_cell(const std::string& name, const Dialect& dialect, char delimiter) {
+  const auto divides = [&](char c) {
+    return c == delimiter || is_line_end(c) || (dialect.splits_at_blanks && is_blank(c));
   };
+  const auto is_mark = [&](char c) { return c == dialect.quote || c == dialect.escape; };
+  const bool is_quoted = dialect.quote != 0 &&
+                         (std::ranges::any_of(name, divides) || trim(name) != name ||
+                          name.find(dialect.quote) != std::string::npos ||
+                          (dialect.escapes_only_in_quotes && std::ranges::any_of(name, is_mark)));
+  std::string cell;
+  for (const char c : name) {
+    if (is_mark(c) || (!is_quoted && divides(c))) {
+      if (!is_quoted && dialect.escape == 0) refuse_name(name, c);
+      cell += dialect.escape != 0 ? dialect.escape : dialect.quote;
+    }
+    cell += c;
+  }
+  return is_quoted ? dialect.quote + cell + dialect.quote : cell;
 }
 
-void DelimitedFormat::describe(const Anomalies& found, const Locate& locate, Report& report) const {
-  const Dialect& dialect = head().dialect;
-  report.delimiter = delimiter_name(dialect);
-  report.quote = dialect.quote == 0 ? "none" : std::string{dialect.quote};
-
-  if (const Anomaly& repeats = found[DelimitedCutter::kRepeatedHeader]; repeats.count > 0) {
-    report.warnings.push_back(fmt::format(
-        "{}: this row repeats the header{}, and is sorted as data. If files were joined, "
-        "give them to rowsort one by one; if it is data, use --header-rows 1 or -H.",
-        locate(repeats.first_offset),
-        repeats.count == 1 ? "" : fmt::format(" ({} do)", counted(repeats.count, "row"))));
-  }
-  if (const Anomaly& swallowed = found[DelimitedCutter::kSwallowed]; swallowed.count > 0) {
-    report.warnings.push_back(fmt::format(
-        "{}: the quote that opens here ends on a later line, where it does not fit, so it has "
-        "probably swallowed a row. {}",
-        locate(swallowed.first_offset), quote_advice(dialect)));
-  }
-  if (const Anomaly& late = found[DelimitedCutter::kLateComment]; late.count > 0) {
-    report.warnings.push_back(fmt::format(
-        "{}: this row starts with # and is sorted, but the first rows that do were taken for "
-        "comments and stay on top. Use --header-rows {} in place of -H to confirm.",
-        locate(late.first_offset), head().top_rows));
-  }
-  if (const Anomaly& ragged = found[DelimitedCutter::kRagged]; ragged.count > 0) {
-    report.warnings.push_back(fmt::format(
-        "{}: this row has {}, but the table has {}{}. Such rows are kept, and sorted by the cells "
-        "that they have. If that is wrong, check {}.",
-        locate(ragged.first_offset), counted(ragged.first_width, terms().cell),
-        counted(head().width, "column"),
-        ragged.count == 1 ? "" : fmt::format(" ({} differ in all)", counted(ragged.count, "row")),
-        terms().options));
-  }
+char separator_of(const Dialect& dialect) {
+  return dialect.has_delimiter() ? dialect.delimiter : '\t';
 }
+
+// New cells follow the delimiter, and short rows are padded up to them.
+class DelimitedAppender : public CellAppender {
+ public:
+  DelimitedAppender(const Head& head, std::span<const std::string> names)
+      : CellAppender(names.size(), {separator_of(head.dialect)}),
+        head_(head),
+        has_delimiter_(head.dialect.has_delimiter()),
+        delimiter_(separator_of(head.dialect)) {
+    if (std::ranges::any_of(std::array{delimiter_, head.dialect.quote, head.dialect.escape},
+                            is_digit)) {
+      fail(kUsage,
+           "numbers cannot be added to a table whose delimiter, quote or escape is a digit");
+    }
+    delimiters_.assign(has_delimiter_ ? head.columns + 1 : 1, delimiter_);
+    if (!head.header) return;
+    // `names` counts the first column under R's short header too.
+    std::string heading(has_delimiter_ ? left_after(head.columns, head.names.size()) : 0,
+                        delimiter_);
+    for (const std::string& name : names) {
+      heading += delimiter_ + name_as_cell(name, head.dialect, delimiter_);
+    }
+    extend_header(head, std::move(heading));
+  }
+
+  void append(const NumberedRows& rows, io::Output& out) override {
+    const std::string_view text(rows.text, rows.ends.back());
+    std::size_t next = 0;  // in the batch
+    std::size_t scanned = 0;
+    write(rows, out, [&](std::string_view row, std::uint32_t begin) {
+      std::size_t absent = 0;
+      if (has_delimiter_) {
+        // A CR and the empty row after it are scanned as one.
+        if (next == scanned || batch_.begin(next) != begin) {
+          scan(head_.dialect, {text, begin, UINT32_MAX, UINT32_MAX}, batch_);
+          next = 0;
+          scanned = batch_.size();
+        }
+        const std::size_t width = next < scanned ? batch_.width(next++) : head_.columns;
+        absent = left_after(head_.columns, width);
+        if (absent > 0 && is_misread(next - 1, row)) absent = 0;
+      }
+      return Place{without_line_end(row).size(), {delimiters_.data(), absent + 1}};
+    });
+  }
+
+ private:
+  // Each input has its own quoting, and a sorted row does not show which it came from.
+  bool is_misread(std::size_t index, std::string_view row) {
+    const bool is_whole = batch_.begin(index + 1) - batch_.begin(index) == row.size();
+    if (is_whole && !has_run_on(head_.dialect, batch_, index)) return false;
+    const Dialect usual{.delimiter = delimiter_, .row_ends = head_.dialect.row_ends};
+    std::array others{usual, usual, with_spark_escapes(usual)};
+    others[0].quote = 0;
+    return std::ranges::any_of(others, [&](const Dialect& other) {
+      return regular_row_size(other, row, head_.columns, other_) == row.size();
+    });
+  }
+
+  const Head& head_;
+  bool has_delimiter_;
+  char delimiter_;
+  Bytes delimiters_;
+  RowBatch batch_;
+  RowBatch other_;
+};
+
+class TableFormat : public LineFormat {
+ public:
+  using LineFormat::LineFormat;
+
+  [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
+                                                   const std::string& first_name) const override {
+    require_same_row_ends(head(), input, hints, first_name);
+    return find_later_table(input, hints, head(), first_name);
+  }
+
+  [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& hints) const override {
+    return format::find_footer(
+        rows, {head().dialect, facts_.width, footer_rows(hints), hints.row_limit, head().is_list});
+  }
+
+  std::uint32_t guess_row_start(std::string_view text, RowBatch& scratch) const override {
+    return format::guess_row_start(head().dialect, text, facts_.width, scratch);
+  }
+
+  // A line either starts a row, or goes on with a quoted cell.
+  [[nodiscard]] std::vector<std::uint64_t> possible_row_starts(
+      const Extent& rows, std::uint64_t row_limit) const override {
+    std::vector<std::uint64_t> starts = LineFormat::possible_row_starts(rows, row_limit);
+    Dialect dialect = head().dialect;
+    dialect.quote_is_tentative = false;
+    if (!starts.empty() && starts[0] != rows.end && dialect.quote != 0 &&
+        !dialect.splits_at_blanks) {
+      RowCursor row(dialect, rows.from(starts[0] - 1), row_limit);
+      row.start_in_quotes();
+      if (row.try_next()) starts.push_back(row.end());
+    }
+    return starts;
+  }
+
+  void refuse_row(const Window& window, std::uint32_t index,
+                  std::uint64_t row_limit) const override {
+    if (facts_.doubts_escapes) try_spark_escapes(head(), window.text().substr(index));
+    LineFormat::refuse_row(window, index, row_limit);
+  }
+
+  [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override {
+    return make_table_cutter(head(), std::move(wanted));
+  }
+
+  // Quotes that a cell does not need are no part of it, so that two programs' exports agree.
+  [[nodiscard]] RowContent content() const override {
+    const Dialect& dialect = head().dialect;
+    if (dialect.quote == 0 || !dialect.has_delimiter()) {
+      return Format::content();
+    }
+    const std::string marks{dialect.quote, dialect.delimiter, dialect.escape, '\r', '\n'};
+    return [&dialect, marks, batch = std::make_shared<RowBatch>(),
+            plain = std::string()](std::string_view row) mutable -> std::string_view {
+      if (row.find(dialect.quote) == std::string_view::npos) return without_line_end(row);
+      scan(dialect, {row, 0, 1, 1}, *batch);
+      if (batch->end() != row.size()) return without_line_end(row);
+      plain.clear();
+      for (std::size_t column = 0; column < batch->width(0); ++column) {
+        const std::string_view cell = batch->cell(0, column);
+        const bool is_needless = cell.starts_with(dialect.quote) && cell.ends_with(dialect.quote) &&
+                                 cell.find_first_of(marks, 1) == cell.size() - 1;
+        if (column > 0) plain += dialect.delimiter;
+        plain += is_needless ? cell.substr(1, cell.size() - 2) : cell;
+      }
+      return plain;
+    };
+  }
+
+  [[nodiscard]] std::unique_ptr<CellAppender> appender(
+      std::span<const std::string> names) const override {
+    return std::make_unique<DelimitedAppender>(head(), names);
+  }
+
+  void describe(const Anomalies& found, const Locate& locate, Report& report) const override {
+    const Dialect& dialect = head().dialect;
+    report.delimiter = delimiter_name(dialect);
+    report.quote = dialect.quote == 0 ? "none" : std::string{dialect.quote};
+
+    if (const Anomaly& repeats = found[kRepeatedHeader]; repeats.count > 0) {
+      report.warnings.push_back(fmt::format(
+          "{}: this row repeats the header{}, and is sorted as data. If files were joined, "
+          "give them to rowsort one by one; if it is data, use --header-rows 1 or -H.",
+          locate(repeats.first_offset),
+          repeats.count == 1 ? "" : fmt::format(" ({} do)", counted(repeats.count, "row"))));
+    }
+    if (const Anomaly& swallowed = found[kSwallowed]; swallowed.count > 0) {
+      report.warnings.push_back(fmt::format(
+          "{}: the quote that opens here ends on a later line, where it does not fit, so it has "
+          "probably swallowed a row. {}",
+          locate(swallowed.first_offset), quote_advice(dialect)));
+    }
+    if (const Anomaly& late = found[kLateComment]; late.count > 0) {
+      report.warnings.push_back(fmt::format(
+          "{}: this row starts with # and is sorted, but the first rows that do were taken for "
+          "comments and stay on top. Use --header-rows {} in place of -H to confirm.",
+          locate(late.first_offset), head().top_rows));
+    }
+    if (const Anomaly& ragged = found[kRagged]; ragged.count > 0) {
+      report.warnings.push_back(fmt::format(
+          "{}: this row has {}, but the table has {}{}. Such rows are kept, and sorted by the "
+          "cells "
+          "that they have. If that is wrong, check {}.",
+          locate(ragged.first_offset),
+          counted(ragged.first_width, dialect.splits_at_blanks ? "word" : "cell"),
+          counted(facts_.width, "column"),
+          ragged.count == 1 ? "" : fmt::format(" ({} differ in all)", counted(ragged.count, "row")),
+          dialect.splits_at_blanks ? "--delimiter"
+                                   : "--delimiter, --quote, --escape and --footer-rows"));
+    }
+  }
+
+ private:
+  const TableFacts& facts_ = std::get<TableFacts>(head().facts);
+};
+
+}  // namespace
+
+const FormatType kTableType{.name = "table",
+                            .propose = propose_tables,
+                            .open = open_flat_or_tree<TableFormat>,
+                            .takes_dialect = true};
 
 }  // namespace rowsort::format

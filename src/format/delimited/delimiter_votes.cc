@@ -4,9 +4,9 @@
 #include <map>
 #include <numeric>
 
-#include "format/delimited/quote_census.h"
-#include "format/text/colours.h"
+#include "format/delimited/reading.h"
 #include "format/text/lines.h"
+#include "format/text/printed.h"
 
 namespace rowsort::format {
 namespace {
@@ -81,6 +81,16 @@ Votes count_votes(const Outline& outline, const Extent& input, const Hints& hint
           .is_mostly_even = 20 * widths.count(1) <= widths.rows() || 3 * even >= 2 * widths.rows(),
           .is_even = 10 * even >= 9 * widths.rows(),
           .even_rows = even};
+}
+
+std::string find_delimiters(const Extent& input, const Hints& hints) {
+  std::string found = delimiters_in(input);
+  std::erase_if(found, [&](char delimiter) {
+    const Dialect dialect = usual_dialect(delimiter, hints);
+    const Outline outline = outline_rows(dialect, input, hints.row_limit, kRowsCompared);
+    return !count_votes(outline, input, hints).divides_most;
+  });
+  return found;
 }
 
 bool is_punctuation(const Dialect& dialect, const FirstRows& rows) {

@@ -27,6 +27,9 @@ struct Votes {
 
 Votes count_votes(const Outline& outline, const Extent& input, const Hints& hints);
 
+// Those that divide most of an input's first rows.
+std::string find_delimiters(const Extent& input, const Hints& hints);
+
 // A comma is, if a blank follows it or brackets enclose it. So are tabs that only pad.
 bool is_punctuation(const Dialect& dialect, const FirstRows& rows);
 

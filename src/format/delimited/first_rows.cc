@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/text.h"
-#include "format/text/colours.h"
+#include "format/text/printed.h"
 #include "format/text/totals.h"
 
 namespace rowsort::format {
@@ -95,31 +95,28 @@ std::string shown(std::string_view text, std::size_t most) {
 FirstRows::FirstRows(const Dialect& dialect, const Extent& rows, const Hints& hints,
                      std::optional<std::uint64_t> below)
     : hints_(hints) {
-  try_rows([&] {
-    RowCursor row(dialect, rows, hints.row_limit);
-    row.leave_faults_unplaced();
-    if (!row.next()) return;
-    text_ = row.text().substr(0, 64 * kKiB);
-    end_ = row.end();
-    columns_.resize(std::min(row.width(), kColumnsTyped));
-    fits_.resize(columns_.size());
-    for (std::size_t i = 0; i < columns_.size(); ++i) {
-      cells_.push_back(shown(row.cell(i), kMaxTypedBytes));
+  RowCursor row(dialect, rows, hints.row_limit);
+  if (!row.try_next()) return;
+  text_ = row.text().substr(0, 64 * kKiB);
+  end_ = row.end();
+  columns_.resize(std::min(row.width(), kColumnsTyped));
+  fits_.resize(columns_.size());
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    cells_.push_back(shown(row.cell(i), kMaxTypedBytes));
+  }
+  // Long rows would make this slower than the sort.
+  while (lines_below_.size() < kRowsTyped && row.end() - end_ < kMiB && row.try_next()) {
+    if (row.begin() < below.value_or(0) || trim(row.text()).empty()) continue;
+    if (lines_below_.empty()) has_children_ = indent_of(row.text()) > indent_of(text_);
+    lines_below_.push_back(without_escape_codes(row.text().substr(0, kKiB)));
+    has_columns_ = has_columns_ || row.filled(2) == 2;
+    // Neither a header that comes again nor a total says what a column holds.
+    if (row.text() == text_ && !std::ranges::any_of(text_, is_digit)) continue;
+    if (is_total_label(row.cell(0).substr(0, kMaxTypedBytes))) continue;
+    for (std::size_t i = 0; i < std::min(row.width(), columns_.size()); ++i) {
+      columns_[i].push_back(shown(row.cell(i), kMaxTypedBytes));
     }
-    // Long rows would make this slower than the sort.
-    while (lines_below_.size() < kRowsTyped && row.end() - end_ < kMiB && row.next()) {
-      if (row.begin() < below.value_or(0) || trim(row.text()).empty()) continue;
-      if (lines_below_.empty()) has_children_ = indent_of(row.text()) > indent_of(text_);
-      lines_below_.push_back(without_escape_codes(row.text().substr(0, kKiB)));
-      has_columns_ = has_columns_ || row.filled(2) == 2;
-      // Neither a header that comes again nor a total says what a column holds.
-      if (row.text() == text_ && !std::ranges::any_of(text_, is_digit)) continue;
-      if (is_total_label(row.cell(0).substr(0, kMaxTypedBytes))) continue;
-      for (std::size_t i = 0; i < std::min(row.width(), columns_.size()); ++i) {
-        columns_[i].push_back(shown(row.cell(i), kMaxTypedBytes));
-      }
-    }
-  });
+  }
 }
 
 Fit FirstRows::fit(std::size_t column) const {
@@ -139,13 +136,13 @@ std::size_t FirstRows::count(Fit::Kind kind) const {
 }
 
 std::size_t FirstRows::lone_misfits() const {
-  constexpr std::size_t kTellingWords = 3;  // fewer months may be people
+  constexpr std::size_t kEnoughWords = 3;  // fewer months may be people
   std::size_t count = 0;
   for (std::size_t i = 0; i < cells_.size(); ++i) {
     const Fit found = fit(i);
     if (found.kind != Fit::kMisfit || found.misfits_below > 0 || is_digit(cells_[i][0])) continue;
     if (most_of(columns_[i], is_numbered_file)) continue;
-    if (columns_[i].size() >= kTellingWords || std::ranges::any_of(columns_[i], has_digit)) ++count;
+    if (columns_[i].size() >= kEnoughWords || std::ranges::any_of(columns_[i], has_digit)) ++count;
   }
   return count;
 }

@@ -1,8 +1,10 @@
-// Finds the header under a given dialect.
+// Finds the row that may be a table's header under a given dialect, and the evidence that it is.
 #pragma once
 
 #include <optional>
+#include <string_view>
 
+#include "format/delimited/first_rows.h"
 #include "format/head.h"
 #include "format/hints.h"
 #include "format/text/outline.h"
@@ -28,5 +30,36 @@ bool is_block_count(std::string_view line, std::size_t table_width);
 
 // Whether `row` is a line such as `|---|---|`.
 bool is_rule(const Dialect& dialect, std::string_view row);
+
+// For --explain.
+inline constexpr std::string_view kGivenHeader = "--header-rows gives the header";
+inline constexpr std::string_view kNamedHeader = "a key names a cell of the header";
+inline constexpr std::string_view kUnderlinedHeader = "the header is underlined";
+inline constexpr std::string_view kMisfitHeader = "the header alone misfits a column's type";
+inline constexpr std::string_view kHeaderInCapitals =
+    "the header stands in capitals over the columns";
+
+struct FirstRow {
+  const FirstRows& rows;
+  const Dialect& dialect;
+  const Hints& hints;
+  bool is_delimited = false;  // by a tab, a semicolon, a pipe, or a comma that is no punctuation
+  bool is_named = false;      // as a table
+};
+
+struct HeaderSign {
+  std::string_view evidence;  // for --explain
+  bool (*holds)(const FirstRow& row);
+  // Otherwise the row is a header only by custom, and says nothing for the dialect.
+  bool is_sure = true;
+  // Why a row that has this sign and no better may be data, or nothing.
+  std::string_view (*doubt)(const FirstRow& row) = nullptr;
+};
+
+// `row` is the one that find_header() found complete. Null if it is data.
+const HeaderSign* find_header_sign(const FirstRow& row);
+
+// It has capitals, and no small letter or word that starts with a digit.
+bool is_in_capitals(std::string_view line);
 
 }  // namespace rowsort::format

@@ -1,6 +1,8 @@
 // A table's first rows under one delimiter, with the quoting and the line ends that suit them.
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <optional>
 
 #include "format/delimited/header.h"
@@ -31,5 +33,15 @@ Dialect choose_later_dialect(const Extent& extent, const Hints& hints, const Dia
 
 // Whether `\"` further down may yet turn out to be an escaped quote.
 bool may_have_spark_escapes(const Dialect& dialect, const Hints& hints);
+
+// How the quotes of the first rows lie. It counts cells.
+struct QuoteCensus {
+  std::size_t well_formed = 0;
+  std::size_t run_on = 0;     // they go on after their closing quote
+  std::size_t misplaced = 0;  // those, and the cells that hold a quote but do not open with one
+  std::array<bool, 256> enclose{};  // the bytes that the well-formed ones hold
+};
+
+QuoteCensus count_quotes(const Outline& outline, const Extent& input, std::uint64_t row_limit);
 
 }  // namespace rowsort::format

@@ -1,5 +1,7 @@
 #include "format/delimited/table_head.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <exception>
@@ -9,16 +11,129 @@
 #include <string_view>
 
 #include "base/fail.h"
-#include "format/delimited/candidates.h"
-#include "format/delimited/delimited.h"
+#include "format/delimited/delimiter_votes.h"
 #include "format/delimited/first_rows.h"
-#include "format/delimited/top.h"
-#include "format/text/colours.h"
+#include "format/delimited/header.h"
+#include "format/text/line_format.h"
 #include "format/text/lines.h"
-#include "format/text/second_table.h"
+#include "format/text/printed.h"
+#include "format/text/totals.h"
 
 namespace rowsort::format {
 namespace {
+
+// The leading # lines of a table that has no header, unless they seem to be rows like the others.
+std::uint64_t count_comments(const Extent& input, const Outline& outline, const Hints& hints) {
+  const auto data = std::ranges::find_if(outline.rows, &Outline::Row::is_plain);
+  const auto is_hashed = [](const Outline::Row& row) { return row.starts_with_hash; };
+  const auto last = std::find_if(std::make_reverse_iterator(data), outline.rows.rend(), is_hashed);
+  if (last == outline.rows.rend()) return 0;
+  if (hints.header_rows && std::any_of(data, outline.rows.end(), is_hashed)) return 0;
+
+  const FirstRows first(outline.dialect, input, hints, data->begin);
+  const std::string_view text = trim(first.text());
+  const bool is_prose = text.size() < 2 || text.find_first_of(" \t#!", 1) == 1;
+  const bool is_row =
+      outline.rows[0].width == Widths(outline.rows).usual() && !is_prose && !first.has_misfit();
+  return is_row ? 0 : static_cast<std::uint64_t>(outline.rows.rend() - last);
+}
+
+void keep_through(const Extent& input, std::uint64_t rows, const Hints& hints, Head& head) {
+  if (rows == 0 && declared_delimiter(input)) rows = 1;
+  keep_on_top(input, rows, hints.row_limit, head,
+              head.header && !hints.header_rows ? is_rule : nullptr);
+}
+
+void keep_sub_headings(const Extent& input, const Hints& hints, Head& head,
+                       std::vector<std::string>& sub_headings) {
+  constexpr std::size_t kMaxSubHeadings = 3;
+  const std::uint64_t begin = head.data_begin;
+  while (sub_headings.size() < kMaxSubHeadings) {
+    const FirstRows next(head.dialect, input.from(head.data_begin), hints);
+    if (!next.is_sub_heading()) break;
+    sub_headings.push_back(next.text());
+    head.data_begin = next.end();
+    ++head.top_rows;
+  }
+  if (sub_headings.empty()) return;
+  head.doubts.push_back(
+      {begin, fmt::format("{} is taken for units or sub-headings, and stays on top. Use "
+                          "--header-rows {} to sort it, or --header-rows {} to confirm.",
+                          in_quotes(sub_headings[0]), head.top_rows - sub_headings.size(),
+                          head.top_rows)});
+}
+
+// Statistics offices put the total first.
+void keep_leading_total(const Extent& input, const Hints& hints, Head& head,
+                        std::vector<std::string>& sub_headings) {
+  const Extent rows = input.from(head.data_begin);
+  try_rows([&] {
+    if (!starts_with_total(head.dialect, rows, hints.row_limit)) return;
+    const FirstRows total(head.dialect, rows, hints);
+    sub_headings.push_back(total.text());
+    head.data_begin = total.end();
+    ++head.top_rows;
+    head.doubts.push_back(
+        {rows.begin, fmt::format("{} is taken for a total, and stays on top. Use --header-rows {} "
+                                 "to sort it, or --header-rows {} to confirm.",
+                                 in_quotes(total.text()), head.top_rows - 1, head.top_rows)});
+  });
+}
+
+// How many rows stay on top of a table with no header.
+std::uint64_t count_titles(const Extent& input, const Outline& outline, const Hints& hints) {
+  if (hints.header_rows) return count_comments(input, outline, hints);
+  constexpr std::size_t kMaxJudged = 16;
+  const Dialect& dialect = outline.dialect;
+  const std::size_t width = Widths(outline.rows).usual();
+  const auto first = find_header(dialect, input, width, hints);
+  if (!first || !first->is_complete) return 0;
+  const std::size_t rows = std::min(first->row, outline.rows.size());
+  const std::span above = std::span(outline.rows).first(rows);
+  if (std::ranges::any_of(above, &Outline::Row::starts_with_hash) &&
+      std::ranges::none_of(above, &Outline::Row::is_plain)) {
+    return count_comments(input, outline, hints) > 0 ? first->row : 0;
+  }
+  // A row may fill only one cell. Among words, that is what it does unless it misfits.
+  for (std::size_t row = 0, judged = 0; row < rows && judged < kMaxJudged; ++row) {
+    if (!outline.rows[row].is_plain) continue;
+    ++judged;
+    const FirstRows title(dialect, input.from(outline.rows[row].begin), hints, first->begin);
+    const bool is_title = dialect.has_delimiter()
+                              ? !title.is_data()
+                              : title.has_misfit() || is_block_count(title.text(), width);
+    if (!is_title) return row;
+  }
+  return first->row;
+}
+
+// Titles, comments, the header and its units. `head` has its dialect, and any header.
+void find_table_top(const Extent& input, const Outline& outline, const Hints& hints, Head& head,
+                    TableFacts& facts) {
+  std::uint64_t rows = hints.header_rows.value_or(head.header ? head.header->row + 1 : 0);
+  if (rows == 0) rows = count_titles(input, outline, hints);
+  head.keeps_later_tops = !head.header && !hints.header_rows;
+  facts.doubts_late_comments = hints.header_rows == 0 && rows > 0;
+  keep_through(input, rows, hints, head);
+  if (head.header && head.header->is_complete && !hints.header_rows && !hints.indented) {
+    keep_sub_headings(input, hints, head, facts.sub_headings);
+    if (hints.names > 0) keep_leading_total(input, hints, head, facts.sub_headings);
+  }
+}
+
+// The top of a later input. `later` has its dialect, and its header if the first input has one.
+void find_later_top(const Extent& input, const Hints& hints, const Head& first, Head& later) {
+  std::uint64_t rows = hints.header_rows.value_or(later.header ? later.header->row + 1 : 0);
+  if (!first.header && first.top_rows > 0 && rows == 0) {
+    rows = count_titles(input, outline_rows(later.dialect, input, hints.row_limit, kRowsCompared),
+                        hints);
+  }
+  keep_through(input, rows, hints, later);
+  for (const std::string& sub_heading : std::get<TableFacts>(first.facts).sub_headings) {
+    const FirstRows next(later.dialect, input.from(later.data_begin), hints);
+    if (next.text() == sub_heading) later.data_begin = next.end();
+  }
+}
 
 // R's write.table leaves out the name of the first column.
 bool lacks_first_name(const Head& head, const Header& header, const Widths& widths) {
@@ -28,10 +143,11 @@ bool lacks_first_name(const Head& head, const Header& header, const Widths& widt
          10 * widths.count(names) <= widths.count(names + 1);
 }
 
-void resolve_widths(std::span<const Outline::Row> rows, const Hints& hints, Head& head) {
+void resolve_widths(std::span<const Outline::Row> rows, const Hints& hints, Head& head,
+                    TableFacts& facts) {
   const Widths widths(rows);
   const std::size_t usual = std::max<std::size_t>(widths.usual(), 1);
-  head.width = head.columns = usual;
+  facts.width = head.columns = usual;
   head.widest = std::max(usual, widths.widest());
   if (!head.header) return;
 
@@ -47,9 +163,9 @@ void resolve_widths(std::span<const Outline::Row> rows, const Hints& hints, Head
   if (!always_ends_empty && lacks_first_name(head, *head.header, widths)) {
     head.names.insert(head.names.begin(), "");
   } else if (head.dialect.splits_at_blanks) {
-    head.width = head.columns = names;
+    facts.width = head.columns = names;
   } else if (!has_spare_delimiter && !(is_narrow && hints.names == 0)) {
-    head.width = names;
+    facts.width = names;
   }
   head.columns = std::max(head.columns, head.names.size());
   head.widest = std::max(head.widest, head.columns);
@@ -79,7 +195,9 @@ std::string difference(const Header& header, const Header& first, const std::str
 bool divides_alike(const Extent& input, const Hints& hints, const Head& first) {
   const Outline outline = outline_rows(first.dialect, input, hints.row_limit, kRowsCompared);
   const std::size_t usual = Widths(outline.rows).usual();
-  if (usual == 0 || hints.delimiter || (usual == first.width && usual > 1)) return true;
+  if (usual == 0 || hints.delimiter ||
+      (usual == std::get<TableFacts>(first.facts).width && usual > 1))
+    return true;
   const std::string own = find_delimiters(input, hints);
   if (!first.dialect.has_delimiter()) return own.empty() || first.is_list;
   return own.find(first.dialect.delimiter) != std::string::npos;
@@ -90,12 +208,18 @@ std::string padded_line_of(const Extent& input, const Hints& hints, const Head& 
   if (!head.dialect.splits_at_blanks || hints.delimiter || (!head.header && !hints.needs_columns)) {
     return "";
   }
-  const FirstRows first(
-      head.dialect, {input.input, head.header ? head.header->begin : head.data_begin, input.end},
-      hints);
+  const FirstRows first(head.dialect,
+                        input.from(head.header ? head.header->begin : head.data_begin), hints);
   const bool is_padded = is_padded_line(first.text()) ||
                          (head.header && std::ranges::any_of(first.lines_below(), is_padded_line));
   return is_padded ? first.text() : "";
+}
+
+// What may differ from input to input. `top` has this one's dialect, header and first row.
+void note_style(const Extent& input, const Hints& hints, const Head& top, TableFacts& facts) {
+  facts.doubts_escapes = !hints.is_retry && may_have_spark_escapes(top.dialect, hints);
+  facts.has_colours = starts_with_colours(input);
+  facts.padded_line = padded_line_of(input, hints, top);
 }
 
 }  // namespace
@@ -112,58 +236,47 @@ Head table_head(const Extent& input, const Hints& hints, Reading reading) {
     std::rethrow_exception(outline.error);
   }
   Head head;
-  head.format = "table";
   head.dialect = outline.dialect;
   head.suggests_decimal_comma = head.dialect.delimiter == ';';
-  head.doubts_escapes = !hints.is_retry && may_have_spark_escapes(head.dialect, hints);
-  head.is_retry = hints.is_retry;
-  head.has_colours = starts_with_colours(input);
-  head.above = header ? header->above : 0;
   head.quoting = needed_quoting(input, head.dialect);
   head.header = std::move(header);
   head.mean_row_bytes = outline.mean_row_bytes();
-  find_top(input, outline, hints, head);
+  TableFacts& facts = head.facts.emplace<TableFacts>();
+  facts.is_retry = hints.is_retry;
+  find_table_top(input, outline, hints, head, facts);
   if (head.dialect.splits_at_blanks) look_for_second_table(input, hints, head);
-  head.doubts_repeated_header = head.header && !head.header->text.empty() && !hints.header_rows;
+  facts.doubts_repeated_header = head.header && !head.header->text.empty() && !hints.header_rows;
   const std::span rows(outline.rows);
-  resolve_widths(rows.subspan(std::min<std::size_t>(head.top_rows, rows.size())), hints, head);
-  head.padded_line = padded_line_of(input, hints, head);
+  resolve_widths(rows.subspan(std::min<std::size_t>(head.top_rows, rows.size())), hints, head,
+                 facts);
+  note_style(input, hints, head, facts);
   return head;
 }
 
-std::optional<LaterRows> DelimitedFormat::find_rows(const Extent& input, const Hints& hints,
-                                                    const std::string& first_name) const {
-  require_same_row_ends(head(), input, hints, first_name);
-  Head first = head();
-  first.dialect = choose_later_dialect(input, hints, first.dialect);
-  first.doubts_escapes = !hints.is_retry && may_have_spark_escapes(first.dialect, hints);
-  std::optional<Header> header;
-  if (first.header) header = find_header(first.dialect, input, first.columns, hints);
+std::optional<LaterRows> find_later_table(const Extent& input, const Hints& hints,
+                                          const Head& first, const std::string& first_name) {
+  Head own = first;
+  Head top;
+  top.dialect = own.dialect = choose_later_dialect(input, hints, first.dialect);
+  if (first.header) top.header = find_header(own.dialect, input, first.columns, hints);
+  const std::optional<Header>& header = top.header;
   if (!header || header->names != first.header->names) {
-    if (!divides_alike(input, hints, first)) return std::nullopt;
+    if (!divides_alike(input, hints, own)) return std::nullopt;
     if (header) {
       fail(kInput, "{}: the header differs: {}. Inputs that are sorted together need the same one.",
-           locate(*input.input, header->begin, first.dialect.row_ends),
+           locate(*input.input, header->begin, own.dialect.row_ends),
            difference(*header, *first.header, first_name));
     }
   }
-  first.quoting = needed_quoting(input, first.dialect);
-  LaterRows rows{find_later_top(input, header, hints, first)};
-  if (header && header->above != 0 && header->above != first.above && !hints.header_rows) {
+  find_later_top(input, hints, first, top);
+  if (header && header->above != 0 && header->above != first.header->above && !hints.header_rows) {
     refuse_later_top(input, header->begin, first_name);
   }
-  Head own_top;
-  own_top.dialect = first.dialect;
-  own_top.header = header;
-  own_top.data_begin = rows.begin;
-  first.padded_line = padded_line_of(input, hints, own_top);
-  first.has_colours = starts_with_colours(input);
-  if (first.dialect != head().dialect || first.padded_line != head().padded_line ||
-      first.has_colours != head().has_colours ||
-      (!first.quoting.empty() && first.quoting != head().quoting)) {
-    rows.head = std::move(first);
-  }
-  return rows;
+  note_style(input, hints, top, std::get<TableFacts>(own.facts));
+  const std::string quoting = needed_quoting(input, own.dialect);
+  if (!quoting.empty() || own != first) own.quoting = quoting;
+  if (own == first) return LaterRows{top.data_begin};
+  return LaterRows{top.data_begin, std::move(own)};
 }
 
 }  // namespace rowsort::format

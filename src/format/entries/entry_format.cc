@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "format/entries/entry_appender.h"
-#include "format/text/footer.h"
 #include "format/text/line_format.h"
 #include "format/text/row_cursor.h"
 
@@ -35,34 +33,35 @@ Head start_entry_head(const Extent& input, const Hints& hints) {
 }
 
 EntryFormat::Top EntryFormat::find_top(const Extent& input, const Hints& hints) const {
-  const auto entry = test();
+  const EntryTest starts_entry = test();
   Top top{input.begin};
+  bool has_text = false;
   for (RowCursor line(head().dialect, input, hints.row_limit); line.next(); ++top.lines) {
     if (top.lines >= hints.header_rows.value_or(0)) {
-      if (entry->starts_entry(line.text())) return {top.end, top.lines};
-      top.lacks_entry = top.lacks_entry || !trim(line.text()).empty();
+      if (starts_entry(line.text())) return top;
+      has_text = has_text || !trim(line.text()).empty();
     }
     top.end = line.end();
   }
+  if (has_text) fail(kInput, "{}: {}", input.input->name(), lack_of_entries());
   return top;
 }
 
-std::optional<Head> EntryFormat::measured(const Extent& input, const Hints& hints) const {
+Head EntryFormat::measured(const Extent& input, const Hints& hints) const {
   constexpr std::uint64_t kEnoughBytes = 64 * kKiB;
   const Top top = find_top(input, hints);
-  if (top.lacks_entry) return std::nullopt;
   Head result = head();
   result.data_begin = top.end;
   result.top_rows = top.lines;
 
-  const auto entry = test();
+  const EntryTest starts_entry = test();
   std::uint64_t entries = 0;
   std::uint64_t bytes = 0;
   std::uint64_t after_blank = 0;
   bool is_blank_line = false;
-  RowCursor line(head().dialect, {input.input, top.end, input.end}, hints.row_limit);
+  RowCursor line(head().dialect, input.from(top.end), hints.row_limit);
   while (bytes < kEnoughBytes && line.next()) {
-    if (entry->starts_entry(line.text())) {
+    if (starts_entry(line.text())) {
       ++entries;
       if (is_blank_line) ++after_blank;
     }
@@ -70,21 +69,23 @@ std::optional<Head> EntryFormat::measured(const Extent& input, const Hints& hint
     bytes = line.end() - top.end;
   }
   if (entries > 0) result.mean_row_bytes = bytes / entries;
-  result.rows_end_blank = after_blank > 0 && 2 * after_blank >= entries;
+  // If entries end with a blank line, the last one's is no footer.
+  result.seeks_footer = after_blank == 0 || 2 * after_blank < entries;
   return result;
 }
 
-Footer EntryFormat::find_footer(const Extent& rows, const Hints& hints) const {
-  if (head().rows_end_blank && !hints.footer_rows) return {rows.end};
-  return format::find_footer(rows, {head().dialect, 0, hints.footer_rows, hints.row_limit});
+std::optional<LaterRows> EntryFormat::find_rows(const Extent& input, const Hints& hints,
+                                                const std::string& first_name) const {
+  require_same_row_ends(head(), input, hints, first_name);
+  return LaterRows{find_top(input, hints).end};
 }
 
 std::uint32_t EntryFormat::guess_row_start(std::string_view text, RowBatch& /*scratch*/) const {
-  const auto entry = test();
+  const EntryTest starts_entry = test();
   const RowEnds ends = head().dialect.row_ends;
   for (std::uint32_t at = find_line(text, 0, ends).next; at != 0;) {
     const LineSpan line = find_line(text, at, ends);
-    if (line.next != 0 && entry->starts_entry(text.substr(at, line.end - at))) return at;
+    if (line.next != 0 && starts_entry(text.substr(at, line.end - at))) return at;
     at = line.next;
   }
   return static_cast<std::uint32_t>(text.size());
@@ -92,7 +93,7 @@ std::uint32_t EntryFormat::guess_row_start(std::string_view text, RowBatch& /*sc
 
 std::vector<std::uint64_t> EntryFormat::possible_row_starts(const Extent& rows,
                                                             std::uint64_t row_limit) const {
-  const auto entry = test();
+  const EntryTest starts_entry = test();
   RowCursor line(head().dialect, rows, row_limit);
   line.leave_faults_unplaced();
   std::uint64_t start = rows.begin;
@@ -100,7 +101,7 @@ std::vector<std::uint64_t> EntryFormat::possible_row_starts(const Extent& rows,
     if (!line.next()) return;
     do {
       start = line.end();
-    } while (start - rows.begin <= row_limit && line.next() && !entry->starts_entry(line.text()));
+    } while (start - rows.begin <= row_limit && line.next() && !starts_entry(line.text()));
   });
   if (fault || start - rows.begin > row_limit) return {};
   return {start};
@@ -109,7 +110,7 @@ std::vector<std::uint64_t> EntryFormat::possible_row_starts(const Extent& rows,
 // Where an entry ends shows only in the line after it.
 void EntryFormat::split(const Window& window, const ScanRange& range, RowBatch& batch) const {
   constexpr std::size_t kBatchBytes = 64 * kKiB;
-  const auto entry = test();
+  const EntryTest starts_entry = test();
   const std::string_view text = range.text;
   const RowEnds ends = head().dialect.row_ends;
   scanning::start(range, batch);
@@ -119,7 +120,7 @@ void EntryFormat::split(const Window& window, const ScanRange& range, RowBatch& 
                                         end - range.begin < kBatchBytes;) {
     end = first.next;
     LineSpan line = find_line(text, end, ends);
-    while (line.next != 0 && !entry->starts_entry({text.data() + end, line.end - end})) {
+    while (line.next != 0 && !starts_entry({text.data() + end, line.end - end})) {
       end = line.next;
       line = find_line(text, end, ends);
     }
@@ -137,8 +138,14 @@ void EntryFormat::refuse_row(const Window& window, std::uint32_t index,
                                    window.locate(index), row_limit_advice(row_limit)));
 }
 
+LineAppender::EndOfLine EntryFormat::end_of_first_line() const {
+  return [ends = head().dialect.row_ends](std::string_view entry) {
+    return find_line(entry, 0, ends).end;
+  };
+}
+
 std::unique_ptr<CellAppender> EntryFormat::appender(std::span<const std::string> names) const {
-  return std::make_unique<EntryAppender>(head().dialect.row_ends, names.size(), "\t", "\t");
+  return std::make_unique<LineAppender>(head(), names, '\t', end_of_first_line());
 }
 
 }  // namespace rowsort::format

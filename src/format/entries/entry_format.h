@@ -3,28 +3,29 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
+#include <functional>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "format/appender.h"
 #include "format/format.h"
 
 namespace rowsort::format {
 
-// Tells the lines that start entries. It is for one thread.
-class EntryTest {
- public:
-  virtual ~EntryTest() = default;
-  // `line` is padded, and its line end follows it.
-  virtual bool starts_entry(std::string_view line) = 0;
-};
+// Tells the lines that start entries, for one thread. `line` is padded, and its line end follows
+// it.
+using EntryTest = std::function<bool(std::string_view line)>;
 
 class EntryFormat : public Format {
  public:
   using Format::Format;
 
-  [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& hints) const override;
+  [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
+                                                   const std::string& first_name) const override;
   std::uint32_t guess_row_start(std::string_view text, RowBatch& scratch) const override;
   [[nodiscard]] std::vector<std::uint64_t> possible_row_starts(
       const Extent& rows, std::uint64_t row_limit) const override;
@@ -34,19 +35,23 @@ class EntryFormat : public Format {
   [[nodiscard]] std::unique_ptr<CellAppender> appender(
       std::span<const std::string> names) const override;
 
+  // Its head, with the top and the size of entries that `input` shows.
+  [[nodiscard]] Head measured(const Extent& input, const Hints& hints) const;
+
+ protected:
+  [[nodiscard]] virtual EntryTest test() const = 0;
+  // The end of the message about an input that has text, but no entry.
+  [[nodiscard]] virtual std::string lack_of_entries() const = 0;
+  // Of an entry.
+  [[nodiscard]] LineAppender::EndOfLine end_of_first_line() const;
+
+ private:
   // The lines before an input's first entry.
   struct Top {
     std::uint64_t end = 0;
     std::uint64_t lines = 0;
-    bool lacks_entry = false;  // the input has text, but no entry
   };
   [[nodiscard]] Top find_top(const Extent& input, const Hints& hints) const;
-
-  // Its head, with the top and the size of entries that `input` shows. Nothing if it lacks entries.
-  [[nodiscard]] std::optional<Head> measured(const Extent& input, const Hints& hints) const;
-
- protected:
-  [[nodiscard]] virtual std::shared_ptr<EntryTest> test() const = 0;
 };
 
 // A head for entries in `input`, to be filled in. Throws for --tree indent.
@@ -58,5 +63,42 @@ struct LineSpan {
   std::uint32_t next = 0;  // after its line end; 0 if the text ends first
 };
 LineSpan find_line(std::string_view text, std::uint32_t begin, RowEnds ends);
+
+// Cuts cells out of entries, one entry at a time.
+class EntryCutter : public CellCutter {
+ public:
+  explicit EntryCutter(std::vector<Wanted> wanted) : wanted_(std::move(wanted)) {}
+
+  void start(const Window& /*window*/, const RowBatch& batch) override { batch_ = &batch; }
+  void shrink() override { scratch_.release(); }
+
+ protected:
+  // The most that a cell may take in scratch beyond the size of its entry.
+  static constexpr std::size_t kMaxAddedBytes = 48;
+
+  [[nodiscard]] std::string_view first_line(std::size_t row) const { return batch_->cell(row, 0); }
+
+  // `cut_one(row, to)` returns a cell, with null data if there is none. It may write the cell at
+  // `to`, and then moves that on.
+  template <class CutOne>
+  std::span<const std::string_view> cut_each(std::size_t index, CutOne cut_one) {
+    cells_.resize(batch_->size());
+    char* to = scratch_.room(batch_->end() - batch_->begin(0) + kMaxAddedBytes * cells_.size());
+    const bool untrimmed = wanted_[index].untrimmed;
+    for (std::size_t row = 0; row < cells_.size(); ++row) {
+      std::string_view cell = cut_one(row, to);
+      if (cell.data() == nullptr) cell = {batch_->text, batch_->text};
+      cells_[row] = untrimmed ? cell : trim(cell);
+    }
+    return cells_;
+  }
+
+  std::vector<Wanted> wanted_;
+  const RowBatch* batch_ = nullptr;
+
+ private:
+  Buffer<std::string_view> cells_;
+  Bytes scratch_;
+};
 
 }  // namespace rowsort::format

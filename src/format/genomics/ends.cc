@@ -1,7 +1,9 @@
 #include "format/genomics/ends.h"
 
 #include <algorithm>
+#include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 
 #include "base/fail.h"
@@ -21,7 +23,7 @@ bool fits(const Standard& standard, RowCursor& row) {
 // BED may have spaces for tabs, and runs of either.
 Dialect dialect_of(const Standard& standard, const Extent& input, const Hints& hints) {
   Dialect dialect = whole_lines(input, hints);
-  if (&standard == &bed()) {
+  if (&standard == &kBed) {
     RowCursor line(dialect, input, hints.row_limit);
     while (line.next()) {
       if (standard.is_remark(line.text())) continue;
@@ -30,7 +32,7 @@ Dialect dialect_of(const Standard& standard, const Extent& input, const Hints& h
     }
   }
   dialect.delimiter = dialect.splits_at_blanks ? ' ' : '\t';
-  if (&standard == &bed() && !dialect.splits_at_blanks) dialect.full_width = standard.min_cells;
+  if (&standard == &kBed && !dialect.splits_at_blanks) dialect.full_width = standard.min_cells;
   return dialect;
 }
 
@@ -48,7 +50,7 @@ Header header_of(RowCursor& row, std::uint64_t index, const io::Encoding& encodi
 
 // Tools that write BED or GFF often put names above it, with no mark.
 bool is_bare_header(const Standard& standard, RowCursor& row) {
-  if (&standard == &sam() || row.width() < standard.min_cells) return false;
+  if (&standard == &kSam || row.width() < standard.min_cells) return false;
   const std::string_view name = row.cell(standard.position);
   return !name.empty() && std::ranges::none_of(name, is_digit) && name != ".";
 }
@@ -57,18 +59,14 @@ bool is_bare_header(const Standard& standard, RowCursor& row) {
 void try_first_rows(const Standard& standard, RowCursor& row, Top& top) {
   Head& head = top.head;
   std::uint64_t bytes = 0;
-  // A row that cannot be read is reported when the data is read.
-  try_rows([&] {
-    for (bool has_row = true;
-         has_row && top.rows < kRowsTried && !row.text().starts_with("##FASTA");
-         has_row = row.next()) {
-      if (standard.is_remark(row.text())) continue;
-      if (top.rows++ == 0) head.width = row.width();
-      top.records += fits(standard, row) ? 1 : 0;
-      head.widest = std::max(head.widest, row.width());
-      bytes += row.end() - row.begin();
-    }
-  });
+  do {
+    if (row.text().starts_with("##FASTA")) break;
+    if (standard.is_remark(row.text())) continue;
+    if (top.rows++ == 0) top.first_width = row.width();
+    top.records += fits(standard, row) ? 1 : 0;
+    head.widest = std::max(head.widest, row.width());
+    bytes += row.end() - row.begin();
+  } while (top.rows < kRowsTried && row.try_next());
   if (top.rows > 0) head.mean_row_bytes = bytes / top.rows;
 }
 
@@ -78,20 +76,122 @@ std::size_t width_with_empty_cells(Dialect dialect, const Extent& records,
                                    std::uint64_t row_limit) {
   dialect.full_width = 0;
   std::size_t widest = 0;
-  try_rows([&] {
-    RowCursor row(dialect, records, row_limit);
-    const auto is_only = [&](std::size_t column, std::string_view characters) {
-      return column >= row.width() ||
-             row.cell(column).find_first_not_of(characters) == std::string_view::npos;
-    };
-    for (std::size_t tried = 0; tried < kRowsTried && row.next(); ++tried) {
-      if (fits(bed(), row) && is_only(4, "0123456789.-+e") && is_only(5, "+-.")) {
-        widest = std::max(widest, row.width());
-      }
+  RowCursor row(dialect, records, row_limit);
+  const auto is_only = [&](std::size_t column, std::string_view characters) {
+    return column >= row.width() ||
+           row.cell(column).find_first_not_of(characters) == std::string_view::npos;
+  };
+  for (std::size_t tried = 0; tried < kRowsTried && row.try_next(); ++tried) {
+    if (fits(kBed, row) && is_only(4, "0123456789.-+e") && is_only(5, "+-.")) {
+      widest = std::max(widest, row.width());
     }
-  });
+  }
   return widest;
 }
+
+constexpr std::uint64_t kBlockBytes = 64 * kKiB;
+constexpr std::uint64_t kMaxNameBytes = kKiB;
+
+// Where each line starts that opens with `>`, and then the end. A line may have any length.
+template <class Use>
+void find_starts(const Extent& footer, Use use) {
+  char before = '\n';
+  for_each_block(footer, [&](const std::string& text, std::uint64_t begin) {
+    for (std::size_t at = text.find('>'); at != std::string::npos; at = text.find('>', at + 1)) {
+      if (is_line_end(at == 0 ? before : text[at - 1])) use(begin + at);
+    }
+    before = text.back();
+  });
+  use(footer.end);
+}
+
+// The letters of one sequence, however its lines are wrapped.
+class Residues {
+ public:
+  explicit Residues(const Extent& sequence) : rest_(sequence) {
+    for (int c = 0; c != kEnd && !is_line_end(static_cast<char>(c));) c = next_byte();
+  }
+
+  static constexpr int kEnd = -1;
+
+  int next() {
+    int c = next_byte();
+    while (c != kEnd && c <= ' ') c = next_byte();
+    return c;
+  }
+
+ private:
+  int next_byte() {
+    if (at_ == block_.size()) {
+      block_ = read_some(*rest_.input, rest_.begin, std::min(kBlockBytes, rest_.size()));
+      rest_.begin += block_.size();
+      at_ = 0;
+    }
+    return block_.empty() ? kEnd : static_cast<unsigned char>(block_[at_++]);
+  }
+
+  Extent rest_;
+  std::string block_;
+  std::size_t at_ = 0;
+};
+
+bool are_same(const Extent& a, const Extent& b) {
+  Residues ours(a);
+  Residues theirs(b);
+  for (int c = ours.next(); c == theirs.next(); c = ours.next()) {
+    if (c == Residues::kEnd) return true;
+  }
+  return false;
+}
+
+class SequenceUnion {
+ public:
+  explicit SequenceUnion(std::uint64_t row_limit) : room_(row_limit) {}
+
+  void add(const Extent& footer) {
+    if (!opens_sequences(read_some(*footer.input, footer.begin, 8))) return keep(footer);
+    Extent part{footer.input, footer.begin, footer.begin};
+    bool is_first = true;
+    find_starts(footer, [&](std::uint64_t start) {
+      part = {footer.input, part.end, start};
+      if (std::exchange(is_first, false) ? parts_.empty() : is_new(part)) keep(part);
+    });
+  }
+
+  std::vector<Extent> take() { return std::move(parts_); }
+
+ private:
+  bool is_new(const Extent& sequence) {
+    std::string name =
+        read_some(*sequence.input, sequence.begin, std::min(kMaxNameBytes, sequence.size()));
+    name.erase(std::min(name.find_first_of(" \t\r\n"), name.size()));
+    const auto [known, is_first] = by_name_.try_emplace(std::string(name), sequence);
+    const Extent& other = known->second;
+    if (is_first || other.input == sequence.input) {
+      constexpr std::uint64_t kBytesPerName = 128;
+      room_ = left_after(room_, kBytesPerName + name.size());
+      if (room_ > 0) return true;
+      fail(kLimit, "{}: there are too many sequences to unite. Give a larger --memory.",
+           sequence.input->name());
+    }
+    if (are_same(other, sequence)) return false;
+    fail(kInput,
+         "{}: the sequence {} differs from the one in {}. Rename one, or sort each by itself.",
+         sequence.input->name(), in_quotes(name.substr(1)), other.input->name());
+  }
+
+  void keep(const Extent& part) {
+    if (!parts_.empty() && parts_.back().input == part.input && parts_.back().end == part.begin) {
+      parts_.back().end = part.end;
+    } else {
+      parts_.push_back(part);
+    }
+  }
+
+  std::uint64_t room_;
+  std::unordered_map<std::string, Extent> by_name_;
+  std::vector<Extent> parts_;
+};
 
 }  // namespace
 
@@ -136,13 +236,13 @@ Top read_top(const Standard& standard, const Extent& input, const Hints& hints) 
 
   if (has_row) try_first_rows(standard, row, top);
   if (head.dialect.full_width > 0) {
-    const Extent records{input.input, head.data_begin, input.end};
+    const Extent records = input.from(head.data_begin);
     head.widest =
         std::max(head.widest, width_with_empty_cells(head.dialect, records, hints.row_limit));
   }
   // A comment that only happens to have words enough.
   if (head.header && !top.has_signature && top.rows > 0 &&
-      head.header->names.size() != head.width &&
+      head.header->names.size() != top.first_width &&
       (head.dialect.full_width == 0 || head.header->names.size() != head.widest)) {
     head.header.reset();
   }
@@ -150,7 +250,7 @@ Top read_top(const Standard& standard, const Extent& input, const Hints& hints) 
 }
 
 Footer find_sequences(const Extent& rows, RowEnds row_ends) {
-  constexpr std::uint64_t kOpeningBytes = 8;
+  constexpr std::uint64_t kMarkBytes = 8;
   Footer footer{rows.end, 0};
   std::uint64_t lines = 0;
   std::size_t tabs = 0;
@@ -164,7 +264,7 @@ Footer find_sequences(const Extent& rows, RowEnds row_ends) {
   std::uint64_t size = 4 * kKiB;
   for (std::uint64_t end = rows.end; end > rows.begin; size = 256 * kKiB) {
     const std::uint64_t begin = std::max(rows.begin, left_after(end, size));
-    const std::string block = read_some(*rows.input, begin, end - begin + kOpeningBytes);
+    const std::string block = read_some(*rows.input, begin, end - begin + kMarkBytes);
     const std::string_view text = block;
     for (std::size_t at = end - begin; at > 0; --at) {
       const char c = text[at - 1];
@@ -179,6 +279,15 @@ Footer find_sequences(const Extent& rows, RowEnds row_ends) {
     end = begin;
   }
   return footer;
+}
+
+std::vector<Extent> unite_sequences(std::span<const Extent> footers, std::uint64_t row_limit) {
+  std::vector<Extent> filled(footers.begin(), footers.end());
+  std::erase_if(filled, [](const Extent& footer) { return footer.size() == 0; });
+  if (filled.size() < 2) return filled;
+  SequenceUnion all(row_limit);
+  for (const Extent& footer : filled) all.add(footer);
+  return all.take();
 }
 
 }  // namespace rowsort::format::genomics

@@ -2,23 +2,26 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "format/genomics/standards.h"
 #include "format/head.h"
 #include "format/hints.h"
+#include "format/text/window.h"
 
 namespace rowsort::format::genomics {
 
 struct Top {
-  // Of it, only the dialect, the widths, the rows on top and the header are filled in.
+  // Of it, only the dialect, the widest row, the rows on top and the header are filled in.
   Head head;
   bool has_signature = false;
   std::string contigs;  // as the argument of the type chrom
   // Of the first few rows below it that are no remarks.
   std::size_t rows = 0;
   std::size_t records = 0;
+  std::size_t first_width = 0;
 };
 
 Top read_top(const Standard& standard, const Extent& input, const Hints& hints);
@@ -33,5 +36,9 @@ inline bool opens_sequences(std::string_view line) {
 
 // Those at the end of a GFF file. Lines may have any length.
 Footer find_sequences(const Extent& rows, RowEnds row_ends);
+
+// The parts of `footers` that make one ##FASTA section: one opening line, and each sequence once.
+// Throws if two that differ have one name.
+std::vector<Extent> unite_sequences(std::span<const Extent> footers, std::uint64_t row_limit);
 
 }  // namespace rowsort::format::genomics

@@ -6,13 +6,13 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "format/appender.h"
 #include "format/delimited/cells.h"
-#include "format/delimited/delimited.h"
-#include "format/genomics/declarations.h"
+#include "format/formats.h"
 #include "format/genomics/ends.h"
-#include "format/genomics/sequences.h"
+#include "format/genomics/standards.h"
 #include "format/genomics/united_top.h"
-#include "format/text/footer.h"
+#include "format/text/line_format.h"
 #include "format/text/lines.h"
 #include "io/compression/compression.h"
 
@@ -20,24 +20,23 @@ namespace rowsort::format {
 namespace genomics {
 namespace {
 
-// The head's details are the IDs of programs that were renamed.
-class RecordCutter : public DelimitedCutter {
+class RecordCutter : public MarkCutter {
  public:
   RecordCutter(const Standard& standard, const Head& head, std::vector<Wanted> wanted)
-      : DelimitedCutter(head, std::move(wanted)), standard_(standard) {}
+      : MarkCutter(head, std::move(wanted), false),
+        standard_(standard),
+        facts_(std::get<GenomicsFacts>(head.facts)) {}
 
   void start(const Window& window, const RowBatch& batch) override {
-    DelimitedCutter::start(window, batch);
-    const std::size_t min_cells = head_.width;
+    MarkCutter::start(window, batch);
+    const std::size_t min_cells = facts_.min_cells;
     for (std::size_t row = 0, rows = batch.size(); row < rows; ++row) {
       if (batch.width(row) < min_cells && !standard_.is_remark(batch.row(row))) [[unlikely]] {
         refuse_short(window, row);
       }
     }
-    for (const std::string& id : head_.details) refuse_reads_of(id, window);
+    for (const std::string& id : facts_.renamed) refuse_reads_of(id, window);
   }
-
-  void find_anomalies(std::uint64_t /*offset*/, Anomalies& /*found*/) const override {}
 
  private:
   // A read's cells never change, so it would be left naming another input's program.
@@ -55,9 +54,8 @@ class RecordCutter : public DelimitedCutter {
   }
 
   [[noreturn]] void refuse_short(const Window& window, std::size_t row) const {
-    const std::string place =
-        locate(window.input(), window.offset(batch_->begin(row)), head_.dialect.row_ends);
-    if (&standard_ == &gff() && batch_->row(row).starts_with('>')) {
+    const std::string place = window.locate(batch_->begin(row));
+    if (&standard_ == &kGff && batch_->row(row).starts_with('>')) {
       throw BadRow(kInput, place +
                                ": a sequence starts here, but features follow it. If files were "
                                "joined, give them to rowsort one by one.");
@@ -67,11 +65,12 @@ class RecordCutter : public DelimitedCutter {
         fmt::format("{}: this line has {}, but {} needs {}, with {} between them. Mend it, or use "
                     "--format table to sort it as it is.",
                     place, counted(batch_->width(row), "cell"),
-                    head_.width == standard_.min_cells ? standard_.title : "the header",
-                    head_.width, head_.dialect.splits_at_blanks ? "blanks" : "tabs"));
+                    facts_.min_cells == standard_.min_cells ? standard_.title : "the header",
+                    facts_.min_cells, head_.dialect.splits_at_blanks ? "blanks" : "tabs"));
   }
 
   const Standard& standard_;
+  const GenomicsFacts& facts_;
 };
 
 std::string chromosome_type(const std::string& contigs) {
@@ -82,8 +81,7 @@ bool has_records(const Top& top) { return 2 * top.records > top.rows; }
 
 class GenomicsFormat : public LineFormat {
  public:
-  explicit GenomicsFormat(Head found)
-      : LineFormat(std::move(found)), standard_(standard_named(head().format)) {}
+  using LineFormat::LineFormat;
 
   [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
                                                    const std::string& first_name) const override {
@@ -98,9 +96,9 @@ class GenomicsFormat : public LineFormat {
     };
     if (top.head.dialect.delimiter != head().dialect.delimiter) refuse("delimiters");
     if (top.head.header && head().header && top.head.header->names != head().header->names)
-      refuse(&standard_ == &vcf() ? "samples" : "columns");
+      refuse(&standard_ == &kVcf ? "samples" : "columns");
     // SAM's order is that of its header, and reads on two references cannot be compared.
-    if (&standard_ == &sam() && !top.contigs.empty() &&
+    if (&standard_ == &kSam && !top.contigs.empty() &&
         chromosome_type(top.contigs) != head().types.at(head().default_keys[0])) {
       refuse("@SQ lines");
     }
@@ -108,10 +106,8 @@ class GenomicsFormat : public LineFormat {
   }
 
   [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& hints) const override {
-    if (hints.footer_rows) {
-      return format::find_footer(rows, {head().dialect, 0, hints.footer_rows, hints.row_limit});
-    }
-    return &standard_ == &gff() ? find_sequences(rows, head().dialect.row_ends) : Footer{rows.end};
+    if (hints.footer_rows) return LineFormat::find_footer(rows, hints);
+    return &standard_ == &kGff ? find_sequences(rows, head().dialect.row_ends) : Footer{rows.end};
   }
 
   [[nodiscard]] std::optional<Head> unite(const Margins& margins) const override {
@@ -121,7 +117,7 @@ class GenomicsFormat : public LineFormat {
     if (!contigs && top.renamed().empty()) return std::nullopt;
     Head united = head();
     if (contigs) united.types[united.default_keys[0]] = chromosome_type(*contigs);
-    united.details = top.renamed();
+    std::get<GenomicsFacts>(united.facts).renamed = top.renamed();
     return united;
   }
 
@@ -156,8 +152,8 @@ class GenomicsFormat : public LineFormat {
 
   [[nodiscard]] std::unique_ptr<CellAppender> appender(
       std::span<const std::string> names) const override {
-    if (&standard_ == &bed()) {
-      return std::make_unique<TabAppender>(head(), names, head().dialect.delimiter);
+    if (&standard_ == &kBed) {
+      return std::make_unique<LineAppender>(head(), names, head().dialect.delimiter);
     }
     fail(kUsage,
          "{} has no place for the column of --rank or --count. Take out the columns that you need "
@@ -176,7 +172,7 @@ class GenomicsFormat : public LineFormat {
   }
 
  private:
-  const Standard& standard_;
+  const Standard& standard_ = standard_named(head().format);
 };
 
 // The first of each column's names, unless a key uses another. The file's own come first.
@@ -206,22 +202,22 @@ void name_columns(const Standard& standard, const Hints& hints, Head& head) {
 std::optional<Top> recognize(const Standard& standard, const Extent& input, const Hints& hints) {
   if (hints.has_dialect() || hints.indented) return std::nullopt;
   const bool is_named =
-      io::inner_extension(input.input->name()) == (&standard == &bed() ? ".bed" : ".vcf");
+      io::inner_extension(input.input->name()) == (&standard == &kBed ? ".bed" : ".vcf");
   const std::string start = read_some(*input.input, input.begin, kKiB);
   const bool has_track = start.starts_with("browser ") ||
                          (start.starts_with("track ") && start.find('=') != start.npos);
-  if (!is_named && (&standard == &bed() ? !has_track : start.find_first_of("\t#") == start.npos)) {
+  if (!is_named && (&standard == &kBed ? !has_track : start.find_first_of("\t#") == start.npos)) {
     return std::nullopt;
   }
 
   Top top;
   if (try_rows([&] { top = read_top(standard, input, hints); })) return std::nullopt;
   if (top.has_signature) return top;
-  if (&standard == &bed())
+  if (&standard == &kBed)
     return (is_named && top.rows == 0) || has_records(top) ? top : std::optional<Top>();
   // With names of its own, it is a table that has some of the same columns.
   if (top.head.header || top.rows == 0 || top.records < top.rows) return std::nullopt;
-  return &standard != &vcf() || is_named ? top : std::optional<Top>();
+  return &standard != &kVcf || is_named ? top : std::optional<Top>();
 }
 
 std::optional<Head> detect_standard(const Standard& standard, const Extent& input,
@@ -234,48 +230,52 @@ std::optional<Head> detect_standard(const Standard& standard, const Extent& inpu
   Head& head = top->head;
   head.description = standard.title;
   head.has_certain_header = true;
-  head.has_long_footer = &standard == &gff();
+  head.has_long_footer = &standard == &kGff;
   head.widest =
       std::max(head.widest, top->rows == 0 ? standard.columns.size() : standard.min_cells);
   name_columns(standard, hints, head);
   head.columns = head.widest = std::max(head.widest, head.names.size());
-  // Here, the fewest cells that a record may have. VCF has one for each sample.
   const std::size_t named = head.header ? head.header->names.size() : 0;
-  head.width = &standard == &vcf() && named > standard.columns.size() ? named : standard.min_cells;
+  head.facts.emplace<GenomicsFacts>().min_cells =
+      &standard == &kVcf && named > standard.columns.size() ? named : standard.min_cells;
 
   const std::string& chromosome = head.names[standard.chromosome];
   const std::string& position = head.names[standard.position];
   head.default_keys = {chromosome, position};
   head.text_type = "text";
   head.types = {{chromosome, chromosome_type(top->contigs)}, {position, "number"}};
-  if (&standard == &bed()) {
+  if (&standard == &kBed) {
     head.types[head.default_keys.emplace_back(head.names[standard.position + 1])] = "number";
   }
   if (head.dialect.full_width > 0) head.dialect.full_width = head.widest;
   return std::move(head);
 }
 
+template <const Standard& Which>
+std::optional<Head> detect_as(const Extent& input, const Hints& hints) {
+  return detect_standard(Which, input, hints);
+}
+
+template <const Standard& Which>
+constexpr FormatType type_of(std::string_view name) {
+  return {name, Signature::kStart, propose_signed<detect_as<Which>>, open_as<GenomicsFormat>};
+}
+
+// The sequence below the features may be one line.
+constexpr FormatType with_sequences(FormatType type) {
+  type.leeway.footer = '>';
+  type.may_start = [](std::string_view start, std::size_t first) {
+    return start[first] == '#' || start.find('\t') != std::string_view::npos;
+  };
+  return type;
+}
+
 }  // namespace
 }  // namespace genomics
 
-std::optional<Head> detect_vcf(const Extent& input, const Hints& hints, std::size_t /*max_rows*/) {
-  return genomics::detect_standard(genomics::vcf(), input, hints);
-}
-
-std::optional<Head> detect_sam(const Extent& input, const Hints& hints, std::size_t /*max_rows*/) {
-  return genomics::detect_standard(genomics::sam(), input, hints);
-}
-
-std::optional<Head> detect_gff(const Extent& input, const Hints& hints, std::size_t /*max_rows*/) {
-  return genomics::detect_standard(genomics::gff(), input, hints);
-}
-
-std::optional<Head> detect_bed(const Extent& input, const Hints& hints, std::size_t /*max_rows*/) {
-  return genomics::detect_standard(genomics::bed(), input, hints);
-}
-
-std::unique_ptr<const Format> open_genomics(Head head) {
-  return std::make_unique<genomics::GenomicsFormat>(std::move(head));
-}
+const FormatType kVcfType = genomics::type_of<genomics::kVcf>("vcf");
+const FormatType kSamType = genomics::type_of<genomics::kSam>("sam");
+const FormatType kGffType = genomics::with_sequences(genomics::type_of<genomics::kGff>("gff"));
+const FormatType kBedType = genomics::type_of<genomics::kBed>("bed");
 
 }  // namespace rowsort::format

@@ -1,15 +1,19 @@
 // VCF, SAM, GFF and BED: cells between tabs, with no quotes, below lines that describe the file.
 #pragma once
 
-#include "format/format.h"
+#include <string>
+#include <vector>
+
+#include "base/fields.h"
 
 namespace rowsort::format {
 
-std::optional<Head> detect_vcf(const Extent& input, const Hints& hints, std::size_t max_rows);
-std::optional<Head> detect_sam(const Extent& input, const Hints& hints, std::size_t max_rows);
-std::optional<Head> detect_gff(const Extent& input, const Hints& hints, std::size_t max_rows);
-std::optional<Head> detect_bed(const Extent& input, const Hints& hints, std::size_t max_rows);
+struct GenomicsFacts {
+  std::size_t min_cells = 0;         // of a record. VCF has one for each sample.
+  std::vector<std::string> renamed;  // the IDs that two inputs gave to different programs
 
-std::unique_ptr<const Format> open_genomics(Head head);
+  bool operator==(const GenomicsFacts&) const = default;
+  ROWSORT_FIELDS(min_cells, renamed)
+};
 
 }  // namespace rowsort::format

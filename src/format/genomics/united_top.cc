@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/fail.h"
-#include "format/genomics/declarations.h"
 #include "format/genomics/ends.h"
+#include "format/genomics/standards.h"
 #include "format/text/lines.h"
 #include "format/text/row_cursor.h"
 
@@ -162,22 +162,22 @@ std::string UnitedTop::with_true_order(std::string_view line) const {
 std::vector<Edit> UnitedTop::edits() const {
   const Extent& first = margins_.tops[0];
   std::vector<Edit> edits;
-  if (&standard_ == &sam()) {
+  if (&standard_ == &kSam) {
     read_lines(first, [&](std::string_view text, const Edit& place) {
       if (text.starts_with("@HD\t"))
         edits.push_back({place.offset, with_true_order(text), place.erased});
     });
   }
   // The names of the columns stay last, and a browser's lines go above its track.
-  Edit opening{first.begin, ""};
+  Edit start{first.begin, ""};
   Edit added{head_.header ? head_.header->begin : first.end, ""};
   std::string columns;
   for (const Line& line : lines_) {
     if (line.in_first) {
       if (line.is_changed)
         edits.push_back({line.in_first->offset, line.text, line.in_first->erased});
-    } else if (is_opening(line.text) || line.text.starts_with("browser")) {
-      opening.text += with_true_order(line.text) + head_.line_end;
+    } else if (is_version_line(line.text) || line.text.starts_with("browser")) {
+      start.text += with_true_order(line.text) + head_.line_end;
     } else {
       const bool names_columns =
           !standard_.is_remark(line.text) || subject_of(line.text) == "columns";
@@ -185,7 +185,7 @@ std::vector<Edit> UnitedTop::edits() const {
     }
   }
   added.text += columns;
-  edits.insert(edits.begin(), {std::move(opening), std::move(added)});
+  edits.insert(edits.begin(), {std::move(start), std::move(added)});
   std::ranges::stable_sort(edits, {}, &Edit::offset);
   return edits;
 }

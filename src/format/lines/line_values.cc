@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/text.h"
-#include "format/text/colours.h"
+#include "format/text/printed.h"
 
 namespace rowsort::format {
 namespace {
@@ -97,7 +97,7 @@ void doubt_decimal_commas(const Extent& input, const Hints& hints, Head& table) 
   if (table.header || table.dialect.delimiter != ',' || table.columns != 2 || hints.needs_columns) {
     return;
   }
-  const FirstRows lines(kLines, {input.input, table.data_begin, input.end}, hints);
+  const FirstRows lines(kLines, input.from(table.data_begin), hints);
   if (!are_pairs_of_integers(lines)) return;
   std::vector<std::string_view> all(lines.lines_below().begin(), lines.lines_below().end());
   all.emplace_back(lines.text());

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/fields.h"
 #include "format/log/stamps.h"
 
 namespace rowsort::format {
@@ -23,6 +24,9 @@ struct Calendar {
 
   // Makes the stamp kDated or kYearLast. Fails if the stamps that were counted do not show how.
   bool place(LogStamp& stamp) const;
+
+  bool operator==(const Calendar&) const = default;
+  ROWSORT_FIELDS(years, has_own_years, short_year_is_first)
 };
 
 // What the stamps of all the inputs show, or a sample of them.

@@ -5,12 +5,12 @@
 
 #include "base/fail.h"
 #include "format/entries/entry_format.h"
+#include "format/formats.h"
 #include "format/log/first_lines.h"
 #include "format/log/levels.h"
 #include "format/log/log_cutter.h"
 #include "format/log/log_facts.h"
 #include "format/log/words.h"
-#include "format/text/line_format.h"
 #include "format/text/lines.h"
 #include "format/text/row_cursor.h"
 
@@ -20,18 +20,6 @@ namespace {
 constexpr std::size_t kLogLinesJudged = 1000;
 
 constexpr std::string_view kUnreadAdvice = "To say how entries start, use --pattern.";
-
-class StampTest : public EntryTest {
- public:
-  explicit StampTest(const StampPlaces& places) : places_(places) {}
-  bool starts_entry(std::string_view line) override {
-    LogStamp stamp;
-    return find_stamp(line, places_, stamp) != StampPlace::kNone;
-  }
-
- private:
-  StampPlaces places_;
-};
 
 // The columns that the first lines of some inputs show.
 class LogColumns {
@@ -71,7 +59,7 @@ class LogColumns {
     }
     const auto usual = std::max_element(widths_.rbegin(), widths_.rend(),
                                         [](auto a, auto b) { return a.second < b.second; });
-    head.width = usual == widths_.rend() ? 0 : usual->first;
+    std::get<LogFacts>(head.facts).usual_words = usual == widths_.rend() ? 0 : usual->first;
     head.names = names();
     head.names.insert(head.names.begin(), std::min(words, kMaxColumns), "");
     for (std::size_t i = 0; i < std::min(words, fields_->size()); ++i) {
@@ -105,41 +93,28 @@ void count_stamps(const Extent& input, const Dialect& dialect, const StampPlaces
     const std::uint64_t begin =
         input.begin + (is_whole ? 0 : (input.size() - kPartBytes) * part / (kParts - 1));
     const std::uint64_t end = is_whole ? input.end : begin + kPartBytes;
-    // A line that cannot be read is reported when the data is read.
-    try_rows([&] {
-      RowCursor line(dialect, {input.input, begin, end}, hints.row_limit);
-      line.leave_faults_unplaced();
-      if (part > 0) line.next();
-      while (line.next() && (line.end() < end || end == input.end)) {
-        count_stamp(line.text(), places, census);
-      }
-    });
+    RowCursor line(dialect, {input.input, begin, end}, hints.row_limit);
+    if (part > 0) line.try_next();
+    while (line.try_next() && (line.end() < end || end == input.end)) {
+      count_stamp(line.text(), places, census);
+    }
   }
 }
 
-void store_calendar(const StampCensus& census, LogFacts facts, const Hints& hints, Head& head) {
-  std::vector<std::string> doubts;
-  facts.calendar = census.calendar(doubts);
-  if (!hints.format.empty()) std::erase(doubts, kOneDayDoubt);
-  facts.store_in(head, doubts);
-}
-
-[[noreturn]] void refuse_unstamped(const Extent& input) {
-  fail(kInput, "{}: no line has a stamp near its start, so it cannot be sorted as a log. {}",
-       input.input->name(), kUnreadAdvice);
+void store_calendar(const StampCensus& census, const Hints& hints, LogFacts& facts) {
+  facts.calendar_doubts.clear();
+  facts.calendar = census.calendar(facts.calendar_doubts);
+  if (!hints.format.empty()) std::erase(facts.calendar_doubts, kOneDayDoubt);
 }
 
 class LogFormat : public EntryFormat {
  public:
-  explicit LogFormat(Head head)
-      : EntryFormat(std::move(head)),
-        facts_(LogFacts::of(this->head())),
-        test_(std::make_shared<StampTest>(facts_.places)) {}
+  using EntryFormat::EntryFormat;
 
   [[nodiscard]] std::optional<Head> survey(std::span<const Extent> inputs,
                                            const Hints& hints) const override {
     Head surveyed = head();
-    LogFacts facts = facts_;
+    LogFacts& facts = std::get<LogFacts>(surveyed.facts);
     facts.may_count_again = !hints.is_retry;
     if (inputs.size() > 1) {
       LogColumns columns;
@@ -155,25 +130,23 @@ class LogFormat : public EntryFormat {
     for (const Extent& input : inputs) {
       count_stamps(input, head().dialect, facts.places, hints, census);
     }
-    store_calendar(census, facts, hints, surveyed);
+    store_calendar(census, hints, facts);
     return surveyed;
   }
 
   [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
                                                    const std::string& first_name) const override {
-    require_same_row_ends(head(), input, hints, first_name);
-    const Top top = find_top(input, hints);
-    if (top.lacks_entry) refuse_unstamped(input);
-    if (top.lines > 0 && hints.format.empty() &&
+    const std::uint64_t begin = EntryFormat::find_rows(input, hints, first_name)->begin;
+    if (begin > input.begin && hints.format.empty() &&
         has_delimited_header(FirstLines(head().dialect, input, hints, kLogLinesJudged),
                              facts_.places)) {
       return std::nullopt;
     }
-    if (const auto line = find_unread_in_top(input, top.end, hints)) {
+    if (const auto line = find_unread_in_top(input, begin, hints)) {
       fail(kInput, "{}: this line seems to have a stamp, but it cannot be read. {}",
            locate(*input.input, *line, head().dialect.row_ends), kUnreadAdvice);
     }
-    return LaterRows{top.end};
+    return LaterRows{begin};
   }
 
   [[nodiscard]] std::optional<std::uint64_t> find_unread_in_top(const Extent& input,
@@ -193,7 +166,6 @@ class LogFormat : public EntryFormat {
   }
 
   void describe(const Anomalies& found, const Locate& locate, Report& report) const override {
-    report.column_names = head().names;
     std::erase(report.column_names, "");
     report.columns = report.column_names.size();
     const auto warn = [&](const Anomaly& anomaly, std::string_view text) {
@@ -214,22 +186,27 @@ class LogFormat : public EntryFormat {
     Anomaly timed = found[kWithoutZone];
     timed.add(found[kInUtc]);
     timed.add(found[kInOtherZone]);
-    for (std::size_t i = 1; timed.count > 0 && i < head().details.size(); ++i) {
-      warn(timed, head().details[i]);
-    }
+    if (timed.count == 0) return;
+    for (const std::string& doubt : facts_.calendar_doubts) warn(timed, doubt);
   }
 
  private:
-  [[nodiscard]] std::shared_ptr<EntryTest> test() const override { return test_; }
+  [[nodiscard]] EntryTest test() const override {
+    return [places = facts_.places](std::string_view line) {
+      LogStamp stamp;
+      return find_stamp(line, places, stamp) != StampPlace::kNone;
+    };
+  }
 
-  LogFacts facts_;
-  std::shared_ptr<EntryTest> test_;  // it has no state, so threads share it
+  [[nodiscard]] std::string lack_of_entries() const override {
+    return fmt::format("no line has a stamp near its start, so it cannot be sorted as a log. {}",
+                       kUnreadAdvice);
+  }
+
+  const LogFacts& facts_ = std::get<LogFacts>(head().facts);
 };
 
-}  // namespace
-
-bool may_be_log(const Hints& hints) { return !hints.has_dialect() && !hints.indented; }
-
+// For what is named as a log: warns if, with no option, it is read as words or lines.
 void doubt_log_without_stamps(const Extent& input, const Hints& hints, Head& winner) {
   if (!hints.format.empty() || !may_be_log(hints) || hints.header_rows || hints.has_keys() ||
       winner.header || winner.dialect.has_delimiter()) {
@@ -242,13 +219,17 @@ void doubt_log_without_stamps(const Extent& input, const Hints& hints, Head& win
                    kUnreadAdvice)});
 }
 
-std::optional<Head> detect_log(const Extent& input, const Hints& hints, std::size_t max_rows) {
+}  // namespace
+
+bool may_be_log(const Hints& hints) { return !hints.has_dialect() && !hints.indented; }
+
+std::optional<Head> detect_log(const Extent& input, const Hints& hints) {
   const bool is_insisted = !hints.format.empty();
   if (!is_insisted && !may_be_log(hints)) return std::nullopt;
   Head head = start_entry_head(input, hints);
   if (!is_insisted && is_plainly_no_log(head.dialect, input, hints)) return std::nullopt;
-  const FirstLines lines(head.dialect, input, hints, std::min(max_rows, kLogLinesJudged));
-  LogFacts facts;
+  const FirstLines lines(head.dialect, input, hints, std::min(hints.max_rows, kLogLinesJudged));
+  LogFacts& facts = head.facts.emplace<LogFacts>();
   facts.places = learn_places(lines.body());
   LogColumns columns;
   columns.add(lines, facts.places);
@@ -263,20 +244,19 @@ std::optional<Head> detect_log(const Extent& input, const Hints& hints, std::siz
   columns.store_in(head, input.input->name(), hints);
   StampCensus census;
   for (const std::string_view line : lines.body()) count_stamp(line, facts.places, census);
-  store_calendar(census, facts, hints, head);
+  store_calendar(census, hints, facts);
 
-  const LogFormat format(std::move(head));
-  std::optional<Head> measured = format.measured(input, hints);
-  if (!measured) refuse_unstamped(input);
-  if (const auto line = format.find_unread_in_top(input, measured->data_begin, hints)) {
-    measured->doubts.push_back(
+  const LogFormat format(head);
+  Head measured = format.measured(input, hints);
+  if (const auto line = format.find_unread_in_top(input, measured.data_begin, hints)) {
+    measured.doubts.push_back(
         {*line, fmt::format("this line seems to have a stamp, but it cannot be read, so the line "
                             "stays on top. {}",
                             kUnreadAdvice)});
   }
   if (!is_insisted && entries_start_above_stamps(lines, facts.places)) {
-    measured->doubts.push_back(
-        {measured->data_begin,
+    measured.doubts.push_back(
+        {measured.data_begin,
          fmt::format("entries are taken to start at their stamps, but seem to start above them. {} "
                      "To confirm, use --format log.",
                      kUnreadAdvice)});
@@ -284,8 +264,8 @@ std::optional<Head> detect_log(const Extent& input, const Hints& hints, std::siz
   return measured;
 }
 
-std::unique_ptr<const Format> open_log(Head head) {
-  return std::make_unique<LogFormat>(std::move(head));
-}
+const FormatType kLogType{
+    "log",           Signature::kRows,        propose_signed<detect_log>, open_as<LogFormat>,
+    is_named_as_log, doubt_log_without_stamps};
 
 }  // namespace rowsort::format

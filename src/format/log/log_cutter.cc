@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "format/entries/entry_cutter.h"
 #include "format/entries/entry_format.h"
 #include "format/log/levels.h"
 #include "format/log/log_facts.h"
@@ -37,7 +36,7 @@ class LogCutter : public EntryCutter {
   LogCutter(const Head& head, std::vector<Wanted> wanted)
       : EntryCutter(std::move(wanted)),
         head_(head),
-        facts_(LogFacts::of(head)),
+        facts_(std::get<LogFacts>(head.facts)),
         words_(std::ranges::find(head.names, kLogColumns[0]) - head.names.begin()),
         wants_time_(std::ranges::count(wanted_, "time", &Wanted::name) > 0) {}
 
@@ -134,7 +133,7 @@ class LogCutter : public EntryCutter {
       return time(row, reads_any_date(wanted), to);
     }
     // As in a table of words, the last column takes any that are left over.
-    if (wanted.column + 1 == head_.width && !found.empty() && !trim(rest).empty()) {
+    if (wanted.column + 1 == facts_.usual_words && !found.empty() && !trim(rest).empty()) {
       return {found.data(), rest.data() + rest.size()};
     }
     return unquote_word(found, to);
@@ -157,7 +156,7 @@ class LogCutter : public EntryCutter {
   }
 
   const Head& head_;
-  LogFacts facts_;
+  const LogFacts& facts_;
   std::size_t words_;  // the columns that come before those of every log
   bool wants_time_;
   const Window* window_ = nullptr;

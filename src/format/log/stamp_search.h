@@ -7,6 +7,7 @@
 
 #include <string_view>
 
+#include "base/fields.h"
 #include "format/log/stamps.h"
 
 namespace rowsort::format {
@@ -22,6 +23,9 @@ struct StampPlaces {
     after_words |= other.after_words;
     indented |= other.indented;
   }
+
+  bool operator==(const StampPlaces&) const = default;
+  ROWSORT_FIELDS(after_tags, after_words, indented)
 };
 
 enum class StampPlace { kNone, kAfterTags, kAfterWords, kIndented };

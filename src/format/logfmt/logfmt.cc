@@ -1,34 +1,27 @@
-#include "format/logfmt/logfmt.h"
-
+// logfmt: an entry is a line of name=value pairs, and any other lines below it.
 #include <algorithm>
 
 #include "base/fail.h"
-#include "format/entries/entry_appender.h"
-#include "format/entries/entry_cutter.h"
 #include "format/entries/entry_format.h"
+#include "format/formats.h"
 #include "format/log/first_lines.h"
 #include "format/log/levels.h"
 #include "format/log/log.h"
 #include "format/log/log_cutter.h"
 #include "format/log/words.h"
-#include "format/text/line_format.h"
 
 namespace rowsort::format {
 namespace {
 
 constexpr std::size_t kPairLinesJudged = 200;
 
-class PairTest : public EntryTest {
- public:
-  bool starts_entry(std::string_view line) override {
-    if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-    return pair_name_size(line) > 0;
-  }
-};
+std::string_view without_bom(std::string_view line) {
+  return line.substr(line.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
 
 // Programs differ in what they call the time, so each name for it stands in for the others.
 std::string_view find_field(std::string_view line, std::string_view name) {
-  if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+  line = without_bom(line);
   const std::string_view value = find_value(line, name);
   if (value.data() != nullptr || (name != "time" && name != "ts")) return value;
   return find_value(line, name == "time" ? "ts" : "time");
@@ -93,11 +86,6 @@ bool has_named_levels(std::span<const std::string_view> lines, std::string_view 
   });
 }
 
-[[noreturn]] void refuse_unpaired(const Extent& input) {
-  fail(kInput, "{}: no line starts with a name=value pair, so it cannot be sorted as logfmt.",
-       input.input->name());
-}
-
 class LogfmtFormat : public EntryFormat {
  public:
   using EntryFormat::EntryFormat;
@@ -105,25 +93,19 @@ class LogfmtFormat : public EntryFormat {
   // Beside other logs, it is one too.
   [[nodiscard]] std::optional<Head> survey(std::span<const Extent> inputs,
                                            const Hints& hints) const override {
+    Hints brief = hints;
+    brief.max_rows = kRowsCompared;
     const auto is_other_log = [&](const Extent& input) {
-      return !is_logfmt(input, hints) && detect_log(input, hints, kRowsCompared);
+      return !is_logfmt(input, hints) && detect_log(input, brief);
     };
     if (!hints.format.empty() || std::ranges::none_of(inputs.subspan(1), is_other_log)) {
       return std::nullopt;
     }
     Hints as_log = hints;
     as_log.format = "log";
-    Head log = detect_log(inputs[0], as_log, kHeadRows).value();
+    Head log = detect_log(inputs[0], as_log).value();
     log.format = as_log.format;
-    return open_log(std::move(log))->survey(inputs, hints);
-  }
-
-  [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
-                                                   const std::string& first_name) const override {
-    require_same_row_ends(head(), input, hints, first_name);
-    const Top top = find_top(input, hints);
-    if (top.lacks_entry) refuse_unpaired(input);
-    return LaterRows{top.end};
+    return open_format(std::move(log))->survey(inputs, hints);
   }
 
   [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override {
@@ -137,12 +119,11 @@ class LogfmtFormat : public EntryFormat {
       fail(kUsage, "a new pair cannot be called {}. Give a name of letters and digits.",
            in_quotes(name));
     }
-    return std::make_unique<EntryAppender>(head().dialect.row_ends, names.size(),
-                                           ' ' + names.front() + '=', ' ' + names.back() + '=');
+    return std::make_unique<LineAppender>(names.size(), ' ' + names.front() + '=',
+                                          ' ' + names.back() + '=', end_of_first_line());
   }
 
   void describe(const Anomalies& found, const Locate& locate, Report& report) const override {
-    report.column_names = head().names;
     if (found[0].count == 0) return;
     report.warnings.push_back(
         locate(found[0].first_offset) +
@@ -155,18 +136,20 @@ class LogfmtFormat : public EntryFormat {
     return looks_like_logfmt(FirstLines(head().dialect, input, hints, kRowsCompared).body());
   }
 
-  [[nodiscard]] std::shared_ptr<EntryTest> test() const override { return test_; }
+  [[nodiscard]] EntryTest test() const override {
+    return [](std::string_view line) { return pair_name_size(without_bom(line)) > 0; };
+  }
 
-  std::shared_ptr<EntryTest> test_ = std::make_shared<PairTest>();
+  [[nodiscard]] std::string lack_of_entries() const override {
+    return "no line starts with a name=value pair, so it cannot be sorted as logfmt.";
+  }
 };
 
-}  // namespace
-
-std::optional<Head> detect_logfmt(const Extent& input, const Hints& hints, std::size_t max_rows) {
+std::optional<Head> detect_logfmt(const Extent& input, const Hints& hints) {
   const bool is_insisted = !hints.format.empty();
   if (!is_insisted && (!may_be_log(hints) || hints.last_position > 0)) return std::nullopt;
   Head head = start_entry_head(input, hints);
-  const FirstLines lines(head.dialect, input, hints, std::min(max_rows, kPairLinesJudged));
+  const FirstLines lines(head.dialect, input, hints, std::min(hints.max_rows, kPairLinesJudged));
   if (!is_insisted && !looks_like_logfmt(lines.body())) return std::nullopt;
 
   head.description = "logfmt";
@@ -190,13 +173,12 @@ std::optional<Head> detect_logfmt(const Extent& input, const Hints& hints, std::
   for (const char* name : {"level", "lvl", "severity"}) {
     if (has_named_levels(lines.body(), name)) head.types[name] = kLevelType;
   }
-  std::optional<Head> measured = LogfmtFormat(std::move(head)).measured(input, hints);
-  if (!measured) refuse_unpaired(input);
-  return measured;
+  return LogfmtFormat(std::move(head)).measured(input, hints);
 }
 
-std::unique_ptr<const Format> open_logfmt(Head head) {
-  return std::make_unique<LogfmtFormat>(std::move(head));
-}
+}  // namespace
+
+const FormatType kLogfmtType{"logfmt", Signature::kStart, propose_signed<detect_logfmt>,
+                             open_as<LogfmtFormat>};
 
 }  // namespace rowsort::format

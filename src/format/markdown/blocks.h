@@ -9,11 +9,23 @@
 #include <string_view>
 #include <vector>
 
-#include "format/markdown/line_digest.h"
-
 struct cmark_node;
 
 namespace rowsort::format {
+
+// Makes short stand-ins for lines, which give the same blocks: a parser takes hundreds of bytes for
+// each cell and each emphasis, and a line may have millions.
+// It takes lines in order, since a rule must stay as much wider than its header as it was.
+class LineDigest {
+ public:
+  std::string of(std::string_view line);
+  // A line of text.
+  static std::string too_wide_for_any_rule();
+
+ private:
+  std::size_t pipes_ = 0;  // of the last line
+  std::size_t kept_ = 0;   // of those
+};
 
 class MarkdownBlocks {
  public:

@@ -10,7 +10,9 @@
 #include <vector>
 
 #include "base/fail.h"
-#include "format/markdown/pipe_appender.h"
+#include "base/text.h"
+#include "format/appender.h"
+#include "format/formats.h"
 #include "format/markdown/pipe_tables.h"
 #include "format/text/footer.h"
 #include "format/text/line_format.h"
@@ -26,16 +28,20 @@ std::optional<Head> next_with_keys(PipeTables& tables) {
   return head;
 }
 
+const std::string& rule_of(const Head& head) {
+  return std::get<MarkdownFacts>(head.facts).context.back();
+}
+
 // A hash of the text above a table, whatever its blanks; 0 if there is none.
 std::uint64_t hash_above(const Extent& document, const Head& head) {
-  constexpr std::uint64_t kStep = 64 * kKiB;
   std::uint64_t hash = 0;
-  for (std::uint64_t at = document.begin; at < head.header->begin; at += kStep) {
-    for (const char c : read_some(*document.input, at, std::min(kStep, head.header->begin - at))) {
+  const auto add = [&](std::string_view block, std::uint64_t /*offset*/) {
+    for (const char c : block) {
       if (!is_blank(c) && !is_line_end(c))
         hash = 0x100000001B3 * hash + static_cast<unsigned char>(c);
     }
-  }
+  };
+  for_each_block({document.input, document.begin, head.header->begin}, add);
   return hash;
 }
 
@@ -83,6 +89,65 @@ class PipeCutter : public CellCutter {
   Anomaly too_wide_;
 };
 
+// Rows keep or lack their closing pipe as before.
+class PipeAppender : public CellAppender {
+ public:
+  PipeAppender(const Head& head, std::span<const std::string> names)
+      : CellAppender(names.size(), " | "), head_(head) {
+    for (const std::string& name : names) {
+      std::string& cell = names_.emplace_back();
+      for (const char c : name) {
+        if (is_line_end(c)) refuse_name(name, c);
+        if (c == '|' || c == '\\') cell += '\\';
+        cell += c;
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<Edit> headings(const io::Input& first) const override {
+    const Header& header = *head_.header;
+    const std::string top = read_some(first, header.begin, head_.data_begin - header.begin);
+    const std::size_t rule_begin = top.find_first_not_of("\r\n", header.text.size());
+    const std::size_t rule_end = top.find_last_not_of("\r\n") + 1;
+    const std::string_view rule = std::string_view(top).substr(rule_begin, rule_end - rule_begin);
+    const bool is_spaced = trim(rule).find(' ') != std::string_view::npos;
+
+    Edit names{header.begin + end_of_cells(header.text), ""};
+    Edit dashes{header.begin + rule_begin + end_of_cells(rule), ""};
+    for (const std::string& name : names_) {
+      names.text += " | " + name;
+      dashes.text += is_spaced ? " | ---" : "|---";
+    }
+    return {std::move(names), std::move(dashes)};
+  }
+
+  void append(const NumberedRows& rows, io::Output& out) override {
+    write(rows, out, [&](std::string_view whole, std::uint32_t /*begin*/) {
+      const std::string_view row = without_line_end(whole);
+      const std::size_t cells = split_at_pipes(row, 0, none_);
+      lead_.clear();
+      lead_.append(std::string_view(" | "));
+      for (std::size_t cell = cells; cell < head_.columns; ++cell) {
+        lead_.append(std::string_view("| "));
+      }
+      return Place{end_of_cells(row), lead_.view()};
+    });
+  }
+
+ private:
+  // Before the closing pipe, if there is one, and one blank.
+  static std::size_t end_of_cells(std::string_view row) {
+    const std::size_t end = row.find_last_not_of(" \t") + 1;
+    if (end < 2 || row[end - 1] != '|' || row[end - 2] == '\\') return end;
+    return end - (is_blank(row[end - 2]) ? 2 : 1);
+  }
+
+  const Head& head_;
+  std::vector<std::string> names_;
+  std::vector<std::string_view> none_;
+  Bytes lead_;
+};
+
 class MarkdownFormat : public LineFormat {
  public:
   using LineFormat::LineFormat;
@@ -106,13 +171,13 @@ class MarkdownFormat : public LineFormat {
     require_same_row_ends(head(), input, hints, first_name);
     PipeTables tables(input, hints);
     const std::optional<Head> later = next_with_keys(tables);
-    const auto indent = [](const Head& of) { return indent_of(of.details.back()); };
+    const auto indent = [](const Head& of) { return indent_of(rule_of(of)); };
     if (!later || later->names != head().names || indent(*later) != indent(head())) {
       fail(kInput, "{}: it has no Markdown table with the header of {}. Sort each by itself.",
            input.input->name(), first_name);
     }
     if (const std::uint64_t above = hash_above(input, *later);
-        above != 0 && above != head().above) {
+        above != 0 && above != head().header->above) {
       fail(
           kInput,
           "{}: the text above its table is not that in {}, and would be lost. Sort each by itself.",
@@ -139,7 +204,7 @@ class MarkdownFormat : public LineFormat {
 
   [[nodiscard]] std::unique_ptr<CellAppender> appender(
       std::span<const std::string> names) const override {
-    return make_pipe_appender(head(), names);
+    return std::make_unique<PipeAppender>(head(), names);
   }
 
   void describe(const Anomalies& found, const Locate& locate, Report& report) const override {
@@ -164,14 +229,14 @@ bool starts_as_markdown(const Extent& input, const Hints& hints) {
   // Polars draws --- below each name, inside a box or not, and a quoted cell may hold a table.
   if (above.ends_with("-+" + head->line_end) || std::ranges::count(above, '"') % 2 != 0)
     return false;
-  if (above.starts_with("shape: (") && head->details.back().starts_with("| ---")) {
+  if (above.starts_with("shape: (") && rule_of(*head).starts_with("| ---")) {
     fail(kInput,
          "{}: Polars has printed types and wrapped cells as rows here. Print the table in its "
          "default style, or sort the DataFrame itself.",
          input.input->name());
   }
   // In a plain table, -|- is a row of missing cells.
-  const std::string_view rule = trim(head->details.back());
+  const std::string_view rule = trim(rule_of(*head));
   return rule.starts_with('|') || rule.find("--") != rule.npos || rule.find(':') != rule.npos;
 }
 
@@ -185,15 +250,12 @@ bool is_flat_list(const Extent& input, const Hints& hints) {
   return true;
 }
 
-}  // namespace
-
 bool is_named_as_markdown(std::string_view file_name) {
   const std::string extension = io::inner_extension(file_name);
   return extension == ".md" || extension == ".markdown";
 }
 
-std::optional<Head> detect_markdown(const Extent& input, const Hints& hints,
-                                    std::size_t /*max_rows*/) {
+std::optional<Head> detect_markdown(const Extent& input, const Hints& hints) {
   const bool is_insisted = !hints.format.empty();
   const bool has_own_layout = hints.indented || hints.header_rows;
   if (is_insisted && has_own_layout) {
@@ -209,7 +271,7 @@ std::optional<Head> detect_markdown(const Extent& input, const Hints& hints,
   PipeTables tables(input, hints);
   while (std::optional<Head> head = tables.next()) {
     if (head->header->is_complete) {
-      head->above = hash_above(input, *head);
+      head->header->above = hash_above(input, *head);
       return head;
     }
     if (!best || head->header->names_found > best->header->names_found) best = std::move(head);
@@ -223,8 +285,9 @@ std::optional<Head> detect_markdown(const Extent& input, const Hints& hints,
   return best;
 }
 
-std::unique_ptr<const Format> open_markdown(Head head) {
-  return std::make_unique<MarkdownFormat>(std::move(head));
-}
+}  // namespace
+
+const FormatType kMarkdownType{"markdown", Signature::kRows, propose_signed<detect_markdown>,
+                               open_as<MarkdownFormat>, is_named_as_markdown};
 
 }  // namespace rowsort::format

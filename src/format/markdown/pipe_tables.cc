@@ -63,7 +63,7 @@ PipeTables::PipeTables(const Extent& rest, const Hints& hints, const Head& head)
       input_(*rest.input),
       dialect_(head.dialect),
       line_(dialect_, rest, hints.row_limit),
-      blocks_(head.details),
+      blocks_(std::get<MarkdownFacts>(head.facts).context),
       end_(rest.begin) {}
 
 bool PipeTables::advance() {
@@ -107,7 +107,6 @@ Header PipeTables::read_header() const {
   return header;
 }
 
-// The head's details are the context of its rows.
 std::optional<Head> PipeTables::next() {
   do {
     if (!advance()) return std::nullopt;
@@ -124,8 +123,7 @@ std::optional<Head> PipeTables::next() {
   head.mean_row_bytes = head.header->text.size() + 1;
   head.names = head.header->names;
   head.columns = head.widest = head.names.size();
-  head.width = 1;
-  head.details = blocks_.context();
+  head.facts = MarkdownFacts{blocks_.context()};
   return head;
 }
 

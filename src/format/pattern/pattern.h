@@ -1,11 +1,19 @@
 // --pattern: a line that matches starts a row, whose columns are the groups.
 #pragma once
 
-#include "format/format.h"
+#include <cstdint>
+#include <string>
+
+#include "base/fields.h"
 
 namespace rowsort::format {
 
-std::optional<Head> detect_pattern(const Extent& input, const Hints& hints, std::size_t max_rows);
-std::unique_ptr<const Format> open_pattern(Head head);
+struct PatternFacts {
+  std::string pattern;
+  std::uint64_t memory = 0;  // for each thread's regex
+
+  bool operator==(const PatternFacts&) const = default;
+  ROWSORT_FIELDS(pattern, memory)
+};
 
 }  // namespace rowsort::format

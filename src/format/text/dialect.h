@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "base/fields.h"
@@ -76,6 +77,13 @@ struct Dialect {
   ROWSORT_FIELDS(delimiter, quote, escape, escapes_only_in_quotes, splits_at_blanks,
                  skips_leading_tabs, full_width, quote_is_tentative, row_ends)
 };
+
+// As --delimiter spells it.
+inline std::string delimiter_name(const Dialect& dialect) {
+  if (dialect.splits_at_blanks) return "space";
+  if (dialect.delimiter == '\t') return "tab";
+  return dialect.delimiter == '\n' ? "none" : std::string{dialect.delimiter};
+}
 
 // Whole rows, each of one cell.
 constexpr Dialect lines_ending(RowEnds ends) {

@@ -12,7 +12,7 @@
 #include "format/text/blank_tail.h"
 #include "format/text/lines.h"
 #include "format/text/row_cursor.h"
-#include "format/text/row_start.h"
+#include "format/text/scanner.h"
 #include "format/text/totals.h"
 
 namespace rowsort::format {

@@ -6,33 +6,14 @@
 #include "base/fail.h"
 #include "format/text/lines.h"
 #include "format/text/row_cursor.h"
-#include "format/text/row_start.h"
 
 namespace rowsort::format {
 
-std::uint32_t LineFormat::guess_row_start(std::string_view text, RowBatch& scratch) const {
-  return format::guess_row_start(head().dialect, text, head().width, scratch);
-}
-
-// A line either starts a row, or goes on with a quoted cell.
 std::vector<std::uint64_t> LineFormat::possible_row_starts(const Extent& rows,
                                                            std::uint64_t row_limit) const {
-  std::vector<std::uint64_t> starts;
-  const auto add_end_of_row = [&](const Dialect& dialect, std::uint64_t begin) {
-    RowCursor row(dialect, {rows.input, begin, rows.end}, row_limit);
-    row.leave_faults_unplaced();
-    if (dialect.quote != 0) row.start_in_quotes();
-    try_rows([&] {
-      if (row.next()) starts.push_back(row.end());
-    });
-  };
-  add_end_of_row(lines_ending(head().dialect.row_ends), rows.begin);
-  Dialect dialect = head().dialect;
-  dialect.quote_is_tentative = false;
-  if (!starts.empty() && starts[0] != rows.end && dialect.quote != 0 && !dialect.splits_at_blanks) {
-    add_end_of_row(dialect, starts[0] - 1);
-  }
-  return starts;
+  RowCursor line(lines_ending(head().dialect.row_ends), rows, row_limit);
+  if (!line.try_next()) return {};
+  return {line.end()};
 }
 
 Dialect whole_lines(const Extent& input, const Hints& hints) {
@@ -76,15 +57,12 @@ void keep_on_top(const Extent& input, std::uint64_t rows, std::uint64_t row_limi
   head.top_rows = 0;
   head.line_end = terminator(head.dialect.row_ends);
   head.data_begin = input.begin;
-  // A row that cannot be read is data, and is reported when the data is read.
-  try_rows([&] {
-    for (RowCursor row(head.dialect, input, row_limit); row.next(); ++head.top_rows) {
-      if (row.begin() == input.begin) head.line_end = row.line_end();
-      const bool may_be_rule = is_rule != nullptr && head.top_rows == rows;
-      if (head.top_rows >= rows && !(may_be_rule && is_rule(head.dialect, row.text()))) break;
-      head.data_begin = row.end();
-    }
-  });
+  for (RowCursor row(head.dialect, input, row_limit); row.try_next(); ++head.top_rows) {
+    if (row.begin() == input.begin) head.line_end = row.line_end();
+    const bool may_be_rule = is_rule != nullptr && head.top_rows == rows;
+    if (head.top_rows >= rows && !(may_be_rule && is_rule(head.dialect, row.text()))) break;
+    head.data_begin = row.end();
+  }
 }
 
 }  // namespace rowsort::format

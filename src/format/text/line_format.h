@@ -9,7 +9,9 @@ class LineFormat : public Format {
  public:
   using Format::Format;
 
-  std::uint32_t guess_row_start(std::string_view text, RowBatch& scratch) const override;
+  std::uint32_t guess_row_start(std::string_view text, RowBatch& /*scratch*/) const override {
+    return next_line_start(text, 1, head().dialect.row_ends);
+  }
   [[nodiscard]] std::vector<std::uint64_t> possible_row_starts(
       const Extent& rows, std::uint64_t row_limit) const override;
   void split(const Window& window, const ScanRange& range, RowBatch& batch) const override {

@@ -44,13 +44,12 @@ Extent after_bom(const io::Input& input) {
 }
 
 std::optional<char> copy_bytes(const Extent& bytes, io::Output& output) {
-  constexpr std::uint64_t kStep = 64 * kKiB;
-  std::string text;
-  for (std::uint64_t at = bytes.begin; at < bytes.end; at += kStep) {
-    text = read_some(*bytes.input, at, std::min(kStep, bytes.end - at));
-    output.write(text);
-  }
-  return text.empty() ? std::nullopt : std::optional(text.back());
+  std::optional<char> last;
+  for_each_block(bytes, [&](std::string_view block, std::uint64_t /*offset*/) {
+    output.write(block);
+    if (!block.empty()) last = block.back();
+  });
+  return last;
 }
 
 std::string read_some(const io::Input& input, std::uint64_t offset, std::uint64_t size) {

@@ -1,6 +1,7 @@
-// Line numbers, for messages. They are counted only when one is needed.
+// Reads bytes of an input, and counts its lines when a message needs a number.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -27,6 +28,15 @@ std::optional<char> copy_bytes(const Extent& bytes, io::Output& output);
 
 // The `size` bytes at `offset`, or as many as there are.
 std::string read_some(const io::Input& input, std::uint64_t offset, std::uint64_t size);
+
+// Gives `use` each block of the bytes in turn, with its offset.
+template <class Use>
+void for_each_block(const Extent& bytes, Use use) {
+  constexpr std::uint64_t kStep = 64 * kKiB;
+  for (std::uint64_t at = bytes.begin; at < bytes.end; at += kStep) {
+    use(read_some(*bytes.input, at, std::min(kStep, bytes.end - at)), at);
+  }
+}
 
 // As much of its start as detection searches for a character or a sign.
 inline std::string read_start(const Extent& text) {

@@ -1,4 +1,4 @@
-// Sequencer the scanner's bit masks into a batch's marks. Compiled once for each target.
+// Turns the scanner's bit masks into a batch's marks. Compiled once for each target.
 #if defined(ROWSORT_FORMAT_MARKS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef ROWSORT_FORMAT_MARKS_INL_H_
 #undef ROWSORT_FORMAT_MARKS_INL_H_

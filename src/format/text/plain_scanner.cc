@@ -164,6 +164,24 @@ void scan_plainly(const Dialect& dialect, const ScanRange& range, RowBatch& batc
   scanning::finish(dialect, range, batch);
 }
 
+std::uint32_t next_line_start(std::string_view text, std::uint32_t from, RowEnds ends) {
+  if (ends != RowEnds::kAny) {
+    const std::size_t end = text.find(terminator(ends), from - 1);
+    return static_cast<std::uint32_t>(end == std::string_view::npos ? text.size() : end + 1);
+  }
+  // A block at a time, so that a text with only one of the two bytes is not searched to its end.
+  constexpr std::size_t kBlock = 1024;
+  for (std::size_t at = from - 1; at < text.size(); at += kBlock) {
+    const std::string_view block = text.substr(at, kBlock);
+    const std::size_t feed = block.find('\n');
+    const std::size_t end = std::min(feed, block.substr(0, feed).find('\r'));
+    if (end == std::string_view::npos) continue;
+    return static_cast<std::uint32_t>(at + end +
+                                      std::max<std::size_t>(feed_size(text.substr(at + end)), 1));
+  }
+  return static_cast<std::uint32_t>(text.size());
+}
+
 std::optional<std::size_t> find_open_quote(const Dialect& dialect, std::string_view text) {
   Walker walker(dialect, text, 0);
   while (!walker.done()) walker.step();

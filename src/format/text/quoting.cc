@@ -47,6 +47,29 @@ bool any_trimmed_cell(const RowBatch& batch, Predicate predicate) {
   return false;
 }
 
+// Whether a cell that does not start with a quote holds one.
+bool has_stray_quotes(const Dialect& dialect, const RowBatch& batch) {
+  return any_trimmed_cell(batch, [&](std::string_view cell) {
+    return !is_quoted(dialect, cell) && cell.find(dialect.quote) != kNone;
+  });
+}
+
+// How far to look for evidence.
+constexpr std::size_t kReach = 32 * kKiB;
+constexpr int kMaxLinesTried = 64;
+
+// Whether rows read from `begin` look like the table's. The lines of a quoted cell seldom do.
+bool reads_well(const Dialect& dialect, std::string_view text, std::uint32_t begin,
+                std::size_t width, RowBatch& batch) {
+  constexpr std::uint32_t kRowsTried = 3;
+  scan(dialect, {text, begin, UINT32_MAX, kRowsTried}, batch);
+  for (std::size_t row = 0; row < batch.size(); ++row) {
+    if (batch.width(row) != width) return false;
+  }
+  return batch.size() > 0 && !has_stray_quotes(dialect, batch) &&
+         !has_ill_formed_quotes(dialect, batch);
+}
+
 }  // namespace
 
 bool is_quoted(const Dialect& dialect, std::string_view cell) {
@@ -109,10 +132,25 @@ std::size_t regular_row_size(const Dialect& dialect, std::string_view text, std:
   return is_regular ? scratch.end() : 0;
 }
 
-bool has_stray_quotes(const Dialect& dialect, const RowBatch& batch) {
-  return any_trimmed_cell(batch, [&](std::string_view cell) {
-    return !is_quoted(dialect, cell) && cell.find(dialect.quote) != kNone;
-  });
+std::uint32_t guess_row_start(const Dialect& dialect, std::string_view text, std::size_t width,
+                              RowBatch& scratch) {
+  const std::uint32_t first = next_line_start(text, 1, dialect.row_ends);
+  text = text.substr(0, first + kReach);
+  if (dialect.quote == 0 || dialect.splits_at_blanks ||
+      text.find(dialect.quote, first) == std::string_view::npos)
+    return first;
+  // Lines with no quote between them are all inside quotes or all outside.
+  std::uint32_t since_quote = first;
+  std::uint32_t line = first;
+  for (int tried = 0; tried < kMaxLinesTried && line < text.size(); ++tried) {
+    if (reads_well(dialect, text, line, width, scratch)) return since_quote;
+    const std::uint32_t next = next_line_start(text, line + 1, dialect.row_ends);
+    if (text.substr(line, next - line).find(dialect.quote) != std::string_view::npos) {
+      since_quote = next;
+    }
+    line = next;
+  }
+  return first;
 }
 
 }  // namespace rowsort::format

@@ -1,6 +1,7 @@
-// Takes quotes and escapes off cells, and finds those that are ill formed.
+// Takes quotes and escapes off cells, finds those that are ill formed, and finds rows among them.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 #include "format/text/dialect.h"
@@ -30,7 +31,9 @@ bool has_run_on(const Dialect& dialect, const RowBatch& batch, std::size_t row);
 std::size_t regular_row_size(const Dialect& dialect, std::string_view text, std::size_t width,
                              RowBatch& scratch);
 
-// Whether a cell that does not start with a quote holds one.
-bool has_stray_quotes(const Dialect& dialect, const RowBatch& batch);
+// Guesses where the first row starts in padded `text`, after its first byte, with no knowledge of
+// what came before. The guess must be confirmed, since a line end may lie inside quotes.
+std::uint32_t guess_row_start(const Dialect& dialect, std::string_view text, std::size_t width,
+                              RowBatch& scratch);
 
 }  // namespace rowsort::format

@@ -39,6 +39,13 @@ bool RowCursor::next() {
   }
 }
 
+bool RowCursor::try_next() {
+  leave_faults_unplaced();
+  bool has_row = false;
+  has_failed_ = has_failed_ || try_rows([&] { has_row = next(); }) != nullptr;
+  return has_row;
+}
+
 std::string_view RowCursor::line_end() const {
   return {text().data() + text().size(), batch_.text + batch_.begin(row_ + 1)};
 }

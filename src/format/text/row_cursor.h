@@ -22,6 +22,8 @@ class RowCursor {
 
   // Moves to the next row, or returns false at the end. Throws as Window does.
   bool next();
+  // The same, but a row that cannot be read is an end too. It is reported when the data is read.
+  bool try_next();
 
   [[nodiscard]] std::uint64_t begin() const { return window_.offset(batch_.begin(row_)); }
   [[nodiscard]] std::uint64_t end() const { return window_.offset(batch_.begin(row_ + 1)); }
@@ -49,6 +51,7 @@ class RowCursor {
   bool starts_in_quotes_ = false;
   bool places_faults_ = true;
   bool started_ = false;
+  bool has_failed_ = false;
   Window window_;
   RowBatch batch_;
   std::size_t row_ = 0;

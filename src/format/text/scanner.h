@@ -65,6 +65,9 @@ void scan_plainly(const Dialect& dialect, const ScanRange& range, RowBatch& batc
 // Where the quote opens that is still open at the end of `text`, which starts a row.
 std::optional<std::size_t> find_open_quote(const Dialect& dialect, std::string_view text);
 
+// The first index from `from` on, which must be at least 1, that follows a line end; or the size.
+std::uint32_t next_line_start(std::string_view text, std::uint32_t from, RowEnds ends);
+
 // The count of leading blanks.
 inline std::uint32_t indent_of(std::string_view row) {
   return static_cast<std::uint32_t>(std::ranges::find_if_not(row, is_blank) - row.begin());

@@ -21,6 +21,7 @@ struct Extent {
   std::uint64_t end = 0;
 
   [[nodiscard]] std::uint64_t size() const { return end - begin; }
+  [[nodiscard]] Extent from(std::uint64_t offset) const { return {input, offset, end}; }
 };
 
 // Bytes that cannot be read as rows. Under a dialect or a start that is only a guess, it shows that

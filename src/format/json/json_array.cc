@@ -1,0 +1,364 @@
+// A JSON array of objects. Its elements move; brackets, commas and the blanks between stay.
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/fail.h"
+#include "base/tuning.h"
+#include "format/appender.h"
+#include "format/formats.h"
+#include "format/json/fields.h"
+#include "format/text/lines.h"
+
+namespace rowsort::format {
+namespace {
+
+// An object, and the comma and blanks up to the next.
+struct Element {
+  enum Status { kWhole, kCutShort, kNoObject, kNoComma };
+
+  Status status = kCutShort;
+  std::size_t object_end = 0;
+  std::size_t end = 0;  // with kNoComma, where one should be
+};
+
+constexpr auto kDepthChanges = [] {
+  std::array<std::int8_t, 256> changes{};
+  changes['{'] = changes['['] = 1;
+  changes['}'] = changes[']'] = -1;
+  return changes;
+}();
+
+// Past the bracket that closes the one at `at`, or past the text. Only an escape and the end
+// branch.
+std::size_t skip_object(std::string_view text, std::size_t at) {
+  std::int64_t depth = 0;
+  std::int64_t outside_string = -1;
+  do {
+    const auto c = static_cast<unsigned char>(text[at++]);
+    if (c == '\\') [[unlikely]] {
+      ++at;
+      continue;
+    }
+    outside_string ^= -std::int64_t{c == '"'};
+    depth += kDepthChanges[c] & outside_string;
+  } while (depth > 0 && at < text.size());
+  return at;
+}
+
+// Finds one without parsing it. If `text` ends the rows, a gap that reaches its end is whole.
+Element find_element(std::string_view text, std::size_t begin, bool ends_rows) {
+  if (begin >= text.size()) return {};
+  if (text[begin] != '{') return {Element::kNoObject};
+  const std::size_t object_end = skip_object(text, begin);
+  std::size_t at = object_end;
+  const auto skip_spaces = [&] {
+    while (at < text.size() && is_json_space(text[at])) ++at;
+    return at < text.size();
+  };
+  if (!skip_spaces()) return {};
+  if (text[at] != ',') return {Element::kNoComma, object_end, at};
+  ++at;
+  return skip_spaces() || ends_rows ? Element{Element::kWhole, object_end, at} : Element{};
+}
+
+constexpr std::uint64_t kSpaceStep = 4 * kKiB;
+
+// The offset of the first byte from `at` on that is no space, or the size; and that byte, or 0.
+std::pair<std::uint64_t, char> skip_json_spaces(const io::Input& input, std::uint64_t at) {
+  for (; at < input.size(); at += kSpaceStep) {
+    const std::string text = read_some(input, at, kSpaceStep);
+    const auto found = std::ranges::find_if_not(text, is_json_space);
+    if (found != text.end()) return {at + (found - text.begin()), *found};
+  }
+  return {input.size(), '\0'};
+}
+
+// The end of `rows`, less any spaces.
+std::uint64_t before_json_spaces(Extent rows) {
+  while (rows.size() > 0) {
+    const std::uint64_t size = std::min(rows.size(), kSpaceStep);
+    rows.end -= size;
+    const std::size_t last = read_some(*rows.input, rows.end, size).find_last_not_of(kJsonSpaces);
+    if (last != std::string::npos) return rows.end + last + 1;
+  }
+  return rows.end;
+}
+
+// Where the elements begin, if the input opens an array of objects or an empty one.
+std::optional<std::uint64_t> find_elements(const Extent& input, bool is_insisted) {
+  const auto [open, bracket] = skip_json_spaces(*input.input, input.begin);
+  if (bracket != '[') return std::nullopt;
+  const auto [begin, first] = skip_json_spaces(*input.input, open + 1);
+  const char second = skip_json_spaces(*input.input, begin + 1).second;
+  if (first == ']' && second == '\0') return open + 1;
+  const bool is_object = first == '{' && (second == '"' || second == '}');
+  return is_object || is_insisted ? std::optional(begin) : std::nullopt;
+}
+
+// An array of arrays or of scalars on several lines would pass for a table, and moving its lines
+// would break it.
+void refuse_other_array(const Extent& input) {
+  const auto [open, bracket] = skip_json_spaces(*input.input, input.begin);
+  if (bracket != '[') return;
+  const std::string start = read_some(*input.input, open, 64 * kKiB);
+  const std::size_t line_end = start.find_first_of("\r\n");
+  const std::string_view line = trim(std::string_view(start).substr(0, line_end));
+  if (line_end == std::string::npos || (!line.ends_with('[') && !line.ends_with(',')) ||
+      std::ranges::count(line, '[') <= std::ranges::count(line, ']') ||
+      read_some(*input.input, before_json_spaces(input) - 1, 1) != "]") {
+    return;
+  }
+  fail(kInput,
+       "{}: this JSON array does not hold objects, and only an array of objects can be sorted. "
+       "Use --format table if it is no JSON.",
+       locate(*input.input, open));
+}
+
+// The gaps between elements stay in place, so they are read a second time.
+void require_whole(const io::Input& input) {
+  if (input.is_whole()) return;
+  fail(kUsage,
+       "{}: --presorted cannot read a JSON array from a pipe or an archive. Give a plain file, or "
+       "write one object a line, as jq -c '.[]' does.",
+       input.name());
+}
+
+class ElementCutter : public FieldCutter {
+ public:
+  ElementCutter(std::vector<Wanted> wanted, std::string_view usual_gap)
+      : FieldCutter(std::move(wanted), "Mend it, or take it out of the array"), gap_(usual_gap) {}
+
+  void find_anomalies(std::uint64_t offset, Anomalies& found) const override {
+    for (std::size_t row = 0; row < batch_->size(); ++row) {
+      const char* const gap = batch_->text + batch_->marks[batch_->row_marks[row] + 1];
+      if (std::string_view(gap, batch_->text + batch_->begin(row + 1)) == gap_) continue;
+      found[0].add({1, offset + batch_->begin(row)});
+    }
+  }
+
+ private:
+  std::string_view gap_;
+};
+
+// Writes sorted elements between the gaps of the input, each in its old place. Rows come with the
+// gaps that followed them. If `is_uniform`, those are all `usual`; if not, the inputs are read
+// again for theirs.
+class GapWriter : public io::Output {
+ public:
+  GapWriter(std::string_view usual, std::vector<Extent> rows, bool is_uniform, io::Output& output)
+      : usual_(usual),
+        unread_(std::move(rows)),
+        first_(unread_.front()),
+        is_uniform_(is_uniform),
+        output_(output) {
+    std::ranges::reverse(unread_);
+    copy_bytes({first_.input, 0, first_.begin}, output_);
+  }
+
+  void write(std::string_view rows) override {
+    if (is_uniform_) {
+      if (std::exchange(has_begun_, true)) output_.write(usual_);
+      return output_.write(rows.substr(0, rows.size() - usual_.size()));
+    }
+    for (std::size_t at = 0; at < rows.size();) {
+      const Element element = find_element(rows, at, true);
+      if (std::exchange(has_begun_, true)) output_.write(next_gap());
+      output_.write(rows.substr(at, element.object_end - at));
+      at = element.end;
+    }
+  }
+
+  void commit() override { copy_bytes({first_.input, first_.end, first_.input->size()}, output_); }
+
+ private:
+  std::string_view next_gap() {
+    for (std::uint64_t size = 64 * kKiB;; size *= 2) {
+      const Element element = find_element(window_.text(), index_, window_.reaches_end());
+      if (element.status == Element::kWhole) {
+        index_ = static_cast<std::uint32_t>(element.end);
+        unread_.back().begin = window_.offset(index_);
+        return window_.text().substr(element.object_end, element.end - element.object_end);
+      }
+      while (!unread_.empty() && unread_.back().size() == 0) unread_.pop_back();
+      // Only an input that has changed since it was sorted lacks an element here.
+      if (unread_.empty() || size > 4 * kMaxRowBytes) return usual_;
+      window_.load(unread_.back(), size, usual_, RowEnds::kAny);
+      index_ = 0;
+    }
+  }
+
+  std::string_view usual_;
+  std::vector<Extent> unread_;  // the next is last
+  Extent first_;
+  bool is_uniform_;
+  io::Output& output_;
+  bool has_begun_ = false;
+  Window window_;
+  std::uint32_t index_ = 0;
+};
+
+// A row is an element and the gap after it. The last gains the first's gap, as the head's line end.
+class JsonArrayFormat : public Format {
+ public:
+  using Format::Format;
+
+  [[nodiscard]] std::optional<LaterRows> find_rows(
+      const Extent& input, const Hints& hints, const std::string& /*first_name*/) const override {
+    const auto begin = find_elements(input, !hints.format.empty());
+    if (!begin) return std::nullopt;
+    require_whole(*input.input);
+    return LaterRows{*begin};
+  }
+
+  [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& /*hints*/) const override {
+    const std::uint64_t end = before_json_spaces(rows);
+    if (end == rows.begin || read_some(*rows.input, end - 1, 1) != "]") {
+      fail(kInput,
+           "{}: the JSON array does not end with ]. If the file was cut short, write it again.",
+           locate(*rows.input, end));
+    }
+    const std::uint64_t last = before_json_spaces({rows.input, rows.begin, end - 1});
+    if (last > rows.begin && read_some(*rows.input, last - 1, 1) != "}") {
+      fail(kInput,
+           "{}: the JSON array must end with an object, and no comma after it. If the file "
+           "was cut short, write it again.",
+           locate(*rows.input, last));
+    }
+    return {last};
+  }
+
+  // An inner array of objects looks the same, but it soon ends.
+  std::uint32_t guess_row_start(std::string_view text, RowBatch& /*scratch*/) const override {
+    constexpr std::size_t kReach = 8 * kKiB;
+    constexpr int kMaxTries = 200;
+    std::size_t start = 0;
+    for (int tries = 0; tries < kMaxTries; ++tries) {
+      start = text.find('{', start + 1);
+      if (start == std::string_view::npos) break;
+      const std::size_t before = text.find_last_not_of(kJsonSpaces, start - 1);
+      if (before != std::string_view::npos && text[before] != ',') continue;
+      Element element{Element::kWhole, 0, start};
+      while (element.status == Element::kWhole) {
+        element = find_element(text.substr(0, start + kReach), element.end, false);
+      }
+      if (element.status == Element::kCutShort) return static_cast<std::uint32_t>(start);
+    }
+    return static_cast<std::uint32_t>(text.size());
+  }
+
+  void split(const Window& window, const ScanRange& range, RowBatch& batch) const override {
+    constexpr std::size_t kBatchBytes = 64 * kKiB;
+    scanning::start(range, batch);
+    while (batch.size() < range.max_rows && batch.end() < range.stop &&
+           batch.end() - range.begin < kBatchBytes) {
+      const Element element = find_element(range.text, batch.end(), window.reaches_end());
+      if (element.status != Element::kWhole) {
+        if (element.status == Element::kCutShort || batch.size() > 0) return;
+        refuse_element(window, range.begin, element);
+      }
+      batch.marks.push_back(static_cast<std::uint32_t>(element.object_end));
+      batch.marks.push_back(static_cast<std::uint32_t>(element.end - 1));
+      batch.row_marks.push_back(static_cast<std::uint32_t>(batch.marks.size() - 1));
+    }
+  }
+
+  void refuse_row(const Window& window, std::uint32_t index, std::uint64_t limit) const override {
+    const std::string place = locate(window.input(), window.offset(index));
+    if (window.reaches_end()) {
+      throw BadRow(kInput, place +
+                               ": the object that opens here is never closed. If the file was "
+                               "cut short, write it again.");
+    }
+    throw BadRow(kLimit, place + ": this element is longer than " + row_limit_advice(limit));
+  }
+
+  [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override {
+    return std::make_unique<ElementCutter>(std::move(wanted), head().line_end);
+  }
+
+  [[nodiscard]] RowContent content() const override {
+    return [](std::string_view row) { return row.substr(0, row.rfind('}')); };
+  }
+
+  [[nodiscard]] std::unique_ptr<CellAppender> appender(
+      std::span<const std::string> names) const override {
+    return make_field_appender(names);
+  }
+
+  [[nodiscard]] std::unique_ptr<io::Output> row_output(const std::vector<Extent>& rows,
+                                                       const Anomalies& found,
+                                                       io::Output& output) const override {
+    return std::make_unique<GapWriter>(head().line_end, rows, found[0].count == 0, output);
+  }
+
+ private:
+  [[noreturn]] static void refuse_element(const Window& window, std::uint32_t index,
+                                          Element element) {
+    const bool lacks_comma = element.status == Element::kNoComma;
+    if (lacks_comma) index = static_cast<std::uint32_t>(element.end);
+    throw BadRow(kInput,
+                 fmt::format("{}: {} should come here, not {}. JSON is sorted as one array of "
+                             "objects, or as one object a line.",
+                             locate(window.input(), window.offset(index)),
+                             lacks_comma ? "a comma" : "an object",
+                             in_quotes(window.text().substr(index, 20))));
+  }
+};
+
+std::optional<Head> detect_json_array(const Extent& input, const Hints& hints) {
+  const bool is_insisted = !hints.format.empty();
+  const auto begin = hints.delimiter ? std::nullopt : find_elements(input, is_insisted);
+  if (!begin) {
+    if (!is_insisted && !hints.delimiter) refuse_other_array(input);
+    if (!is_insisted) return std::nullopt;
+    fail(kInput,
+         "{}: it does not start with [, so it is no JSON array. For one object a line, use "
+         "--format jsonl.",
+         input.input->name());
+  }
+  if (hints.indented || hints.header_rows.value_or(0) > 0 || hints.footer_rows.value_or(0) > 0) {
+    fail(kUsage, "--tree indent, --header-rows and --footer-rows do not apply to a JSON array");
+  }
+  require_whole(*input.input);
+  Head head;
+  head.description = "a JSON array";
+  head.data_begin = *begin;
+  head.runs_on_cluster = false;
+  head.has_own_numbers = true;
+
+  const std::string start = read_some(*input.input, *begin, std::min(hints.row_limit, 256 * kKiB));
+  head.line_end = ",";
+  std::size_t count = 0;
+  for (Element element = find_element(start, 0, false); element.status == Element::kWhole;
+       element = find_element(start, element.end, false)) {
+    if (count++ == 0)
+      head.line_end = start.substr(element.object_end, element.end - element.object_end);
+    head.mean_row_bytes = element.end / count;
+  }
+  if (count == 0) head.mean_row_bytes = std::max<std::size_t>(start.size(), 1);
+
+  const JsonArrayFormat format(head);
+  const Extent rest = input.from(*begin);
+  list_json_paths(format, {input.input, *begin, format.find_footer(rest, hints).begin},
+                  hints.row_limit, head);
+  return head;
+}
+
+}  // namespace
+
+const FormatType kJsonArrayType{
+    .name = "json",
+    .signature = Signature::kStart,
+    .propose = propose_signed<detect_json_array>,
+    .open = open_as<JsonArrayFormat>,
+    .leeway = {.row_end = '}'},  // it may all be one line
+    .may_start = [](std::string_view start, std::size_t first) { return start[first] == '['; }};
+
+}  // namespace rowsort::format

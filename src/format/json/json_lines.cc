@@ -1,0 +1,81 @@
+// JSON Lines: one object a line, whose fields are the columns.
+#include "base/fail.h"
+#include "format/formats.h"
+#include "format/json/fields.h"
+#include "format/text/indented.h"
+#include "format/text/line_format.h"
+#include "format/text/lines.h"
+#include "format/text/outline.h"
+
+namespace rowsort::format {
+namespace {
+
+// Throws if the input is one object over several lines.
+bool is_json_lines(const Extent& input, const Hints& hints) {
+  if (!hints.format.empty()) return true;
+  if (hints.delimiter) return false;
+  const std::string start = read_some(*input.input, input.begin, kKiB);
+  const std::size_t first = start.find_first_not_of(kJsonSpaces);
+  const std::size_t second = start.find_first_not_of(kJsonSpaces, first + 1);
+  if (first == std::string::npos || second == std::string::npos) return false;
+  const bool is_object = start[first] == '{' && (start[second] == '"' || start[second] == '}');
+  if (is_object && start.find_first_of("\r\n", first) < second) {
+    fail(kInput,
+         "{}: this is one JSON object over several lines. Take out its array first, as jq .items "
+         "does, or write one object a line, as jq -c . does.",
+         input.input->name());
+  }
+  return is_object;
+}
+
+std::optional<Head> find_json_top(const Extent& input, const Hints& hints) {
+  if (!is_json_lines(input, hints)) return std::nullopt;
+  Head head;
+  // A second try follows inputs with unlike line ends.
+  head.dialect = hints.is_retry && !hints.zero_terminated ? kLines : whole_lines(input, hints);
+  keep_on_top(input, hints.header_rows.value_or(0), hints.row_limit, head);
+  return head;
+}
+
+class JsonLinesFormat : public LineFormat {
+ public:
+  using LineFormat::LineFormat;
+
+  [[nodiscard]] std::optional<LaterRows> find_rows(
+      const Extent& input, const Hints& hints, const std::string& /*first_name*/) const override {
+    const std::optional<Head> later = find_json_top(input, hints);
+    if (later && later->dialect.row_ends == RowEnds::kAny &&
+        head().dialect.row_ends == RowEnds::kFeed)
+      throw Misread();
+    return later ? std::optional(LaterRows{later->data_begin}) : std::nullopt;
+  }
+
+  [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override {
+    return std::make_unique<FieldCutter>(
+        std::move(wanted),
+        "JSON Lines has one object a line; for a table of another kind, use --format table");
+  }
+
+  [[nodiscard]] std::unique_ptr<CellAppender> appender(
+      std::span<const std::string> names) const override {
+    return make_field_appender(names);
+  }
+};
+
+std::optional<Head> detect_json_lines(const Extent& input, const Hints& hints) {
+  std::optional<Head> head = find_json_top(input, hints);
+  if (!head) return head;
+  head->description = "JSON Lines";
+  head->mean_row_bytes =
+      outline_rows(head->dialect, input, hints.row_limit, hints.max_rows).mean_row_bytes();
+  head->has_own_numbers = true;
+  list_json_paths(JsonLinesFormat(*head), input.from(head->data_begin), hints.row_limit, *head);
+  return head;
+}
+
+}  // namespace
+
+const FormatType kJsonLinesType{"jsonl", Signature::kStart, propose_signed<detect_json_lines>,
+                                open_flat_or_tree<JsonLinesFormat>};
+
+}  // namespace rowsort::format
