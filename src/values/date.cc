@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "base/fail.h"
 #include "base/text.h"
 #include "values/calendar_names.h"
@@ -179,6 +181,14 @@ bool Stamp::look_up_zone(bool day_first) {
       offset_in(zone.name, midnight_of(*this, day_first) + static_cast<int>(clock.seconds()));
   zone.offset = offset.value_or(0);
   return offset.has_value();
+}
+
+void Stamp::move_to_utc() {
+  if (!is_valid(/*day_first=*/true) || year == 0 || year == 9999) return;
+  const unsigned second = std::exchange(clock.second, 0);  // which may be a leap second
+  set_seconds_since_1970(midnight_of(*this, /*day_first=*/true) +
+                         static_cast<int>(clock.seconds()) - std::exchange(zone.offset, 0));
+  clock.second = second;
 }
 
 void Stamp::append_to(Bytes& out, bool day_first) const {

@@ -17,7 +17,7 @@ constexpr unsigned full_year(unsigned two_digits) {
   return two_digits + (two_digits >= 69 ? 1900 : 2000);
 }
 
-// A cell's fields, as written. They are not yet known to make a date.
+// A date's fields, as written. They are not yet known to make a date.
 struct Stamp {
   unsigned year = 0;
   unsigned month = 1;
@@ -30,6 +30,8 @@ struct Stamp {
   bool doubtful_century = false;
   bool day_may_be_year = false;  // Jan 20
   bool is_evidence = true;
+
+  bool operator==(const Stamp&) const = default;
 
   // A leap year stands in, so that 29 February is a date.
   void leave_out_year(bool may_be_the_day = false) {
@@ -60,6 +62,8 @@ struct Stamp {
   // name, if that is in the tz database.
   bool look_up_zone(bool day_first);
   void append_to(Bytes& out, bool day_first) const;
+  // Leaves a stamp as it is if it is no date day first, or if its year might go out of range.
+  void move_to_utc();
 };
 
 // Three bytes for a day, three more for seconds, and up to five for less. The day is not counted
@@ -75,6 +79,10 @@ inline char* put_instant(char* to, int year, unsigned month, unsigned day, unsig
 // Whether the text is shaped like a date. `stamp` must be new. With `year_first`, 22/12/30 is in
 // 2022.
 bool parse_date(std::string_view text, Stamp& stamp, bool year_first = false);
+
+// The same grammar, for a stamp that other text may follow: takes a day and a time, with any zone,
+// as date_time.h reads them in a line. Months are English. The cursor is unusable if it fails.
+bool take_stamp(Cursor& at, Stamp& stamp);
 
 // The argument of date(%FORMAT). It is like strptime's, but no locale or time zone can change it.
 class DateFormat {

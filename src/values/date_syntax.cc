@@ -22,10 +22,21 @@ bool is_date_mark(char c) { return c == '/' || c == '-' || c == '.'; }
 
 class DateScanner {
  public:
-  DateScanner(std::string_view text, Stamp& stamp, bool year_first)
-      : at_(text), stamp_(stamp), year_first_(year_first) {}
+  DateScanner(Cursor at, Stamp& stamp, bool year_first)
+      : at_(at), stamp_(stamp), year_first_(year_first) {}
 
-  bool scan() {
+  // Takes a day and a time, and sets `end` after them.
+  bool scan_start_of_line(Cursor& end) {
+    in_line_ = true;
+    const bool has_day =
+        is_digit(at_.peek()) ? take_from_digits() : take_month() && take_after_month();
+    const bool is_sure = stamp_.has_year && stamp_.mark == 0;
+    if (!has_day || (!has_time_ && !take_joined_time_in_line(at_, stamp_, is_sure))) return false;
+    end = at_;
+    return true;
+  }
+
+  bool scan_cell() {
     if (at_time_of_day(at_)) {
       if (!take_time_of_day(at_, stamp_)) return false;
       has_time_ = true;
@@ -42,7 +53,7 @@ class DateScanner {
     if (at_.take('-') || at_.take('/')) return;
     at_.take('.');
     if (at_.take('-')) return;
-    at_.take(',');
+    if (!in_line_ || at_.peek(1) == ' ') at_.take(',');  // or it is a delimiter
     if (at_.take_spaces() && is_letter(at_.peek())) at_.take_any({"of ", "de ", "del "});
   }
 
@@ -55,7 +66,9 @@ class DateScanner {
 
   bool take_month() {
     Cursor after = at_;
-    const unsigned month = month_named(take_name(after)).number;
+    // Many a foreign month is an English word, as "out" and "set" are.
+    const unsigned month =
+        in_line_ ? english_month(after.take_letters()) : month_named(take_name(after)).number;
     if (month == 0) return false;
     stamp_.month = month;
     at_ = after;
@@ -190,7 +203,8 @@ class DateScanner {
     at_.take(' ');
     if (!at_.take_number(1, 2, stamp_.day) || !at_.take_any({"日", "일", "号"})) return false;
     has_time_ = is_digit(at_.peek());
-    return !has_time_ || take_time_of_day(at_, stamp_);
+    return !has_time_ ||
+           (in_line_ ? take_time_in_line(at_, stamp_) : take_time_of_day(at_, stamp_));
   }
 
   // Week 1 holds 4 January, and a week belongs to the year of its Thursday.
@@ -220,6 +234,7 @@ class DateScanner {
       stamp_.day = 1;
       return set_period(mark, first.front()) && take_year_of_period(/*may_be_short=*/true);
     }
+    if (in_line_ && mark == ',') return false;  // the number is another cell
     skip_ordinal_ending();
     skip_separator();
     if (take_month()) return take_after_day_and_month(first.size());
@@ -243,7 +258,7 @@ class DateScanner {
     stamp_.mark = mark;
     // 1.2.10 is more likely a version.
     const bool padded = first_size == 2 && second.size() == 2;
-    if (!take_year(/*may_be_short=*/mark != '.' || padded || spaced)) return false;
+    if (!take_year(/*may_be_short=*/mark != '.' || padded || spaced || in_line_)) return false;
     if (mark == '.' && !stamp_.has_short_year && at_.left() == 1) at_.take('.');
     return true;
   }
@@ -255,6 +270,11 @@ class DateScanner {
     if (at_.done()) {
       stamp_.leave_out_year(day_digits == 2 && !has_time_);
       return before.left() <= 1 && before.peek() != '-';
+    }
+    if (in_line_ && at_time_of_day(at_)) {
+      has_time_ = take_time_in_line(at_, stamp_);
+      if (has_time_ && !take_late_year_in_line(at_, stamp_)) stamp_.leave_out_year();
+      return has_time_;
     }
     if (at_time_of_day(at_) && at_.since(before).ends_with(' ') && !has_time_) {
       has_time_ = true;
@@ -290,13 +310,16 @@ class DateScanner {
       return at_.take_number(1, 2, week) && !is_digit(at_.peek()) &&
              take_year_of_period(/*may_be_short=*/false) && set_iso_week(week, 1);
     }
-    if (!take_month()) return false;
+    return take_month() && take_after_month();
+  }
+
+  bool take_after_month() {
     const Cursor before = at_;
     skip_separator();
     const std::size_t digits = Cursor(at_).take_digits().size();
     const bool spaced = at_.since(before).ends_with(' ');
     if (digits == 0 || digits == 4 || (digits == 2 && at_.left() == 2 && !spaced)) {
-      return take_year(/*may_be_short=*/true);
+      return !in_line_ && take_year(/*may_be_short=*/true);
     }
     if (digits > 2 || before.left() == 1) return false;  // MARCH1 is a gene
     at_.take_number(1, 2, stamp_.day);
@@ -308,6 +331,7 @@ class DateScanner {
   Cursor at_;
   Stamp& stamp_;
   bool year_first_;
+  bool in_line_ = false;
   bool has_time_ = false;
 };
 
@@ -319,7 +343,7 @@ bool parse_date(std::string_view text, Stamp& stamp, bool year_first) {
   Cursor at(text);
   const std::string_view word = take_name(at);
   if (english_weekday(word) == 0) {
-    if (DateScanner(text, stamp, year_first).scan()) return true;
+    if (DateScanner(Cursor(text), stamp, year_first).scan_cell()) return true;
     if (word.empty() || at.done() || weekday_named(word).number == 0) return false;
     stamp = {};
   }
@@ -327,7 +351,11 @@ bool parse_date(std::string_view text, Stamp& stamp, bool year_first) {
   at.take(',');
   at.take_spaces();
   at.take_any({"den ", "der ", "the "});
-  return DateScanner(at.rest(), stamp, year_first).scan();
+  return DateScanner(at, stamp, year_first).scan_cell();
+}
+
+bool take_stamp(Cursor& at, Stamp& stamp) {
+  return DateScanner(at, stamp, /*year_first=*/false).scan_start_of_line(at);
 }
 
 }  // namespace rowsort::values

@@ -1,5 +1,8 @@
 #include "values/date_time.h"
 
+#include <cstdlib>
+#include <utility>
+
 #include "values/calendar_names.h"
 
 namespace rowsort::values {
@@ -71,6 +74,73 @@ bool take_iso_time(Cursor& at, Stamp& stamp) {
          take_stamp_ending(at, stamp.zone);
 }
 
+bool at_end_of_word(const Cursor& at) {
+  const char c = at.peek();
+  return is_blank(c) || at.done() || is_line_end(c) ||
+         std::string_view("]):,;|\"").find(c) != std::string_view::npos;
+}
+
+void take_fraction_in_line(Cursor& at, Clock& clock) {
+  const char mark = at.peek();
+  if ((mark != '.' && mark != ',' && mark != ':') || !is_digit(at.peek(1))) return;
+  Cursor after = at;
+  after.skip(1);
+  const std::uint32_t nanos = take_nanos(after);
+  const std::size_t digits = after.since(at).size() - 1;
+  // A comma may be a delimiter too, before 120.5 or 120kg.
+  const bool is_cut_off = after.peek() == '.' || (after.peek() != 'Z' && is_letter(after.peek()));
+  if (mark == '.' || (digits >= 3 && !is_cut_off)) {
+    clock.nanos = nanos;
+  } else if (digits < 3 && mark == ':') {
+    clock.nanos = nanos / (digits == 1 ? 100 : 10);  // milliseconds, with no zeros to pad them
+  } else {
+    return;
+  }
+  at = after;
+}
+
+void take_meridiem_in_line(Cursor& at, Clock& clock) {
+  Cursor after = at;
+  const Meridiem meridiem = take_meridiem(after);
+  if (meridiem != Meridiem::kNone && at_end_of_word(after) && clock.hour != 0 &&
+      apply_meridiem(meridiem, clock.hour))
+    at = after;
+}
+
+// A message may start with a signed number too, so after a blank it must be a likely offset.
+void take_offset_in_line(Cursor& at, Zone& zone) {
+  Cursor after = at;
+  const bool is_apart = after.take(' ');
+  const Cursor sign = after;
+  Zone read;
+  if ((sign.peek() != '+' && sign.peek() != '-') || !is_digit(sign.peek(2)) ||
+      !take_offset(after, read))
+    return;
+  const std::size_t size = after.since(sign).size();
+  const bool is_likely =
+      (size > 3 || sign.peek() == '+' || after.rest().starts_with(" [")) && at_end_of_word(after);
+  if (size == 4 || std::abs(read.offset) >= 15 * 3600 || read.offset % (15 * 60) != 0 ||
+      (is_apart && !is_likely))
+    return;
+  zone = read;
+  at = after;
+}
+
+void take_zone_name_in_line(Cursor& at, Zone& zone) {
+  Cursor after = at;
+  if (!after.take(' ')) return;
+  const std::string_view name = after.take_while([](char c) { return is_capital(c); });
+  if (name.size() < 3) return;
+  if ((name == "UTC" || name == "GMT") && !is_letter(after.peek())) {
+    if (!std::exchange(zone.is_explicit, true)) take_offset(after, zone);
+  } else if (surely_names_zone(name) && at_end_of_word(after)) {
+    zone.name = name;
+  } else {
+    return;
+  }
+  at = after;
+}
+
 }  // namespace
 
 bool at_time_of_day(const Cursor& at) {
@@ -112,6 +182,60 @@ bool take_rest_of_stamp(Cursor& at, Stamp& stamp) {
     }
   }
   return take_time_of_day(at, stamp) && take_stamp_ending(at, stamp.zone);
+}
+
+bool finish_time_in_line(Cursor& at, Stamp& stamp) {
+  Clock& clock = stamp.clock;
+  if (clock.has_seconds) take_fraction_in_line(at, clock);
+  stamp.zone.is_explicit = !is_letter(at.peek(1)) && at.take('Z');
+  if (!stamp.zone.is_explicit) {
+    take_meridiem_in_line(at, clock);
+    take_offset_in_line(at, stamp.zone);
+    take_zone_name_in_line(at, stamp.zone);
+  }
+  return clock.hour < 24 && clock.minute < 60 && clock.second <= 60;
+}
+
+bool take_time_in_line(Cursor& at, Stamp& stamp, bool follows_sure_day) {
+  Clock& clock = stamp.clock;
+  unsigned hour = 0;
+  if (!at.take_number(1, 2, hour)) return false;
+  clock.hour = hour;
+  const char mark = at.peek();
+  if (!at.take(':') && !(follows_sure_day && (at.take('.') || at.take('-')))) return false;
+  const std::size_t least = mark == ':' ? 1 : 2;
+  if (!at.take_number(least, 2, clock.minute)) return false;
+  clock.has_seconds = is_digit(at.peek(1)) && at.take(mark);
+  const bool is_whole =
+      clock.has_seconds ? at.take_number(least, 2, clock.second) : mark == ':' && follows_sure_day;
+  return is_whole && !is_digit(at.peek()) && finish_time_in_line(at, stamp);
+}
+
+bool take_joined_time_in_line(Cursor& at, Stamp& stamp, bool follows_sure_day) {
+  if (at.take(',') && at.peek() != ' ') return false;
+  if (at.take_spaces()) {
+    if (at.take('-')) at.take_spaces();
+  } else if (!at.take_any({"T", ":", "-", "_"})) {
+    return false;
+  }
+  return take_time_in_line(at, stamp, follows_sure_day);
+}
+
+bool take_late_year_in_line(Cursor& at, Stamp& stamp) {
+  Cursor after = at;
+  if (!after.take(' ')) return false;
+  const std::string_view name = after.take_while([](char c) { return is_capital(c); });
+  if (!name.empty() && !(after.take(' ') && may_name_zone(name))) return false;
+  const std::string_view year = after.take_digits();
+  const char next = after.peek();
+  if (year.size() != 4 || (year[0] != '1' && year[0] != '2') || is_letter(next) || next == '-' ||
+      next == '/')
+    return false;
+  stamp.year = static_cast<unsigned>(value_of(year));
+  if (!name.empty()) stamp.zone.name = name;
+  at = after;
+  if (!stamp.zone.is_explicit) take_offset_in_line(at, stamp.zone);
+  return true;
 }
 
 }  // namespace rowsort::values

@@ -51,25 +51,9 @@ constexpr WordTable kZoneOffsets(std::to_array<WordEntry<int>>({
     {"nzdt", 780},
 }));
 
-bool take_offset(Cursor& at, Zone& zone) {
-  Cursor after = at;
-  const bool behind = after.take('-') || after.take("−");
-  if (!behind && !after.take('+')) return false;
-  const std::string_view digits = after.take_digits();
-  if (digits.empty() || digits.size() > 4) return false;
-  auto hours = static_cast<unsigned>(value_of(digits));
-  unsigned minutes = 0;
-  if (digits.size() > 2) {
-    minutes = hours % 100;
-    hours /= 100;
-  } else if (after.take(':') && !after.take_number(2, 2, minutes)) {
-    return false;
-  }
-  if (hours > 23 || minutes > 59) return false;
-  zone = {static_cast<int>(hours * 60 + minutes) * (behind ? -60 : 60), /*is_explicit=*/true};
-  at = after;
-  return true;
-}
+// A message may start with these.
+constexpr WordTable kZonesThatAreWords(
+    std::to_array<WordEntry<bool>>({{"z ut art cat eat met wat west wet wit adt ict trt", true}}));
 
 // Unlike INFO or DEBUG, which may follow a stamp too.
 bool may_be_abbreviation(std::string_view word) {
@@ -130,6 +114,35 @@ class ZoneRules {
 };
 
 }  // namespace
+
+bool take_offset(Cursor& at, Zone& zone) {
+  Cursor after = at;
+  const bool behind = after.take('-') || after.take("−");
+  if (!behind && !after.take('+')) return false;
+  const std::string_view digits = after.take_digits();
+  if (digits.empty() || digits.size() > 4) return false;
+  auto hours = static_cast<unsigned>(value_of(digits));
+  unsigned minutes = 0;
+  if (digits.size() > 2) {
+    minutes = hours % 100;
+    hours /= 100;
+  } else if (is_digit(after.peek(1)) && is_digit(after.peek(2)) && after.take(':')) {
+    after.take_number(2, 2, minutes);
+  }
+  if (hours > 23 || minutes > 59) return false;
+  zone = {static_cast<int>(hours * 60 + minutes) * (behind ? -60 : 60), /*is_explicit=*/true};
+  at = after;
+  return true;
+}
+
+bool may_name_zone(std::string_view capitals) {
+  return may_be_abbreviation(capitals) || kZoneOffsets.find(capitals) != nullptr;
+}
+
+bool surely_names_zone(std::string_view capitals) {
+  if (kZoneOffsets.find(capitals) == nullptr) return capitals == "IST";
+  return kZonesThatAreWords.find(capitals) == nullptr;
+}
 
 bool take_zone(Cursor& at, Zone& zone) {
   Cursor after = at;

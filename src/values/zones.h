@@ -13,7 +13,16 @@ struct Zone {
   int offset = 0;            // seconds ahead of UTC
   bool is_explicit = false;  // the offset was written, and so beats any name
   std::string_view name{};   // if the offset is not known: IST, or Europe/Berlin
+
+  bool operator==(const Zone&) const = default;
 };
+
+// Takes +02:00, -0500 or +2, or else nothing.
+bool take_offset(Cursor& at, Zone& zone);
+
+// Whether take_zone() takes a word; and whether it is a zone even where a message may start.
+bool may_name_zone(std::string_view capitals);
+bool surely_names_zone(std::string_view capitals);
 
 // Takes +02:00, -0500, Z, GMT+2, CEST or Europe/Berlin, or else nothing.
 bool take_zone(Cursor& at, Zone& zone);

@@ -48,6 +48,16 @@ TEST(Footer, IsASumOfALongTableUnderAnyLabel) {
   EXPECT_EQ(footer_of(sales(100'000, "refund,-995000\n", "all,5000\n")), "all,5000\n");
 }
 
+TEST(Footer, ReadsItsSumsAsNumbersAreRead) {
+  EXPECT_EQ(footer_of("a,\"1,000.5\"\nb,2\nall,1002.5\n"), "all,1002.5\n");
+  EXPECT_EQ(footer_of("a,1\xA0"
+                      "000\nb,\xA3"
+                      "2\nall,1002\n"),
+            "all,1002\n");
+  EXPECT_EQ(footer_of("a,1.5\nb,2.5\nall,40\n"), "");
+  EXPECT_EQ(footer_of("a,1.1.1\nb,1.1.2\nall,2.2.3\n"), "");
+}
+
 TEST(Footer, ALargeLastNumberDoesNotHaveTheWholeTableSummed) {
   const std::string text = sales(1'000'000, "", "south,5000\n");
   std::size_t bytes_read = 0;

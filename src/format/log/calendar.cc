@@ -10,7 +10,7 @@ namespace {
 
 using ShortDate = std::array<unsigned, 3>;
 
-unsigned full_year(unsigned digits) { return digits + (digits >= 69 ? 1900 : 2000); }
+using values::full_year;
 
 int month_number(unsigned year, unsigned month) { return static_cast<int>(12 * year + month - 1); }
 
@@ -55,8 +55,10 @@ bool Calendar::place(LogStamp& stamp) const {
   if (stamp.form == StampForm::kShortYear) {
     if (!short_year_is_first) return false;
     stamp.form = *short_year_is_first ? StampForm::kDated : StampForm::kYearLast;
-    if (!*short_year_is_first) std::swap(stamp.year, stamp.day);
-    stamp.year = full_year(stamp.year);
+    if (*short_year_is_first) {
+      stamp.day = std::exchange(stamp.year, full_year(stamp.day)) % 100;
+      stamp.mark = 0;
+    }
   }
   return !has_own_years || (bit_of(stamp.form) & kDaylessForms) != 0;
 }
@@ -69,7 +71,7 @@ void StampCensus::add(const LogStamp& stamp) {
     if (last_month_ != 0 && last_month_ != month) follows_month_[month - 1] = true;
     last_month_ = month;
   } else if (stamp.form == StampForm::kShortYear) {
-    short_dates_.insert({stamp.year, stamp.month, stamp.day});
+    short_dates_.insert({stamp.day, stamp.month, stamp.year % 100});
   } else if (stamp.form == StampForm::kYearLast) {
     add_year_last(stamp.day, stamp.month, stamp.year, dated_);
   } else if ((bit_of(stamp.form) & kDaylessForms) == 0) {

@@ -210,8 +210,8 @@ class LogSigns {
   // Delimited lines that the table would not sort by time, or would tear apart.
   [[nodiscard]] bool is_no_table(const Hints& hints) const {
     const auto has_colon_fraction = [](const StampedLine& line) {
-      return line.stamp.nanos != 0 && std::count(line.stamp.begin, line.stamp.end, ':') == 3 &&
-             !line.stamp.has_offset;
+      return line.stamp.clock.nanos != 0 &&
+             std::count(line.stamp.begin, line.stamp.end, ':') == 3 && !line.stamp.zone.is_explicit;
     };
     if (hints.names > 0) return false;
     const auto is_logurus = [](const StampedLine& line) {

@@ -93,11 +93,11 @@ class LogCutter : public EntryCutter {
     for (std::size_t row = 0; row < batch_->size(); ++row) {
       if (batch_->width(row) > 1) find_unread_stamps(row, offset, found[kUnreadStamp]);
       if (!wants_time_) continue;
-      const LogStamp& stamp = stamps_[row];
-      const LogAnomaly zone = stamp.has_offset     ? (stamp.offset == 0 ? kInUtc : kInOtherZone)
-                              : stamp.zone.empty() ? kWithoutZone
-                                                   : kInOtherZone;
-      found[zone].add({1, offset + batch_->begin(row)});
+      const values::Zone& zone = stamps_[row].zone;
+      const LogAnomaly kind = zone.is_explicit    ? (zone.offset == 0 ? kInUtc : kInOtherZone)
+                              : zone.name.empty() ? kWithoutZone
+                                                  : kInOtherZone;
+      found[kind].add({1, offset + batch_->begin(row)});
     }
   }
 

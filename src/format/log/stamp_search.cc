@@ -12,8 +12,8 @@ namespace {
 constexpr std::size_t kStampReach = 160;
 constexpr int kMaxWordsBeforeStamp = 6;
 
-bool read_one_of(StampForms forms, const char* at, LogStamp& stamp) {
-  return read_stamp(at, stamp) && (forms & bit_of(stamp.form)) != 0;
+bool read_one_of(StampForms forms, std::string_view text, LogStamp& stamp) {
+  return read_stamp(text, stamp) && (forms & bit_of(stamp.form)) != 0;
 }
 
 // The size of the tag that `text` starts with, or 0.
@@ -45,15 +45,16 @@ std::size_t tag_size(std::string_view text) {
   return !is_upper_case(word) || level_named(word).empty() ? 0 : word.size();
 }
 
-bool read_after_tags(std::string_view text, StampForms forms, LogStamp& stamp) {
+bool read_after_tags(std::string_view line, StampForms forms, LogStamp& stamp) {
+  std::string_view text = line.substr(0, kStampReach);
   if (text.size() > 1 && std::string_view("IWEF").find(text[0]) != std::string_view::npos &&
       is_digit(text[1])) {
-    return read_glog_stamp(&text[1], stamp) || read_one_of(forms, &text[1], stamp);
+    return read_glog_stamp(line.substr(1), stamp) || read_one_of(forms, line.substr(1), stamp);
   }
   while (!text.empty()) {
-    if (read_one_of(forms, text.data() + (text[0] == '[' ? 1 : 0), stamp)) return true;
-    if (text[0] == '[' && (forms & bit_of(StampForm::kUptime)) != 0 &&
-        read_uptime(text.data() + 1, stamp)) {
+    const std::string_view rest(text.data() + (text[0] == '[' ? 1 : 0), line.data() + line.size());
+    if (read_one_of(forms, rest, stamp)) return true;
+    if (text[0] == '[' && (forms & bit_of(StampForm::kUptime)) != 0 && read_uptime(rest, stamp)) {
       return true;
     }
     const std::size_t tag = tag_size(text);
@@ -73,7 +74,8 @@ StampPlace read_after_words(std::string_view line, StampForms forms, LogStamp& s
     if (is_blank(before) && !is_blank(c) && words++ > kMaxWordsBeforeStamp) break;
     const bool may_start = is_blank(before) || before == '[' || before == '(' || before == '"' ||
                            before == '=' || before == '|' || before == ':' || before == '*';
-    if (may_start && (forms != 0 || before == '[') && read_stamp(&c, stamp)) {
+    if (may_start && (forms != 0 || before == '[') &&
+        read_stamp({&c, line.data() + line.size()}, stamp)) {
       const bool is_access = stamp.form == StampForm::kDated && before == '[' &&
                              !read_access_line(line, stamp).ip.empty();
       if (is_access) return StampPlace::kAfterTags;
@@ -99,7 +101,7 @@ std::size_t padding_size(std::string_view line) {
 
 StampPlace find_stamp(std::string_view line, const StampPlaces& places, LogStamp& stamp) {
   if (line.empty()) return StampPlace::kNone;
-  if (is_digit(line[0]) && read_one_of(places.after_tags, line.data(), stamp)) {
+  if (is_digit(line[0]) && read_one_of(places.after_tags, line, stamp)) {
     return StampPlace::kAfterTags;
   }
   // Files that were joined may each have had a byte order mark.
@@ -113,7 +115,7 @@ StampPlace find_stamp(std::string_view line, const StampPlaces& places, LogStamp
         places.indented != 0 && read_after_words(line, places.indented, stamp) != StampPlace::kNone;
     return is_found ? StampPlace::kIndented : StampPlace::kNone;
   }
-  if (read_after_tags(line.substr(0, kStampReach), places.after_tags, stamp)) {
+  if (read_after_tags(line, places.after_tags, stamp)) {
     return StampPlace::kAfterTags;
   }
   return read_after_words(line, places.after_words, stamp);

@@ -1,15 +1,18 @@
-// Reads the stamps that logs write. Text passed in is padded, and a line end follows it.
+// The stamps that logs write: those of values/, and the forms that only a log has. Text passed in
+// is padded, and runs to the end of its line.
 #pragma once
 
 #include <cstdint>
 #include <string_view>
 
+#include "values/date.h"
+
 namespace rowsort::format {
 
 enum class StampForm : std::uint8_t {
   kDated,      // 2024-03-05T08:30:00Z, 05/Mar/2024:08:30:00, Tue Mar 5 08:30:00 2024
-  kYearLast,   // 05/03/2024 08:30:00; `day` and `month` are the first and second numbers
-  kShortYear,  // 24/03/05 08:30:00; `year`, `month` and `day` are the numbers as they come
+  kYearLast,   // 05/03/2024 08:30:00
+  kShortYear,  // 24/03/05 08:30:00; read as the last, until a calendar places it
   kNoYear,     // Mar  5 08:30:00, 03-05 08:30:00, glog's 0305 08:30:00
   // The rest could as well be something else.
   kMinutes,  // 2024-03-05 08:30
@@ -27,35 +30,24 @@ constexpr StampForms bit_of(StampForm form) {
 inline constexpr StampForms kSureForms = bit_of(StampForm::kMinutes) - 1;
 inline constexpr StampForms kDaylessForms = bit_of(StampForm::kClock) | bit_of(StampForm::kUptime);
 
-struct LogStamp {
+struct LogStamp : values::Stamp {
   const char* begin = nullptr;
   const char* end = nullptr;
   StampForm form = StampForm::kDated;
-  unsigned year = 0;
-  unsigned month = 0;
-  unsigned day = 0;
-  unsigned hour = 0;
-  unsigned minute = 0;
-  unsigned second = 0;
-  std::uint32_t nanos = 0;
-  char separator = 0;  // of a date in numbers
-  bool has_offset = false;
-  int offset = 0;           // minutes ahead of UTC
-  std::string_view zone{};  // a name, in place of an offset
 
   bool operator==(const LogStamp&) const = default;
 };
 
-// Reads the stamp that starts at `at`. The day need not exist in its month.
-bool read_stamp(const char* at, LogStamp& stamp);
+// Reads the stamp that `text` starts with. The day need not exist in its month.
+bool read_stamp(std::string_view text, LogStamp& stamp);
 // Its twin, which has no shortcut for ISO 8601.
-bool read_stamp_plainly(const char* at, LogStamp& stamp);
+bool read_stamp_plainly(std::string_view text, LogStamp& stamp);
 
 // Forms that only their surroundings tell: glog's after its letter, and an uptime after a bracket.
-bool read_glog_stamp(const char* at, LogStamp& stamp);
-bool read_uptime(const char* at, LogStamp& stamp);
+bool read_glog_stamp(std::string_view text, LogStamp& stamp);
+bool read_uptime(std::string_view text, LogStamp& stamp);
 
 // Writes a kDated or kYearLast stamp as the type `date` reads it, in at most 40 bytes.
-char* write_stamp(LogStamp stamp, char* to);
+char* write_stamp(values::Stamp stamp, char* to);
 
 }  // namespace rowsort::format

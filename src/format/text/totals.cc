@@ -12,6 +12,7 @@
 
 #include "base/text.h"
 #include "io/encoding.h"
+#include "values/decimal.h"
 
 namespace rowsort::format {
 namespace {
@@ -48,44 +49,34 @@ bool is_among(std::span<const std::string_view> words, std::string_view text) {
                              [&](std::string_view word) { return equal_without_case(text, word); });
 }
 
-// A number under both decimal marks, since the column's type is not known yet.
-struct Amount {
-  std::array<double, 2> under{};
-  std::size_t digits = 0;
-
-  // `place` is that of the last digit after each mark, or zero before the mark.
-  void append(int digit, std::array<double, 2>& place) {
-    ++digits;
-    for (std::size_t mark = 0; mark < 2; ++mark) {
-      if (place[mark] > 0) {
-        place[mark] /= 10;
-        under[mark] += digit * place[mark];
-      } else {
-        under[mark] = under[mark] * 10 + digit;
-      }
-    }
-  }
-};
-
-// Nothing for a date, a time, a word and the like.
-std::optional<Amount> amount_of(std::string_view cell) {
+// From its first digit to its last, if they are digits and marks with little on either side. That
+// may be any sign, currency or unit, in any encoding. Empty for a time, a word and the like.
+std::string_view digits_of(std::string_view cell) {
   constexpr std::size_t kMaxAffix = 4;
   const std::size_t first = std::ranges::find_if(cell, is_digit) - cell.begin();
-  if (first == cell.size() || first > kMaxAffix + 1) return std::nullopt;
+  if (first == cell.size() || first > kMaxAffix + 1) return {};
   const std::size_t end = cell.rend() - std::find_if(cell.rbegin(), cell.rend(), is_digit);
-  if (cell.size() - end > kMaxAffix) return std::nullopt;
-  Amount amount;
-  std::array<double, 2> place{};
-  for (const char c : cell.substr(first, end - first)) {
-    if (c == '.' || c == ',') place[c == ',' ? 1 : 0] = 1;
-    if (c == '.' || c == ',' || c == ' ' || c == '\'' || (c & 0x80) != 0) continue;
-    if (!is_digit(c)) return std::nullopt;
-    amount.append(c - '0', place);
-  }
-  if (std::ranges::any_of(cell, [](char c) { return c == '-' || c == '('; })) {
-    for (double& value : amount.under) value = -value;
-  }
-  return amount;
+  const auto is_in_number = [](char c) {
+    return is_digit(c) || c == '.' || c == ',' || c == ' ' || c == '\'' || !is_ascii(c);
+  };
+  const std::string_view digits = cell.substr(first, end - first);
+  return cell.size() - end <= kMaxAffix && std::ranges::all_of(digits, is_in_number) ? digits : "";
+}
+
+// A number under both decimal marks, since the column's type is not known yet.
+using Readings = std::array<double, 2>;
+
+std::optional<Readings> readings_of(std::string_view cell) {
+  std::string_view text = digits_of(cell);
+  std::string decoded;
+  if (!std::ranges::all_of(text, is_ascii)) text = decoded = io::CellDecoder().decode(text);
+  Cursor at(text);
+  values::Digits digits;
+  if (!take_digits(at, digits) || !at.done()) return std::nullopt;
+  const double sign =
+      std::ranges::any_of(cell, [](char c) { return c == '-' || c == '('; }) ? -1 : 1;
+  const double value = sign * approximate(digits.either());
+  return Readings{value, digits.doubtful() ? sign * approximate(digits.under_comma) : value};
 }
 
 struct ColumnSum {
@@ -96,24 +87,24 @@ struct ColumnSum {
 
   void add(std::string_view cell) {
     filled += cell.empty() ? 0 : 1;
-    const std::optional<Amount> amount = amount_of(cell);
-    if (!amount || amount->under[0] == 0) return;
+    const std::optional<Readings> amount = readings_of(cell);
+    if (!amount || (*amount)[0] == 0) return;
     ++addends;
     for (std::size_t mark = 0; mark < 2; ++mark) {
-      sum[mark] += amount->under[mark];
-      magnitude[mark] += std::abs(amount->under[mark]);
+      sum[mark] += (*amount)[mark];
+      magnitude[mark] += std::abs((*amount)[mark]);
     }
   }
 
-  [[nodiscard]] bool equals(const Amount& total) const {
+  [[nodiscard]] bool equals(const Readings& total) const {
     const auto is_near = [&](std::size_t mark) {
-      return std::abs(sum[mark] - total.under[mark]) <= 1e-11 * magnitude[mark];
+      return std::abs(sum[mark] - total[mark]) <= 1e-11 * magnitude[mark];
     };
-    return addends >= 2 && total.under[0] != 0 && (is_near(0) || is_near(1));
+    return addends >= 2 && total[0] != 0 && (is_near(0) || is_near(1));
   }
-  [[nodiscard]] bool may_grow_to(const Amount& total) const {
+  [[nodiscard]] bool may_grow_to(const Readings& total) const {
     const auto is_below = [&](std::size_t mark) {
-      return magnitude[mark] <= std::abs(total.under[mark]) * (1 + 1e-11);
+      return magnitude[mark] <= std::abs(total[mark]) * (1 + 1e-11);
     };
     // The wrong mark inflates a decimal, so the smaller reading is the likelier.
     return addends >= 2 && is_below(magnitude[0] <= magnitude[1] ? 0 : 1);
@@ -148,7 +139,7 @@ struct Summed {
 
   [[nodiscard]] Columns ending_in_amounts() const {
     Columns found;
-    for (std::size_t i = 0; i < last.size(); ++i) found[i] = amount_of(last[i]).has_value();
+    for (std::size_t i = 0; i < last.size(); ++i) found[i] = readings_of(last[i]).has_value();
     return found;
   }
 
@@ -160,10 +151,12 @@ struct Summed {
   }
 
   template <class Test>
-  [[nodiscard]] bool any_column(Test test) const {
+  [[nodiscard]] bool any_column(Test test, std::ptrdiff_t least_digits = 1) const {
     for (std::size_t i = 0; i < last.size(); ++i) {
-      const std::optional<Amount> total = amount_of(last[i]);
-      if (total && test(columns[i], *total)) return true;
+      const std::optional<Readings> total = readings_of(last[i]);
+      if (total && std::ranges::count_if(last[i], is_digit) >= least_digits &&
+          test(columns[i], *total))
+        return true;
     }
     return false;
   }
@@ -199,8 +192,8 @@ bool starts_with_total(const Dialect& dialect, const Extent& rows, std::uint64_t
   RowCursor row(dialect, rows, row_limit);
   row.leave_faults_unplaced();
   if (!row.next() || !is_total(row)) return false;
-  std::vector<std::optional<Amount>> totals(std::min(row.width(), kColumnsAdded));
-  for (std::size_t i = 0; i < totals.size(); ++i) totals[i] = amount_of(row.cell(i));
+  std::vector<std::optional<Readings>> totals(std::min(row.width(), kColumnsAdded));
+  for (std::size_t i = 0; i < totals.size(); ++i) totals[i] = readings_of(row.cell(i));
   std::vector<ColumnSum> sums(totals.size());
   std::size_t count = 0;
   for (; count < kRowsAdded && row.next(); ++count) {
@@ -222,7 +215,7 @@ TotalSigns find_total_signs(const Dialect& dialect, const Extent& rows, std::uin
   if (end.ending_in_amounts().none()) return {};
   const io::CellDecoder decoder(rows.input->encoding());
   const auto label = std::ranges::find_if(
-      end.last, [](const std::string& cell) { return !cell.empty() && !amount_of(cell); });
+      end.last, [](const std::string& cell) { return !cell.empty() && digits_of(cell).empty(); });
   TotalSigns signs{.has_word = label != end.last.end() && has_total_word(decoder.decode(*label)),
                    .has_blanks = end.has_blanks()};
   if (signs.has_word == signs.has_blanks) return signs;
@@ -233,11 +226,9 @@ TotalSigns find_total_signs(const Dialect& dialect, const Extent& rows, std::uin
     signs.has_sum = may_sum;  // the rows that it would sum are gone, but it comes with a warning
   } else if (may_sum || rows.size() <= kShortTable) {
     // Under an ordinary label, a small number is a sum too often by chance.
-    const std::size_t least_digits = signs.has_word || end.last[0].empty() ? 1 : 3;
+    const int least_digits = signs.has_word || end.last[0].empty() ? 1 : 3;
     signs.has_sum = Summed(dialect, rows, row_limit, end.ending_in_amounts())
-                        .any_column([&](const ColumnSum& sum, const Amount& total) {
-                          return total.digits >= least_digits && sum.equals(total);
-                        });
+                        .any_column(std::mem_fn(&ColumnSum::equals), least_digits);
   }
   return signs;
 }

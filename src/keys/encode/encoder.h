@@ -60,8 +60,8 @@ class Encoder {
   void take_shape(const Cells& batch, ColumnStats& stats);
 
  private:
-  class Impl;
-  std::unique_ptr<Impl> impl_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace rowsort::keys
