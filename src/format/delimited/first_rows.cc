@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "format/text/printed.h"
 #include "format/text/totals.h"
+#include "values/cursor.h"
 
 namespace rowsort::format {
 namespace {
@@ -24,8 +25,7 @@ bool is_bracketed(std::string_view cell) {
 
 // What a value has besides its digits: letters, a percent sign, or the dash of a range.
 unsigned decoration_of(std::string_view cell) {
-  const bool has_letter =
-      std::ranges::any_of(cell, [](char c) { return to_lower(c) >= 'a' && to_lower(c) <= 'z'; });
+  const bool has_letter = std::ranges::any_of(cell, is_letter);
   return (has_letter ? 1U : 0U) | (cell.ends_with('%') ? 2U : 0U) |
          (cell.find('-', 1) != std::string_view::npos ? 4U : 0U);
 }

@@ -11,6 +11,7 @@
 #include "format/text/lines.h"
 #include "format/text/printed.h"
 #include "format/text/row_cursor.h"
+#include "values/cursor.h"
 
 namespace rowsort::format {
 namespace {
@@ -137,8 +138,6 @@ class HeaderSearch {
   std::uint64_t row_above_ = 0;
   std::size_t rows_judged_ = 0;
 };
-
-bool is_small(char c) { return c >= 'a' && c <= 'z'; }
 
 bool is_given(const FirstRow& row) { return row.hints.header_rows.has_value(); }
 
@@ -268,8 +267,7 @@ const HeaderSign* find_header_sign(const FirstRow& row) {
 bool is_in_capitals(std::string_view line) {
   std::vector<std::string_view> words;
   split_at_blanks(line, words);
-  return std::ranges::any_of(line, [](char c) { return c >= 'A' && c <= 'Z'; }) &&
-         std::ranges::none_of(line, is_small) &&
+  return std::ranges::any_of(line, is_capital) && std::ranges::none_of(line, is_small) &&
          std::ranges::none_of(words, [](std::string_view word) { return is_digit(word[0]); });
 }
 

@@ -187,9 +187,7 @@ class LogSigns {
   }
 
   [[nodiscard]] bool has_word_header(bool has_signs) const {
-    const auto is_text = [](std::string_view line) {
-      return std::ranges::any_of(line, is_ascii_letter);
-    };
+    const auto is_text = [](std::string_view line) { return std::ranges::any_of(line, is_letter); };
     const auto last = std::find_if(top_.rbegin(), top_.rend(), is_text);
     if (last == top_.rend() || !is_heading(*last) || last->starts_with('#')) return false;
     const std::vector<std::string> words = split_at(*last, " \t");

@@ -54,7 +54,7 @@ bool stands_as_level(std::string_view word, char before, char after, bool is_fir
 Level level_of_pair(std::string_view name, std::string_view value) {
   if (name != "level" && name != "lvl" && name != "severity") return {};
   if (value.starts_with('"')) value.remove_prefix(1);
-  value = {value.begin(), std::ranges::find_if_not(value, is_ascii_letter)};
+  value = {value.begin(), std::ranges::find_if_not(value, is_letter)};
   return {value, level_named(value)};
 }
 
@@ -65,7 +65,7 @@ Level find_level_in(std::string_view text, bool opens_line) {
   int words = 0;
   for (std::size_t at = 0; at < text.size() && words <= kMaxWords;) {
     const std::size_t begin = at;
-    while (at < text.size() && is_ascii_letter(text[at])) ++at;
+    while (at < text.size() && is_letter(text[at])) ++at;
     if (at == begin) {
       if (is_blank(text[at++]) && at < text.size() && !is_blank(text[at])) ++words;
       continue;
@@ -134,7 +134,7 @@ Level find_level(std::string_view entry, const LogStamp& stamp) {
   // java.util.logging starts the second line with it.
   std::string_view below = rest.substr(line.size());
   while (!below.empty() && is_line_end(below.front())) below.remove_prefix(1);
-  const std::string_view word(below.begin(), std::ranges::find_if_not(below, is_ascii_letter));
+  const std::string_view word(below.begin(), std::ranges::find_if_not(below, is_letter));
   const bool is_label = word.size() > 3 && is_upper_case(word) &&
                         below.substr(word.size()).starts_with(": ") && !level_named(word).empty();
   return is_label ? Level{word, level_named(word)} : Level();

@@ -40,7 +40,7 @@ std::size_t tag_size(std::string_view text) {
     take_pair(rest);
     return text.size() - rest.size();
   }
-  const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_ascii_letter));
+  const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_letter));
   if (word.size() == 1) return text.substr(1, 3) == ", [" ? 3 : 0;  // Ruby's
   return !is_upper_case(word) || level_named(word).empty() ? 0 : word.size();
 }
@@ -93,7 +93,7 @@ std::size_t padding_size(std::string_view line) {
   const std::size_t spaces = line.find_first_not_of(' ');
   if (spaces > kMaxSpaces) return 0;
   line.remove_prefix(spaces);
-  const std::string_view word(line.begin(), std::ranges::find_if_not(line, is_ascii_letter));
+  const std::string_view word(line.begin(), std::ranges::find_if_not(line, is_letter));
   return word.size() > 2 && is_upper_case(word) && !level_named(word).empty() ? spaces : 0;
 }
 

@@ -49,8 +49,8 @@ std::string_view unquote_word(std::string_view word, char*& to) {
 
 std::size_t pair_name_size(std::string_view text) {
   const auto is_in_name = [](char c) {
-    return is_ascii_letter(c) || is_digit(c) || c == '_' || c == '.' || c == '-' || c == '@' ||
-           c == '#' || c == '/' || static_cast<unsigned char>(c) >= 0x80;
+    return is_letter(c) || is_digit(c) || c == '_' || c == '.' || c == '-' || c == '@' ||
+           c == '#' || c == '/' || !is_ascii(c);
   };
   const auto size =
       static_cast<std::size_t>(std::ranges::find_if_not(text, is_in_name) - text.begin());

@@ -5,14 +5,11 @@
 #include <string_view>
 
 #include "base/text.h"
+#include "values/cursor.h"
 
 namespace rowsort::format {
 
-constexpr bool is_ascii_letter(char c) { return static_cast<unsigned char>((c | 32) - 'a') < 26; }
-
-constexpr bool is_upper_case(std::string_view text) {
-  return std::ranges::none_of(text, [](char c) { return c >= 'a' && c <= 'z'; });
-}
+constexpr bool is_upper_case(std::string_view text) { return std::ranges::none_of(text, is_small); }
 
 // Takes the next word from `rest`, or returns null data. A word that opens with a double quote runs
 // to the closing one, or to the end.

@@ -11,6 +11,7 @@
 #include "base/bytes.h"
 #include "base/text.h"
 #include "format/text/scanner.h"
+#include "values/cursor.h"
 
 namespace rowsort::format {
 namespace {
@@ -159,7 +160,7 @@ bool MarkdownBlocks::is_plainly_row(std::string_view line) const {
   line.remove_prefix(indent_.size());
   const char first = to_lower(line[0]);
   if (first == '|') return line.find_first_not_of("| \t\v\f") != std::string_view::npos;
-  if ((first >= 'a' && first <= 'z') || static_cast<unsigned char>(first) >= 0x80) return true;
+  if (is_small(first) || !is_ascii(first)) return true;
   const std::size_t blank = line.find_first_of(" \t\v\f");
   const bool may_be_marker = blank != std::string_view::npos &&
                              (blank <= 1 || line[blank - 1] == '.' || line[blank - 1] == ')');

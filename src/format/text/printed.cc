@@ -8,6 +8,7 @@
 #include "format/text/line_format.h"
 #include "format/text/lines.h"
 #include "format/text/row_cursor.h"
+#include "values/cursor.h"
 
 namespace rowsort::format {
 namespace {
@@ -105,8 +106,7 @@ void look_for_second_table(const Extent& input, const Hints& hints, const Head& 
   if (!head.header || !head.header->is_complete || hints.header_rows) return;
   const std::string_view header = head.header->text;
   // Two paragraphs may start with the same word too.
-  if (hints.names == 0 &&
-      std::ranges::any_of(header, [](char c) { return c >= 'a' && c <= 'z'; })) {
+  if (hints.names == 0 && std::ranges::any_of(header, is_small)) {
     return;
   }
   RowCursor line(lines_ending(head.dialect.row_ends), input.from(head.data_begin), hints.row_limit);

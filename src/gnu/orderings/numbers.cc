@@ -12,6 +12,7 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
+#include "values/cursor.h"
 
 namespace rowsort::gnu {
 namespace {
@@ -128,8 +129,6 @@ std::optional<long double> any_float(std::string_view text, const Conventions& c
   return end == terminated.c_str() ? std::nullopt : std::optional(value);
 }
 
-constexpr bool is_ascii_letter(char c) { return to_lower(c) >= 'a' && to_lower(c) <= 'z'; }
-
 // A tilde comes before the end of a part, then come letters, and then the other bytes.
 constexpr char kPartEnd = 1;
 constexpr auto kVersionRanks = [] {
@@ -138,7 +137,7 @@ constexpr auto kVersionRanks = [] {
   for (const bool letters : {true, false}) {
     for (int byte = 0; byte < 256; ++byte) {
       const auto c = static_cast<char>(byte);
-      if (is_ascii_letter(c) == letters && !is_digit(c) && c != '~') {
+      if (is_letter(c) == letters && !is_digit(c) && c != '~') {
         ranks[byte] = static_cast<char>(++rank);
       }
     }
@@ -180,7 +179,7 @@ char* write_version_parts(std::string_view text, char* to) {
 // Drops the longest (\.[A-Za-z~][A-Za-z0-9~]*)* at the end that is not the whole text.
 std::string_view without_extensions(std::string_view text) {
   for (std::size_t at = text.size(); at-- > 1;) {
-    if (is_ascii_letter(text[at]) || is_digit(text[at]) || text[at] == '~') continue;
+    if (is_letter(text[at]) || is_digit(text[at]) || text[at] == '~') continue;
     if (text[at] != '.' || at + 1 == text.size() || is_digit(text[at + 1])) break;
     text = text.substr(0, at);
   }
