@@ -9,7 +9,7 @@ find_package(nanobind CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS src/*.cc)
 # With nanobind's runtime in a package of its own, one module serves every Python from 3.10.
 nanobind_add_module(rowsort_native BACKEND_MODULE nanobind_backend NB_SUPPRESS_WARNINGS ${sources})
-target_link_libraries(rowsort_native PRIVATE rowsort_option_table rowsort_cluster rowsort_frames)
+target_link_libraries(rowsort_native PRIVATE rowsort_option_table rowsort_cluster rowsort_arrow)
 
 # Links to the sources beside the module make the package importable without installing it.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/rowsort)

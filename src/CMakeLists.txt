@@ -23,19 +23,19 @@ rowsort_layer(keys rowsort_io rowsort_values ${ROWSORT_DECIMAL_LIBRARY})
 # That library's macros must not reach the rest of the layer.
 set_source_files_properties(keys/let/amount.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 rowsort_layer(sort rowsort_io)
-rowsort_layer(scan rowsort_format rowsort_keys rowsort_sort)
 rowsort_layer(detect rowsort_format rowsort_keys)
-rowsort_layer(plan rowsort_detect rowsort_scan)
-rowsort_layer(ops rowsort_plan)
-rowsort_layer(gnu rowsort_ops)
+rowsort_layer(ops rowsort_sort)
+rowsort_layer(pipeline rowsort_format rowsort_keys rowsort_ops)
+rowsort_layer(table rowsort_detect rowsort_pipeline)
+rowsort_layer(gnu rowsort_pipeline)
 set_target_properties(rowsort_gnu PROPERTIES EXCLUDE_FROM_ALL ON)  # only the command needs it
-rowsort_layer(jobs rowsort_plan)
-rowsort_layer(api rowsort_ops rowsort_jobs)
+rowsort_layer(jobs rowsort_pipeline)
+rowsort_layer(api rowsort_table rowsort_jobs)
 target_compile_definitions(rowsort_api PRIVATE ROWSORT_VERSION="${PROJECT_VERSION}")
 rowsort_layer(cluster rowsort_api cereal::cereal)
-rowsort_layer(frames rowsort_api)
+rowsort_layer(arrow rowsort_api)
 # Only Python needs these.
-set_target_properties(rowsort_cluster rowsort_frames PROPERTIES EXCLUDE_FROM_ALL ON)
+set_target_properties(rowsort_cluster rowsort_arrow PROPERTIES EXCLUDE_FROM_ALL ON)
 
 add_subdirectory(cli)
 

@@ -70,17 +70,18 @@ cluster::SharedFile to_shared_file(nb::handle file) {
           remote.is_none() ? nullptr : std::make_shared<RemoteInput>(remote)};
 }
 
-std::vector<scan::ScanStats> to_stats(const nb::list& packed) {
-  std::vector<scan::ScanStats> stats;
+std::vector<pipeline::ScanStats> to_stats(const nb::list& packed) {
+  std::vector<pipeline::ScanStats> stats;
   for (const nb::handle bytes : packed) {
-    stats.push_back(cluster::unpack<scan::ScanStats>(bytes_view(nb::bytes(bytes))));
+    stats.push_back(cluster::unpack<pipeline::ScanStats>(bytes_view(nb::bytes(bytes))));
   }
   return stats;
 }
 
 template <class Read>
 nb::tuple run_split(const Read& read) {
-  const scan::ScanResult result = run_stage(read);
+  const pipeline::ScanResult result = run_stage(read);
+  if (result.ending == pipeline::Ending::kMisread) throw Misread();
   return nb::make_tuple(result.end, python_bytes(cluster::pack(result.stats)), result.stats.rows);
 }
 
@@ -101,7 +102,7 @@ void bind_file_functions(nb::module_& module) {
     const cluster::SharedFile shared = to_shared_file(file);
     return run_stage([&] {
       return cluster::count_lines(*cluster::SharedInput(shared, task), begin, end,
-                                  task.shipped.plan.format->head().dialect.row_ends);
+                                  task.shipped.format->head().dialect.row_ends);
     });
   });
 }
@@ -121,7 +122,7 @@ nb::tuple add_inspection(Coordinator& self, const nb::bytes& packed) {
 }
 
 nb::tuple part_tops(const Coordinator& self, const nb::bytes& top) {
-  const auto& format = self.shipped().plan.format;
+  const auto& format = self.shipped().format;
   const cluster::PartTops tops =
       cluster::divide_top(bytes_view(top), format ? format->head() : format::Head());
   return nb::make_tuple(python_bytes(tops.title), python_bytes(tops.first),
@@ -140,7 +141,7 @@ void bind_coordinator(nb::module_& module) {
            })
       .def("divide_top", part_tops)
       .def("guess_types", &Coordinator::guess_types)
-      .def("numbers_rows", [](Coordinator& self) { return self.shipped().plan.key.numbers_rows(); })
+      .def("numbers_rows", [](Coordinator& self) { return self.shipped().key.numbers_rows(); })
       .def("next_scan", &Coordinator::next_scan)
       .def("choose_routes", &Coordinator::choose_routes)
       .def("take", [](Coordinator& self, const nb::list& packed) { self.take(to_stats(packed)); })

@@ -4,14 +4,14 @@
 #include <utility>
 
 #include "api/request.h"
+#include "arrow/argsort.h"
 #include "bindings.h"
-#include "frames/argsort.h"
 #include "gil.h"
 
 namespace rowsort::python {
 namespace {
 
-using frames::Column;
+using arrow::Column;
 
 template <class Struct>
 Struct& in_capsule(nb::handle capsule, const char* name) {
@@ -28,21 +28,21 @@ nb::list list_columns(std::vector<Column> columns) {
 
 // Reading it may run a query.
 nb::list read_stream(nb::handle capsule, bool splits_structs) {
-  auto& stream = in_capsule<frames::ArrowArrayStream>(capsule, "arrow_array_stream");
+  auto& stream = in_capsule<arrow::ArrowArrayStream>(capsule, "arrow_array_stream");
   const Options options{.cancelled = interrupt_check()};
   Monitor monitor(options);
   std::vector<Column> columns;
   {
     const ReleasedGil no_gil;
-    columns = frames::import_stream(stream, splits_structs, monitor);
+    columns = arrow::import_stream(stream, splits_structs, monitor);
   }
   return list_columns(std::move(columns));
 }
 
 nb::list read_array(nb::handle schema, nb::handle array, bool splits_structs) {
-  return list_columns(frames::import_array(in_capsule<frames::ArrowSchema>(schema, "arrow_schema"),
-                                           in_capsule<frames::ArrowArray>(array, "arrow_array"),
-                                           splits_structs));
+  return list_columns(arrow::import_array(in_capsule<arrow::ArrowSchema>(schema, "arrow_schema"),
+                                          in_capsule<arrow::ArrowArray>(array, "arrow_array"),
+                                          splits_structs));
 }
 
 // None unless each value is a str or None.
@@ -70,7 +70,7 @@ nb::object text_column(nb::handle values) {
     add_offset();
   }
   const std::uint64_t rows = offsets.size() / 8 - 1;
-  return nb::cast(frames::make_column("U", rows, std::move(buffers)));
+  return nb::cast(arrow::make_column("U", rows, std::move(buffers)));
 }
 
 Column number_column(nb::handle format, std::uint64_t rows, const nb::bytes& validity,
@@ -78,7 +78,7 @@ Column number_column(nb::handle format, std::uint64_t rows, const nb::bytes& val
   std::vector<Bytes> buffers(2);
   buffers[0].append({validity.c_str(), validity.size()});
   buffers[1].append({data.c_str(), data.size()});
-  return frames::make_column(to_bytes(format), rows, std::move(buffers));
+  return arrow::make_column(to_bytes(format), rows, std::move(buffers));
 }
 
 Column as_ordered(Column column, nb::handle key_type) {
@@ -87,23 +87,23 @@ Column as_ordered(Column column, nb::handle key_type) {
   return column;
 }
 
-using RowNumbers = nb::ndarray<frames::RowNumber, nb::ndim<1>, nb::c_contig>;
+using RowNumbers = nb::ndarray<arrow::RowNumber, nb::ndim<1>, nb::c_contig>;
 
 // Returns how much of `order` it filled, and the warnings.
 nb::tuple argsort_frame(nb::handle name, const nb::list& columns, nb::handle column_at,
                         const RowNumbers& order, const nb::dict& keywords) {
   const Options options = to_options(keywords);
-  const plan::Request request = api::make_request(options);
-  frames::Frame frame{to_bytes(name), {}, order.size(), [&](std::size_t position) {
-                        return nb::cast<Column>(call_python(column_at, nb::int_(position)));
-                      }};
+  const pipeline::Request request = api::make_request(options);
+  arrow::Frame frame{to_bytes(name), {}, order.size(), [&](std::size_t position) {
+                       return nb::cast<Column>(call_python(column_at, nb::int_(position)));
+                     }};
   for (const nb::handle column : columns) frame.columns.push_back(to_bytes(column));
-  frames::FramePlan plan(request, frame);
+  arrow::FramePlan plan(request, frame);
   Monitor monitor(options);
-  frames::Ordering ordering;
+  arrow::Ordering ordering;
   {
     const ReleasedGil no_gil;
-    ordering = frames::argsort(request, plan, monitor, {order.data(), order.size()});
+    ordering = arrow::argsort(request, plan, monitor, {order.data(), order.size()});
   }
   nb::list warnings;
   for (const std::string& warning : ordering.warnings) warnings.append(to_str(warning));
@@ -122,7 +122,7 @@ void bind_frames(nb::module_& module) {
   module.def("read_array", read_array);
   module.def("text_column", text_column);
   module.def("number_column", number_column);
-  module.def("dictionary_column", frames::make_dictionary);
+  module.def("dictionary_column", arrow::make_dictionary);
   module.def("argsort", argsort_frame);
 }
 

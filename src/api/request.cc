@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <climits>
+#include <initializer_list>
 #include <map>
+#include <random>
+#include <utility>
 
-#include "api/selection.h"
 #include "base/fail.h"
 #include "base/regex.h"
 #include "base/text.h"
+#include "format/formats.h"
 #include "io/os/machine.h"
 #include "jobs/jobs.h"
 #include "keys/syntax/key_syntax.h"
@@ -16,9 +19,17 @@
 namespace rowsort::api {
 namespace {
 
+// The name of the first of these options that is given, or empty.
+std::string_view first_given(std::initializer_list<std::pair<std::string_view, bool>> options) {
+  for (const auto& [name, is_given] : options) {
+    if (is_given) return name;
+  }
+  return "";
+}
+
 // The first that is given of the options that no job takes, or nothing.
 std::string_view option_against_job(const Options& options) {
-  const auto others = std::to_array<std::pair<std::string_view, bool>>({
+  return first_given({
       {"key", !options.keys.empty() || !options.key_list.empty() || !options.key_type.empty()},
       {"let", !options.let.empty()},
       {"ignore-case", options.ignore_case},
@@ -39,8 +50,6 @@ std::string_view option_against_job(const Options& options) {
       {"shuffle", options.shuffle},
       {"presorted", options.presorted},
   });
-  const auto* const given = std::ranges::find_if(others, [](auto other) { return other.second; });
-  return given == others.end() ? "" : given->first;
 }
 
 void check_job(const Options& options) {
@@ -56,6 +65,63 @@ void check_combinations(const Options& options) {
       options.tree.find(',') == std::string::npos) {
     refuse_value("tree", "indent, or two columns as in id,parent", options.tree);
   }
+}
+
+bool has_keys(const Options& options) {
+  return !trim(options.keys).empty() || !options.key_list.empty();
+}
+
+void check_selection(const Options& options) {
+  const bool ranks = !options.rank.empty();
+  const bool counts = !options.count.empty();
+  if (options.per > 0 && !options.limit && !ranks) {
+    fail(kUsage, "--per needs --limit, which says how many rows of each group to keep, or --rank");
+  }
+  if (options.with_ties && !options.limit) {
+    fail(kUsage, "--with-ties needs --limit, which says how many rows to keep");
+  }
+  if (options.shuffle && options.presorted)
+    fail(kUsage, "--shuffle does not combine with --presorted");
+  if (options.seed && !options.shuffle) fail(kUsage, "a seed needs --shuffle");
+  if (ranks && options.rank == options.count) {
+    fail(kUsage, "--rank and --count cannot both name their column {}", in_quotes(options.rank));
+  }
+  const std::string_view of_ties = first_given({{"unique", options.unique},
+                                                {"count", counts},
+                                                {"rank", ranks},
+                                                {"with-ties", options.with_ties}});
+  const std::string_view flat = first_given({{of_ties, !of_ties.empty()},
+                                             {"per", options.per > 0},
+                                             {"shuffle", options.shuffle},
+                                             {"presorted", options.presorted}});
+  if (!options.tree.empty() && !flat.empty()) {
+    fail(kUsage, "--{} does not combine with --tree", flat);
+  }
+  if (options.shuffle && !of_ties.empty() && !has_keys(options)) {
+    fail(kUsage,
+         "--{0} with --shuffle needs --key, to say which rows tie. To shuffle a whole result, "
+         "pipe rowsort --{0} into rowsort --shuffle.",
+         of_ties);
+  }
+}
+
+std::uint64_t fresh_seed() {
+  std::random_device device;
+  return std::uniform_int_distribution<std::uint64_t>()(device);
+}
+
+// It draws a seed for a shuffle that has none.
+ops::Selection selection_of(const Options& options) {
+  check_selection(options);
+  ops::Selection selection{.unique = options.unique || !options.count.empty(),
+                           .limit = options.limit,
+                           .per = options.per,
+                           .with_ties = options.with_ties,
+                           .count = options.count,
+                           .rank = options.rank};
+  selection.compares_rows = selection.unique && !has_keys(options) && options.job.empty();
+  if (options.shuffle) selection.shuffle_seed = options.seed ? *options.seed : fresh_seed();
+  return selection;
 }
 
 keys::TypeSpec collation_of(const std::string& text) {
@@ -85,7 +151,7 @@ Budget budget_of(const Options& options) {
 }
 
 // Each thread has its own copies of the regular expressions, so large ones leave room for fewer.
-void fit_patterns(const Options& options, plan::Request& request) {
+void fit_patterns(const Options& options, pipeline::Request& request) {
   // A merge also profiles its rows, and --pattern both finds and cuts them.
   const std::uint64_t copies = (options.presorted ? 2 : 1) + (options.pattern.empty() ? 0 : 1);
   constexpr std::uint64_t kLeast = 8 * kKiB;
@@ -118,13 +184,31 @@ void fit_patterns(const Options& options, plan::Request& request) {
 
 }  // namespace
 
+void refuse_results(const Options& options, std::string_view mode) {
+  const std::string_view name = first_given({{"limit", options.limit.has_value()},
+                                             {"rank", !options.rank.empty()},
+                                             {"count", !options.count.empty()},
+                                             {"shuffle", options.shuffle},
+                                             {"presorted", options.presorted}});
+  if (!name.empty()) fail(kUsage, "--{} does not combine with {}", name, mode);
+}
+
+io::Decoding decoding_for(const Options& options, const Budget& budget) {
+  const Tuning tuning = tune(budget);
+  io::LineLimit limit{tuning.row_limit, format::row_limit_advice(tuning.row_limit)};
+  limit.leeway = format::line_leeway;
+  if (options.zero_terminated) limit.ends.assign(1, '\0');
+  return {io::stated_encoding(options), tuning.codec_threads, std::move(limit),
+          options.job.empty() ? io::Escapes::kKeep : io::Escapes::kResolve};
+}
+
 bool may_find_job(const Options& options) {
   return options.job.empty() && options.encoding.empty() && option_against_job(options).empty();
 }
 
-plan::Request make_request(const Options& options, const AdjustTuning& adjust) {
+pipeline::Request make_request(const Options& options, const AdjustTuning& adjust) {
   check_combinations(options);
-  plan::Request request;
+  pipeline::Request request;
   request.selection = selection_of(options);
   request.budget = budget_of(options);
   request.budget.adjust = adjust;

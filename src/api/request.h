@@ -1,13 +1,19 @@
 // Checks the options, and spells out their defaults.
 #pragma once
 
-#include "plan/request.h"
+#include "io/input/loader.h"
+#include "pipeline/request.h"
 #include "rowsort/options.h"
 
 namespace rowsort::api {
 
 // Throws for a wrong value, and for options that cannot work together.
-plan::Request make_request(const Options& options, const AdjustTuning& adjust = nullptr);
+pipeline::Request make_request(const Options& options, const AdjustTuning& adjust = nullptr);
+
+// Throws for options that only change what is written, since `mode` writes nothing.
+void refuse_results(const Options& options, std::string_view mode);
+
+io::Decoding decoding_for(const Options& options, const Budget& budget);
 
 // Whether an input with the shape of a job is to run as one, though --job is not given.
 bool may_find_job(const Options& options);

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "api/pipeline.h"
+#include "api/calls.h"
 #include "cli/command_line.h"
 #include "cli/console.h"
 #include "cli/texts.h"

@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "api/column_names.h"
+#include "api/calls.h"
 #include "base/text.h"
 #include "cli/command_line.h"
 #include "cli/texts.h"

@@ -8,10 +8,10 @@
 #include "cluster/shared_input.h"
 #include "format/formats.h"
 #include "format/text/lines.h"
-#include "ops/frame.h"
-#include "plan/added_columns.h"
-#include "plan/diagnostics.h"
-#include "plan/planner.h"
+#include "io/input/loader.h"
+#include "table/diagnostics.h"
+#include "table/planner.h"
+#include "table/text_writer.h"
 
 namespace rowsort::cluster {
 namespace {
@@ -39,9 +39,12 @@ Coordinator::Coordinator(const Options& options, std::vector<SharedFile> files, 
   for (const SharedFile& file : files_) {
     const auto start =
         io::open_start(source_of(file), io::stated_encoding(options), kPastByteOrderMark);
-    if (file.index == 0) task_.shipped.plan.key.rules.encoding = start->encoding();
-    if (plan::has_rows(*start)) {
-      plan_from(file);
+    if (file.index == 0) task_.shipped.key.rules.encoding = start->encoding();
+    if (table::has_rows(*start)) {
+      if (format::is_misread([&] { plan_from(file); })) {
+        task_.shipped.is_retry = task_.request.hints.is_retry = true;
+        plan_from(file);
+      }
       break;
     }
   }
@@ -54,8 +57,8 @@ void Coordinator::plan_from(const SharedFile& file) {
     start_ = io::open_start(source_of(file), io::stated_encoding(task_.options), size);
     try {
       const auto whole = continued(*start_);
-      layout_ = plan::Layout::detect(start_->size() < size ? *start_ : *whole,
-                                     plan::hints_for(task_.request));
+      layout_ = table::Layout::detect(start_->size() < size ? *start_ : *whole,
+                                      table::hints_for(task_.request));
       break;
     } catch (const StartIsTooShort&) {
       continue;
@@ -66,17 +69,19 @@ void Coordinator::plan_from(const SharedFile& file) {
          layout_.first_name, layout_.format->head().format);
   }
   const std::uint64_t begin = layout_.format->head().data_begin;
-  layout_.ranges.push_back({{start_.get(), begin, begin}, begin});
+  layout_.sources.emplace_back(format::Extent{start_.get(), begin, begin}, layout_.format);
+  around_ = {layout_.format, layout_.first_name, layout_.encoding};
   task_.shipped.first_name = layout_.first_name;
-  task_.shipped.plan = plan::make_plan(task_.request, layout_);
+  task_.shipped.format = layout_.format;
+  task_.shipped.key = table::resolve_keys(task_.request, layout_);
 }
 
 void Coordinator::add(const Inspection& inspection) {
   const std::uint64_t bytes = inspection.data_end - inspection.data_begin;
-  if (bytes > 0) layout_.ranges.front().stop += bytes;  // so that it counts every input's rows
+  if (bytes > 0) layout_.sources.front().stop += bytes;  // so that it counts every input's rows
   if (inspection.own_head) task_.shipped.own_heads[inspection.index] = *inspection.own_head;
   sample_.table_bytes += bytes;
-  sample_.text.append(inspection.sample);
+  sample_text_.append(inspection.sample);
   add_outline(inspection);
   layout_.footer_rows += inspection.footer_rows;
   if (!layout_.footer_warning) layout_.footer_warning = inspection.footer_warning;
@@ -90,29 +95,33 @@ void Coordinator::add_outline(const Inspection& inspection) {
   const std::string& text = outline_texts_.emplace_back(inspection.top + inspection.footer);
   const io::Input& outline = *outlines_.emplace_back(
       io::viewed_input(printable(files_[inspection.index].name), text, layout_.encoding));
-  outline_of_[inspection.index] = &outline;
-  if (inspection.own_head)
-    layout_.own_formats[&outline] = format::open_format(*inspection.own_head);
+  const auto own = inspection.own_head ? format::open_format(*inspection.own_head) : layout_.format;
   const std::uint64_t rows = inspection.data_begin;
-  around_.ranges.push_back(
-      {{&outline, rows, rows}, rows, 0, std::min(rows, format::after_bom(outline).begin)});
+  table::TextSource source({&outline, rows, rows}, own, inspection.index * kOffsetsPerInput);
+  source.top_begin = std::min(rows, format::after_bom(outline).begin);
+  if (inspection.own_head) layout_.sources.push_back(source);  // for the report
+  around_.sources.push_back(std::move(source));
 }
 
-Tuning Coordinator::sample_tuning() const {
-  Tuning tuning = task_.tuning(sample_.text.size());
+pipeline::RowSet Coordinator::sampled_rows() const {
+  const DistributedPlan& shipped = task_.shipped;
+  pipeline::RowSet rows{{sample_.parts[0].get()}, shipped.key, task_.tuning(sample_.size())};
   // An estimate stops when its keys take about this much, and a sample in input order must not.
-  tuning.sample_bytes = UINT64_MAX / 4;
-  return tuning;
+  rows.tuning.sample_bytes = UINT64_MAX / 4;
+  return rows;
 }
 
 void Coordinator::guess_types() {
   if (!layout_.format) return;
-  around_ = {layout_.format, layout_.first_name, layout_.encoding, std::move(around_.ranges)};
-  if (auto head = layout_.format->unite(around_.margins(task_.tuning(0).row_limit))) {
-    around_.format = layout_.format = format::open_format(std::move(*head));
-    task_.shipped.plan = plan::make_plan(task_.request, layout_);
-  }
-  plan::guess_types(sample_, sample_tuning(), task_.shipped.plan);
+  around_.unite(task_.tuning(0).row_limit);
+  task_.shipped.format = layout_.sources[0].format = layout_.format = around_.format;
+  task_.shipped.key = table::resolve_keys(task_.request, layout_);
+
+  sample_.parts.push_back(
+      table::TextSource::holding(std::move(sample_text_), layout_.format, layout_.encoding));
+  pipeline::RowSet rows = sampled_rows();
+  pipeline::guess_types(sample_, rows);
+  task_.shipped.key = std::move(rows.key);
 }
 
 std::optional<std::vector<std::size_t>> Coordinator::next_scan() const {
@@ -123,19 +132,25 @@ std::optional<std::vector<std::size_t>> Coordinator::next_scan() const {
 std::size_t Coordinator::choose_routes(std::size_t partitions) {
   if (!layout_.format) return 1;
   // Under --unique and --count, ties must meet. A shuffle leaves none.
-  const plan::Selection& selection = task_.request.selection;
-  return cluster::choose_routes(sample_, partitions, !selection.unique && !selection.shuffle_seed,
-                                sample_tuning(), task_.shipped);
+  const ops::Selection& selection = task_.request.selection;
+  pipeline::RowSet rows = sampled_rows();
+  partitions =
+      cluster::choose_routes(sample_, partitions, !selection.unique && !selection.shuffle_seed,
+                             rows, task_.shipped.routes);
+  task_.shipped.keyed_bytes_per_byte = rows.keyed_bytes_per_byte;
+  return partitions;
 }
 
-void Coordinator::take(std::span<const scan::ScanStats> splits) {
-  keys::KeyPlan& plan = task_.shipped.plan.key;
-  scan::ScanStats total(plan.keys.size());
+void Coordinator::take(std::span<const pipeline::ScanStats> splits) {
+  keys::KeyPlan& plan = task_.shipped.key;
+  pipeline::ScanStats total(plan.keys.size());
   if (types_.next_scan().value().keys) remarks_.clear();
-  for (const scan::ScanStats& split : splits) {
+  for (const pipeline::ScanStats& split : splits) {
     total.add(split);
     if (split.remark_text.empty()) continue;
-    remarks_.add(*outline_of_.at(split.remarks.first_offset / kOffsetsPerInput), split.remark_text);
+    const auto after = std::ranges::upper_bound(around_.sources, split.remarks.first_offset, {},
+                                                &table::TextSource::first_offset);
+    remarks_.add(after[-1], split.remark_text);
   }
   types_.take(std::move(total), plan);
 }
@@ -147,19 +162,18 @@ Report Coordinator::report(const LineAt& line_at) const {
     return fmt::format("{}:{}", printable(files_[input].name),
                        line_at(input, offset % kOffsetsPerInput));
   };
-  return plan::diagnose(task_.request, layout_, shipped().plan.key, types_, locate);
+  return table::diagnose(task_.request, layout_, shipped().key, types_, locate);
 }
 
 std::pair<std::string, std::string> Coordinator::margins() const {
   if (!layout_.format) return {mark_, ""};
   std::string text;
   const auto output = io::open_output(Target::buffer(text), {}, 1);
-  const auto appender = plan::make_appender(task_.request.selection, around_);
-  const auto frame = ops::open_frame({task_.request, around_, shipped().plan.key, remarks_}, {},
-                                     appender.get(), *output);
+  table::TableWriter writer({task_.request, around_, shipped().key, remarks_}, *output);
+  writer.start(std::nullopt);
   output->flush();
   const std::size_t top_size = text.size();
-  frame->commit();
+  writer.finish();
   output->commit();
   return {text.substr(0, top_size), text.substr(top_size)};
 }

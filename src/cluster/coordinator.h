@@ -13,11 +13,11 @@
 
 #include "cluster/shipped.h"
 #include "cluster/task.h"
-#include "plan/layout.h"
-#include "plan/remarks.h"
-#include "plan/sample.h"
-#include "plan/type_resolver.h"
+#include "pipeline/remarks.h"
+#include "pipeline/sample.h"
+#include "pipeline/type_resolver.h"
 #include "rowsort/report.h"
+#include "table/layout.h"
 
 namespace rowsort::cluster {
 
@@ -40,7 +40,7 @@ class Coordinator {
   // Before partitioning. Aims at this many partitions, and returns how many there are.
   std::size_t choose_routes(std::size_t partitions);
   // Takes what each split of that scan showed, in order.
-  void take(std::span<const scan::ScanStats> splits);
+  void take(std::span<const pipeline::ScanStats> splits);
 
   // Its rows_written is left to the caller. Throws as the command does before it writes.
   [[nodiscard]] Report report(const LineAt& line_at) const;
@@ -50,21 +50,21 @@ class Coordinator {
  private:
   void plan_from(const SharedFile& file);
   void add_outline(const Inspection& inspection);
-  [[nodiscard]] Tuning sample_tuning() const;
+  [[nodiscard]] pipeline::RowSet sampled_rows() const;
 
   Task task_;
   std::vector<SharedFile> files_;
   std::unique_ptr<io::Input> start_;  // of the first input that has rows
-  plan::Layout layout_;               // of that start
+  table::Layout layout_;              // of that start
   // Each input that has rows, without them: its top and its footer.
   std::deque<std::string> outline_texts_;
   io::Inputs outlines_;
-  plan::Layout around_;
-  std::map<std::uint64_t, const io::Input*> outline_of_;  // by the input's index
+  table::Layout around_;
   std::string mark_;  // the byte order mark of a table with no rows
-  plan::Remarks remarks_{task_.request.budget.temp_dir};
-  plan::Sample sample_;
-  plan::TypeResolver types_;
+  pipeline::Remarks remarks_{task_.request.budget.temp_dir, {}};
+  Bytes sample_text_{0};  // until all of it is in the sample
+  pipeline::Sample sample_;
+  pipeline::TypeResolver types_;
 };
 
 }  // namespace rowsort::cluster

@@ -6,13 +6,13 @@
 
 #include "cluster/shared_input.h"
 #include "format/text/lines.h"
-#include "plan/planner.h"
-#include "plan/sample.h"
+#include "pipeline/sample.h"
+#include "table/planner.h"
 
 namespace rowsort::cluster {
 namespace {
 
-std::string take_sample(const Task& task, const plan::Layout& layout, const SharedFile& file,
+std::string take_sample(const Task& task, const table::Layout& layout, const SharedFile& file,
                         double rate) {
   constexpr double kMinRows = 16;
   constexpr double kMaxBytes = 256 * kMiB;
@@ -22,7 +22,8 @@ std::string take_sample(const Task& task, const plan::Layout& layout, const Shar
   const double turn = std::fmod((file.index - task.shipped.first_input) * std::numbers::phi, 1.0);
   if (wanted <= turn * least) return "";
 
-  Tuning tuning = task.tuning(layout.data_bytes());
+  pipeline::RowSet rows = task.rows_of(layout.sources[0]);
+  Tuning& tuning = rows.tuning;
   tuning.sample_bytes = static_cast<std::uint64_t>(std::min(std::max(wanted, least), kMaxBytes));
   // Requests must be few, and they wait side by side.
   constexpr std::uint64_t kRemoteWindowBytes = 16 * kKiB;
@@ -31,10 +32,11 @@ std::string take_sample(const Task& task, const plan::Layout& layout, const Shar
     tuning.windows_per_thread = 2;
   }
   // With buckets to spare, the size alone bounds the sample.
-  return std::string(plan::sample_rows(layout.format_of(*layout.ranges[0].data.input),
-                                       layout.ranges, UINT32_MAX, tuning,
-                                       file.remote ? kRemoteWindowBytes : plan::kMinWindowBytes)
-                         .text.view());
+  const pipeline::Sample sample =
+      sample_rows(rows, UINT32_MAX, file.remote ? kRemoteWindowBytes : pipeline::kMinWindowBytes);
+  Bytes text(0);
+  for (const auto& part : sample.parts) part->copy(part->begin, part->stop, text);
+  return std::string(text.view());
 }
 
 }  // namespace
@@ -46,18 +48,19 @@ Inspection inspect(Task& task, const SharedFile& file, double rate) {
   Inspection found;
   found.index = file.index;
   found.size = input->size();
-  if (!plan::has_rows(*input)) {
+  if (!table::has_rows(*input)) {
     // If no input has rows, the first one's byte order mark is all that there is to keep.
     if (is_first) found.top = format::read_some(*input, 0, input->size());
     return found;
   }
 
-  plan::Layout layout{shipped.plan.format, shipped.first_name, shipped.plan.key.rules.encoding};
-  layout.add(*input, is_first, plan::hints_for(task.request));
+  table::Layout layout = task.layout();
+  layout.add(*input, is_first, table::hints_for(task.request));
   layout.require_one_table();
-  if (!layout.own_formats.empty()) found.own_head = layout.format_of(*input).head();
-  found.data_begin = layout.ranges.front().data.begin;
-  found.data_end = layout.ranges.front().data.end;
+  const table::TextSource& source = layout.sources[0];
+  if (source.format != layout.format) found.own_head = source.format->head();
+  found.data_begin = source.begin;
+  found.data_end = source.end;
   found.top = format::read_some(*input, 0, found.data_begin);
   found.footer = format::read_some(*input, found.data_end, input->size());
   found.footer_rows = layout.footer_rows;

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "ops/sinks.h"
-#include "plan/added_columns.h"
+#include "table/text_writer.h"
 
 namespace rowsort::cluster {
 
@@ -35,28 +35,24 @@ std::uint64_t PartitionSorter::sort_into(io::Output& output) {
       if (done == 0) ++blob;
     }
   };
-  const plan::Selection& selection = task_.request.selection;
+  const ops::Selection& selection = task_.request.selection;
   task_.request.budget.spooled = spool_->resident_bytes();
   sorting::Sorter sorter(ops::demand_of(selection), task_.tuning(records_.bytes), task_.monitor);
   sorter.take(records_);
   spool_.reset();
-  std::uint64_t written = 0;
-  const DistributedPlan& shipped = task_.shipped;
-  const plan::Layout layout{shipped.plan.format, shipped.first_name,
-                            shipped.plan.key.rules.encoding};
-  const auto appender = plan::make_appender(selection, layout);
-  const auto sink =
-      ops::make_sink(selection, {ops::content_to_compare(task_.request, layout), appender.get()},
-                     task_.monitor, output, written);
-  sorter.drain(*sink);
-  sink->end_ties();
-  return written;
+  const table::Layout layout = task_.layout();
+  table::RowWriter writer(selection, layout, output);
+  const ops::SinkChain sinks(selection, table::content_to_compare(task_.request, layout), false,
+                             task_.monitor, writer);
+  sorter.drain(sinks.first());
+  sinks.first().end_ties();
+  return writer.rows();
 }
 
 std::uint64_t PartitionSorter::write(const std::string& path, std::string_view top,
                                      std::string_view footer) {
   const auto output = io::encode_output(io::open_output(Target::file(path), {}, 1),
-                                        task_.shipped.plan.key.rules.encoding);
+                                        task_.shipped.key.rules.encoding);
   output->write(top);
   const std::uint64_t rows = blobs_.empty() ? 0 : sort_into(*output);
   output->write(footer);

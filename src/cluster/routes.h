@@ -5,7 +5,7 @@
 #include <span>
 
 #include "cluster/shipped.h"
-#include "plan/sample.h"
+#include "pipeline/sample.h"
 
 namespace rowsort::cluster {
 
@@ -15,8 +15,8 @@ static_assert(3 * kMaxPartitions < sorting::kNoBucket);
 
 // Sets the routes for about `partitions` partitions of equal size. Returns their count. Rows that
 // tie are spread over several only if `spreads_ties`.
-std::size_t choose_routes(const plan::Sample& sample, std::size_t partitions, bool spreads_ties,
-                          const Tuning& tuning, DistributedPlan& shipped);
+std::size_t choose_routes(const pipeline::Sample& sample, std::size_t partitions, bool spreads_ties,
+                          pipeline::RowSet& rows, std::vector<Route>& routes);
 
 sorting::Splitters splitters_of(std::span<const Route> routes);
 

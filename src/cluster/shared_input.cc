@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "api/opened_table.h"
+#include "api/request.h"
 #include "base/fail.h"
 #include "base/text.h"
 #include "format/text/lines.h"
@@ -48,10 +48,9 @@ io::Inputs open_shared(const SharedFile& file, Task& task, io::Spool& spool) {
     return inputs;
   }
   const Source source = file.remote ? source_of(file) : Source::file(file.path);
-  const Tuning tuning = tune(task.request.budget);
   try {
-    return io::open_inputs({&source, 1}, io::stated_encoding(task.options), tuning.codec_threads,
-                           spool, task.monitor, api::line_limit(tuning, task.options));
+    return io::open_inputs({&source, 1}, api::decoding_for(task.options, task.request.budget),
+                           spool, task.monitor);
   } catch (const Error& error) {
     // If the system refused, the path that this machine tried is the more useful.
     const std::string path = printable(file.path);

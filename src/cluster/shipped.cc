@@ -13,16 +13,15 @@
 
 #include "base/fail.h"
 #include "format/formats.h"
+#include "pipeline/scan_stats.h"
 #include "rowsort/rowsort.h"
-#include "scan/scan_stats.h"
 
 namespace rowsort::cluster {
 
 // Structured bindings name every field, so a new one stops the build instead of being left behind.
 template <class Archive>
 void serialize(Archive& archive, DistributedPlan& shipped) {
-  auto& [is_retry, first_input, first_name, plan, routes, own_heads] = shipped;
-  auto& [format, key, keyed_bytes, local_formats] = plan;
+  auto& [is_retry, first_input, first_name, format, key, keyed_bytes, routes, own_heads] = shipped;
   auto head = format ? std::optional(format->head()) : std::nullopt;
   archive(is_retry, first_input, first_name, head, key, keyed_bytes, routes, own_heads);
   if (head && !format) format = format::open_format(std::move(*head));
@@ -53,9 +52,9 @@ Value unpack(std::string_view bytes) {
 
 template std::string pack(const DistributedPlan&);
 template std::string pack(const Inspection&);
-template std::string pack(const scan::ScanStats&);
+template std::string pack(const pipeline::ScanStats&);
 template DistributedPlan unpack(std::string_view);
 template Inspection unpack(std::string_view);
-template scan::ScanStats unpack(std::string_view);
+template pipeline::ScanStats unpack(std::string_view);
 
 }  // namespace rowsort::cluster

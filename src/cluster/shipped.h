@@ -9,7 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "scan/plan.h"
+#include "format/format.h"
+#include "pipeline/source.h"
 
 namespace rowsort::cluster {
 
@@ -60,12 +61,14 @@ struct DistributedPlan {
   bool is_retry = false;
   std::uint32_t first_input = 0;  // that has rows
   std::string first_name;
-  scan::Plan plan;                                  // with no format if no input has rows
+  std::shared_ptr<const format::Format> format;  // null if no input has rows
+  keys::KeyPlan key;
+  double keyed_bytes_per_byte = 0;
   std::vector<Route> routes;                        // for each bucket
   std::map<std::uint32_t, format::Head> own_heads;  // by the index of their input
 };
 
-// For DistributedPlan, Inspection and scan::ScanStats. Both ends must run the same release.
+// For DistributedPlan, Inspection and pipeline::ScanStats. Both ends must run the same release.
 template <class Value>
 std::string pack(const Value& value);
 template <class Value>

@@ -23,51 +23,54 @@ SplitReader::SplitReader(const Options& options, DistributedPlan plan, const Sha
   }
   DistributedPlan& shipped = task_.shipped;
   if (const auto own = shipped.own_heads.find(file.index); own != shipped.own_heads.end()) {
-    shipped.plan.format = format::open_format(own->second);
+    shipped.format = format::open_format(own->second);
   }
 }
 
 std::uint64_t SplitReader::guess_start(std::uint64_t offset) {
-  const Tuning tuning = task_.tuning(data_end_ - offset);
-  const scan::ScanMode mode;
-  scan::ChunkReader reader(task_.shipped.plan, tuning, mode);
-  reader.open_guessing({{&*input_, offset, data_end_}, data_end_});
+  const table::TextSource rest({&*input_, offset, data_end_}, task_.shipped.format);
+  const Tuning tuning = task_.tuning(rest.size());
+  const pipeline::ScanMode mode;
+  pipeline::ReaderCache cache({task_.shipped.key, tuning, mode});
+  pipeline::RowReader& reader = rest.reader(cache);
+  reader.open_guessing(offset, data_end_);
   return reader.position();
 }
 
 std::vector<std::uint64_t> SplitReader::possible_starts(std::uint64_t offset) {
-  return task_.shipped.plan.format->possible_row_starts({&*input_, offset - 1, data_end_},
-                                                        task_.tuning(0).row_limit);
+  return task_.shipped.format->possible_row_starts({&*input_, offset - 1, data_end_},
+                                                   task_.tuning(0).row_limit);
 }
 
-scan::ScanResult SplitReader::read(const Split& split, const scan::ScanMode& mode,
-                                   const sorting::Consumers& consumers) {
+pipeline::ScanResult SplitReader::read(const Split& split, const pipeline::Scan& scan) {
   const std::uint64_t skipped = split.is_guess ? split.begin : 0;
   const auto input = tail_of(*input_, skipped);
-  const scan::InputRange range{{input.get(), split.begin - skipped, data_end_ - skipped},
-                               std::max(split.stop, split.begin) - skipped,
-                               first_offset_ + skipped};
-  scan::ScanResult result = scan_rows(task_.shipped.plan, {&range, 1}, mode,
-                                      task_.tuning(range.size()), task_.monitor, consumers);
+  table::TextSource source({input.get(), split.begin - skipped, data_end_ - skipped},
+                           task_.shipped.format, first_offset_ + skipped);
+  source.stop = std::max(split.stop, split.begin) - skipped;
+  pipeline::ScanResult result = scan_rows(task_.rows_of(source), scan, task_.monitor);
   result.end += skipped;
   return result;
 }
 
-scan::ScanResult SplitReader::profile(const Split& split, std::vector<std::size_t> keys) {
-  return read(split, {.profiled = std::move(keys)}, nullptr);
+pipeline::ScanResult SplitReader::profile(const Split& split, std::vector<std::size_t> keys) {
+  return read(split, {.mode = {.profiled = std::move(keys)}});
 }
 
-scan::ScanResult SplitReader::partition(const Split& split, double position,
-                                        std::uint64_t rows_before) {
+pipeline::ScanResult SplitReader::partition(const Split& split, double position,
+                                            std::uint64_t rows_before) {
   const std::uint64_t bytes = left_after(split.stop, split.begin);
   position_ = position;
   sorter_.emplace(ops::demand_of(task_.request.selection), task_.tuning(bytes), task_.monitor);
   sorter_->start(splitters_of(task_.shipped.routes), bytes + bytes / 3);
   std::string remarks;
-  const auto take_remarks = [&](const io::Input&, std::string_view text) { remarks += text; };
-  scan::ScanResult result =
-      read(split, {.keys = true, .rows_before = rows_before, .take_remarks = take_remarks},
-           sorter_->add());
+  const auto take_remarks = [&](const pipeline::RowSource&, std::string_view text) {
+    remarks += text;
+  };
+  pipeline::ScanResult result = read(split, {.mode = {.keys = true},
+                                             .consumers = sorter_->add(),
+                                             .take_remarks = take_remarks,
+                                             .rows_before = rows_before});
   result.stats.remark_text = std::move(remarks);
   sorter_->finish();
   return result;

@@ -8,7 +8,7 @@
 
 #include "cluster/shared_input.h"
 #include "cluster/task.h"
-#include "scan/scan.h"
+#include "pipeline/scan.h"
 
 namespace rowsort::cluster {
 
@@ -39,17 +39,16 @@ class SplitReader {
   std::vector<std::uint64_t> possible_starts(std::uint64_t offset);
 
   // Profiles those keys. With none, it only counts the rows and finds where they end.
-  scan::ScanResult profile(const Split& split, std::vector<std::size_t> keys);
+  pipeline::ScanResult profile(const Split& split, std::vector<std::size_t> keys);
 
   // Call it once, then next_blob(). `position` is the fraction of the table before the split,
   // and `rows_before` the count of its rows, which only a shuffle and row() need.
-  scan::ScanResult partition(const Split& split, double position, std::uint64_t rows_before);
+  pipeline::ScanResult partition(const Split& split, double position, std::uint64_t rows_before);
   // The bytes last until the next call. They pass `size` only if they are one record.
   std::optional<Blob> next_blob(std::uint64_t size);
 
  private:
-  scan::ScanResult read(const Split& split, const scan::ScanMode& mode,
-                        const sorting::Consumers& consumers);
+  pipeline::ScanResult read(const Split& split, const pipeline::Scan& scan);
 
   Task task_;
   SharedInput input_;

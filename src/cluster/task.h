@@ -5,8 +5,9 @@
 
 #include "base/monitor.h"
 #include "cluster/shipped.h"
-#include "plan/request.h"
+#include "pipeline/request.h"
 #include "rowsort/options.h"
+#include "table/planner.h"
 
 namespace rowsort::cluster {
 
@@ -19,11 +20,19 @@ struct Task {
 
   // For work on this many bytes of rows.
   [[nodiscard]] Tuning tuning(std::uint64_t bytes) const {
-    return shipped.plan.tune(request.budget, bytes);
+    return table::tuning_for(request.budget, shipped.format->head(), shipped.key, bytes);
+  }
+  // It points to `source`.
+  [[nodiscard]] pipeline::RowSet rows_of(const table::TextSource& source) const {
+    return {{&source}, shipped.key, tuning(source.size()), shipped.keyed_bytes_per_byte};
+  }
+  // With no source.
+  [[nodiscard]] table::Layout layout() const {
+    return {shipped.format, shipped.first_name, shipped.key.rules.encoding};
   }
 
   Options options;
-  plan::Request request;
+  pipeline::Request request;
   Monitor monitor;
   DistributedPlan shipped;
 };

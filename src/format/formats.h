@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "format/format.h"
+#include "io/input/loader.h"
 
 namespace rowsort::format {
 

@@ -80,34 +80,4 @@ io::Inputs open_ranges(std::span<const std::string> names, char terminator, Reso
   return inputs;
 }
 
-std::string_view read_chunk(const Chunk& chunk, char terminator, std::uint64_t overhang,
-                            Bytes& text, std::uint64_t most) {
-  // The byte before tells whether a line starts the chunk.
-  const std::uint64_t origin = left_after(chunk.begin, 1);
-  const std::uint64_t available = chunk.input->size() - origin;
-  const auto read_more = [&](std::uint64_t bytes) {
-    const std::size_t size = text.size();
-    text.resize(std::min(size + bytes, available));
-    chunk.input->read_at(origin + size, {text.data() + size, text.end()});
-    if (text.size() == available && text.back() != terminator) text.push_back(terminator);
-  };
-  const std::size_t owned = chunk.end - origin;
-  text.clear();
-  read_more(owned + overhang);
-  std::size_t begin = 0;
-  if (chunk.begin > 0) {
-    begin = text.view().substr(0, owned - 1).find(terminator) + 1;
-    if (begin == 0) return text.view().substr(0, 0);
-  }
-  std::size_t last = text.view().find(terminator, owned - 1);
-  while (last == std::string_view::npos && text.size() < most) {
-    const std::size_t searched = text.size();
-    if (searched - owned > kMaxLineBytes) refuse_long_line();
-    read_more(searched / 4 + 1);
-    last = text.view().find(terminator, searched);
-  }
-  if (last == std::string_view::npos) last = text.view().rfind(terminator);
-  return text.view().substr(begin, last + 1 - begin);
-}
-
 }  // namespace rowsort::gnu

@@ -69,10 +69,15 @@ std::unique_ptr<io::Output> open_replacement(const std::string& path,
   }
 }
 
+ops::Writer::Encode decoder_of(std::optional<ByteOrder> code) {
+  if (!code) return nullptr;
+  return [code](Bytes& lines) { code->decode(lines.view(), lines.data()); };
+}
+
 }  // namespace
 
-LineSink::LineSink(const Settings& settings, std::optional<ByteOrder> code)
-    : is_unique_(settings.unique), code_(code) {
+LineWriter::LineWriter(const Settings& settings, std::optional<ByteOrder> code)
+    : Writer(decoder_of(code)) {
   if (settings.output) output_ = open_replacement(*settings.output, settings.files);
   if (output_) return;
   auto in_place = std::make_unique<InPlaceOutput>(settings.output);
@@ -80,56 +85,28 @@ LineSink::LineSink(const Settings& settings, std::optional<ByteOrder> code)
   output_ = std::move(in_place);
 }
 
-sorting::Demand LineSink::demand() const {
-  return {.boundaries = is_unique_,
-          .rows_per_key = is_unique_ ? 1 : UINT64_MAX,
-          .key_tails = code_.has_value()};
-}
-
-bool LineSink::overwrites(const struct stat& file) const {
+bool LineWriter::overwrites(const struct stat& file) const {
   return S_ISREG(overwritten_.st_mode) && file.st_dev == overwritten_.st_dev &&
          file.st_ino == overwritten_.st_ino;
 }
 
-void LineSink::expect(std::uint64_t bytes) {
-  if (!is_unique_) output_->expect(bytes);
+void LineWriter::start(std::optional<std::uint64_t> bytes) {
+  if (bytes) output_->expect(*bytes);
 }
 
-void LineSink::write(const sorting::SortedRows& rows) {
-  if (!is_unique_) return add(rows.bytes);
-  std::size_t begin = 0;  // of the rows that are kept and not yet added
-  for (std::size_t i = 0; i < rows.size; ++i) {
-    if (rows.boundaries[i] != sorting::Boundary::kTie) continue;
-    if (begin < i) add(rows.slice(begin, i).bytes);
-    begin = i + 1;
-  }
-  if (begin < rows.size) add(rows.slice(begin, rows.size).bytes);
-}
-
-void LineSink::add(std::string_view lines) {
+void LineWriter::commit(const sorting::SortedRows& rows) {
   constexpr std::size_t kPendingBytes = 256 * kKiB;
-  if (!code_ && lines.size() >= kPendingBytes / 8) {
-    flush();
-    return output_->write(lines);
-  }
-  while (!lines.empty()) {
-    const std::string_view part = lines.substr(0, kPendingBytes - pending_.size());
-    lines.remove_prefix(part.size());
-    if (code_) {
-      pending_.end_at(code_->decode(part, pending_.room(part.size())));
-    } else {
-      pending_.append(part);
-    }
-    if (pending_.size() == kPendingBytes) flush();
-  }
+  const bool is_large = rows.bytes.size() >= kPendingBytes / 8;
+  if (is_large || pending_.size() + rows.bytes.size() > kPendingBytes) flush();
+  is_large ? output_->write(rows.bytes) : pending_.append(rows.bytes);
 }
 
-void LineSink::flush() {
+void LineWriter::flush() {
   if (!pending_.empty()) output_->write(pending_.view());
   pending_.clear();
 }
 
-void LineSink::commit() {
+void LineWriter::finish() {
   flush();
   output_->commit();
 }

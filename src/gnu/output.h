@@ -1,4 +1,4 @@
-// Where sorted lines go: standard output or the file of -o, through a sink that serves -u.
+// Where sorted lines go: standard output or the file of -o.
 #pragma once
 
 #include <sys/stat.h>
@@ -10,29 +10,25 @@
 #include "gnu/orderings/byte_order.h"
 #include "gnu/settings.h"
 #include "io/output/output.h"
-#include "sort/sorter.h"
+#include "ops/writer.h"
 
 namespace rowsort::gnu {
 
-class LineSink : public sorting::Sink {
+class LineWriter : public ops::Writer {
  public:
   // Opens the output, but changes no file yet. Payloads are lines, in `code` if there is one.
-  LineSink(const Settings& settings, std::optional<ByteOrder> code);
+  LineWriter(const Settings& settings, std::optional<ByteOrder> code);
 
-  [[nodiscard]] sorting::Demand demand() const;
   // Whether the first write will change this file.
   [[nodiscard]] bool overwrites(const struct stat& file) const;
-  void expect(std::uint64_t bytes);
 
-  void write(const sorting::SortedRows& rows) override;
+  void start(std::optional<std::uint64_t> bytes) override;
   void flush();
-  void commit();
+  void finish() override;
 
  private:
-  void add(std::string_view lines);
+  void commit(const sorting::SortedRows& rows) override;
 
-  bool is_unique_;
-  std::optional<ByteOrder> code_;
   std::unique_ptr<io::Output> output_;
   struct stat overwritten_{};
   Bytes pending_;

@@ -2,36 +2,120 @@
 
 #include <algorithm>
 #include <memory>
-#include <random>
 #include <utility>
+#include <vector>
 
-#include "base/worker_group.h"
 #include "gnu/line_encoder.h"
 #include "gnu/line_ranges.h"
 #include "gnu/output.h"
-#include "sort/sorter.h"
+#include "pipeline/driver.h"
 
 namespace rowsort::gnu {
 namespace {
 
-// Lines as the Sorter takes them. If a key ends with its line, that is not stored again.
-class LineBatcher {
+// The lines of an input that start in a range, in memory.
+class LineWindow {
  public:
-  explicit LineBatcher(const Order& order)
-      : encoder_(order), has_tails_(line_code(order).has_value()) {}
+  explicit LineWindow(char terminator) : terminator_(terminator) {}
 
-  void open(std::string_view lines) { encoder_.open(lines_ = lines); }
-  [[nodiscard]] bool done() const { return encoder_.done(); }
-  [[nodiscard]] std::uint32_t line_size(std::size_t i) const {
-    return encoder_.line_bounds()[i + 1] - encoder_.line_bounds()[i];
+  // It reads `overhang` more at once, and then goes on for the last line; but that is left out if
+  // it would take more than `most` bytes in all.
+  void load(const io::Input& input, std::uint64_t begin, std::uint64_t stop, std::uint64_t overhang,
+            std::uint64_t most) {
+    origin_ = left_after(begin, 1);  // the byte before tells whether a line starts there
+    const std::uint64_t available = input.size() - origin_;
+    const auto read_more = [&](std::uint64_t bytes) {
+      const std::size_t size = text_.size();
+      text_.resize(std::min(size + bytes, available));
+      input.read_at(origin_ + size, {text_.data() + size, text_.end()});
+      if (text_.size() == available && text_.back() != terminator_) text_.push_back(terminator_);
+    };
+    const std::size_t owned = stop - origin_;
+    text_.clear();
+    read_more(owned + overhang);
+
+    const std::size_t first =
+        begin == 0 ? 0 : text_.view().substr(0, owned - 1).find(terminator_) + 1;
+    if (begin > 0 && first == 0) {
+      lines_ = text_.view().substr(owned, 0);
+      return;
+    }
+    std::size_t last = text_.view().find(terminator_, owned - 1);
+    while (last == std::string_view::npos && text_.size() < most) {
+      const std::size_t searched = text_.size();
+      if (searched - owned > kMaxLineBytes) refuse_long_line();
+      read_more(searched / 4 + 1);
+      last = text_.view().find(terminator_, searched);
+    }
+    if (last == std::string_view::npos) last = text_.view().rfind(terminator_);
+    lines_ = text_.view().substr(first, last + 1 - first);
   }
-  [[nodiscard]] std::uint64_t key_bytes() const { return keys_.size(); }
 
-  sorting::KeyedBatch next(std::uint64_t limit) {
-    const std::size_t size = encoder_.encode(keys_, limit);
+  [[nodiscard]] std::string_view lines() const { return lines_; }
+  // Of the first line; or if none starts in the range, its stop.
+  [[nodiscard]] std::uint64_t position() const { return origin_ + (lines_.data() - text_.data()); }
+
+ private:
+  char terminator_;
+  std::uint64_t origin_ = 0;
+  Bytes text_;
+  std::string_view lines_;
+};
+
+// If a key ends with its line, the payload is only the size of that.
+class LineReader final : public pipeline::RowReader {
+ public:
+  LineReader(const pipeline::ReadPlan& plan, const Order& order)
+      : RowReader(plan),
+        window_(order.terminator),
+        encoder_(order),
+        has_tails_(line_code(order).has_value()) {}
+
+  void turn_to(const io::Input& input) { input_ = &input; }
+
+  void open(std::uint64_t begin, std::uint64_t stop) override {
+    position_ = begin;
+    stop_ = stop;
+    has_lines_ = false;
+  }
+
+  void open_guessing(std::uint64_t begin, std::uint64_t stop) override {
+    open(begin, stop);
+    load(usual_bytes());
+  }
+
+  void read(const MakeRoom& make_room) override {
+    rows_ = {};
+    stats_.rows = 0;
+    if (done()) return;
+    if (!has_lines_) load(make_room ? UINT64_MAX : usual_bytes());
+    if (!has_lines_) return;
+    encode();
+    if (const std::uint64_t bytes = window_.lines().size(); make_room && bytes > usual_bytes()) {
+      make_room(2 * (bytes + keys_.size()));
+    }
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t usual_bytes() const { return 2 * plan_.tuning.keyed_bytes; }
+
+  void load(std::uint64_t most) {
+    const std::uint64_t stop = std::min(stop_, position_ + plan_.tuning.chunk_bytes);
+    window_.load(*input_, position_, stop, plan_.tuning.overhang_bytes, most);
+    position_ = window_.position();
+    encoder_.open(window_.lines());
+    has_lines_ = !encoder_.done();
+  }
+
+  void encode() {
+    const std::size_t size = stats_.rows = encoder_.encode(keys_, plan_.tuning.keyed_bytes);
     const std::uint32_t* const keys = encoder_.key_bounds();
-    const std::uint32_t* lines = encoder_.line_bounds();
-    if (!has_tails_) return {size, keys_.data(), keys, keys + 1, lines_.data(), lines, lines + 1};
+    const std::uint32_t* const lines = encoder_.line_bounds();
+    position_ = window_.position() + lines[size];
+    has_lines_ = !encoder_.done();
+    rows_ = {size, keys_.data(), keys, keys + 1, window_.lines().data(), lines, lines + 1};
+    if (!has_tails_) return;
+
     tails_.resize(size * sizeof(std::uint32_t));
     tail_bounds_.resize(size + 1);
     char* const tails = tails_.data();
@@ -40,138 +124,66 @@ class LineBatcher {
     for (std::size_t i = 0; i < size; ++i) {
       bounds[i + 1] = end += sorting::write_tail_size(lines[i + 1] - lines[i], tails + end);
     }
-    return {size, keys_.data(), keys, keys + 1, tails, bounds, bounds + 1};
+    rows_ = {size, keys_.data(), keys, keys + 1, tails, bounds, bounds + 1};
   }
 
- private:
+  const io::Input* input_ = nullptr;
+  LineWindow window_;
   LineEncoder encoder_;
   bool has_tails_;
-  std::string_view lines_;
+  bool has_lines_ = false;  // in the window, that are not yet encoded
   Bytes keys_;
   Bytes tails_;
   Buffer<std::uint32_t> tail_bounds_;
 };
 
-// What the threads that read share.
-struct LineScan {
-  const Order& order;
-  const Tuning& tuning;
-  std::span<const std::unique_ptr<io::Input>> unclaimed;
-  std::uint64_t claimed_bytes = 0;  // of the first of those
-  WorkerGroup workers{};
-  Sequencer turns{workers};
-};
-
-class LineReader : public Worker {
+class LineSource final : public pipeline::RowSource {
  public:
-  LineReader(LineScan& scan, std::unique_ptr<sorting::BatchConsumer> consumer)
-      : scan_(scan), consumer_(std::move(consumer)), batcher_(scan.order) {}
-
-  bool claim(std::uint64_t /*ticket*/) override {
-    if (scan_.unclaimed.empty()) return false;
-    const io::Input& input = *scan_.unclaimed.front();
-    const std::uint64_t begin = scan_.claimed_bytes;
-    chunk_ = {&input, begin, std::min(begin + scan_.tuning.chunk_bytes, input.size())};
-    scan_.claimed_bytes = chunk_.end % input.size();
-    if (scan_.claimed_bytes == 0) scan_.unclaimed = scan_.unclaimed.subspan(1);
-    return true;
+  LineSource(std::unique_ptr<io::Input> input, const Order& order, std::uint64_t mean_bytes)
+      : input_(std::move(input)), order_(order), mean_bytes_(mean_bytes) {
+    stop = input_->size();
   }
 
-  void work(std::uint64_t ticket) override {
-    const Tuning& tuning = scan_.tuning;
-    batcher_.open(read_chunk(chunk_, scan_.order.terminator, tuning.overhang_bytes, text_));
-    if (batcher_.done()) {
-      scan_.turns.await(ticket);
-      return scan_.turns.pass();
+  [[nodiscard]] pipeline::RowTraits traits() const override {
+    return {.mean_bytes = mean_bytes_, .key_tails = line_code(order_).has_value()};
+  }
+
+  pipeline::RowReader& reader(pipeline::ReaderCache& cache) const override {
+    auto& reader = cache.get<LineReader>(order_);
+    reader.turn_to(*input_);
+    return reader;
+  }
+
+  [[nodiscard]] std::unique_ptr<RowSource> sample(std::span<const std::uint64_t> starts,
+                                                  std::uint64_t length) const override {
+    LineWindow window(order_.terminator);
+    Bytes lines(0);
+    for (const std::uint64_t start : starts) {
+      window.load(*input_, start, std::min(start + length, stop), 2 * mean_bytes_, 2 * length);
+      lines.append(window.lines());
     }
-    // Usually one batch holds the chunk, and only accept() takes a turn.
-    do {
-      const sorting::KeyedBatch rows = batcher_.next(tuning.keyed_bytes);
-      consumer_->prepare(rows);
-      scan_.turns.await(ticket);
-      if (has_long_line()) consumer_->make_room(2 * (text_.size() + batcher_.key_bytes()));
-      consumer_->accept(rows);
-      if (batcher_.done()) scan_.turns.pass();
-      consumer_->finish(rows);
-    } while (!batcher_.done());
+    auto sample =
+        std::make_unique<LineSource>(io::viewed_input({}, lines.view(), {}), order_, mean_bytes_);
+    sample->held_ = std::move(lines);
+    return sample;
   }
 
  private:
-  [[nodiscard]] bool has_long_line() const { return text_.size() > 2 * scan_.tuning.keyed_bytes; }
-
-  LineScan& scan_;
-  std::unique_ptr<sorting::BatchConsumer> consumer_;
-  LineBatcher batcher_;
-  Chunk chunk_;
-  Bytes text_;
+  Bytes held_;  // the lines of a sample
+  std::unique_ptr<io::Input> input_;
+  const Order& order_;
+  std::uint64_t mean_bytes_;
 };
 
 std::uint64_t mean_line_bytes(const io::Input& input, char terminator) {
-  Bytes head(std::min(input.size(), 16 * kKiB));
-  input.read_at(0, head);
-  return head.size() / (std::ranges::count(head, terminator) + 1) + 1;
-}
-
-// The lines that start in short windows all over the inputs.
-Bytes sample_lines(const io::Inputs& inputs, char terminator, const Workload& workload,
-                   const Tuning& tuning) {
-  constexpr std::uint64_t kLinesPerWindow = 4;
-  constexpr std::uint64_t kWindowsPerBucket = 3;
-  const std::uint64_t line = workload.mean_row_bytes;
-  const std::uint64_t cost = workload.bytes / line * sorting::sorting_cost(line / 4, line);
-  const std::uint64_t buckets = std::clamp<std::uint64_t>(
-      cost / tuning.bucket_bytes, 8, std::max<std::size_t>(tuning.max_buckets, 8));
-  const std::uint64_t window = kLinesPerWindow * line;
-  const std::uint64_t windows =
-      std::min(kWindowsPerBucket * buckets, tuning.sample_bytes / window + 1);
-  const std::uint64_t step = std::max(workload.bytes / windows, 2 * window);
-
-  std::minstd_rand jitter;  // so as not to fall in step with the lines
-  Bytes lines(0);
-  std::uint64_t at = 0;
-  Bytes text;
-  for (const auto& input : inputs) {
-    for (; at < input->size(); at += step - step / 8 + jitter() % (step / 4 + 1)) {
-      if (lines.size() > 2 * tuning.sample_bytes) break;
-      const Chunk chunk{input.get(), at, std::min(at + window, input->size())};
-      lines.append(read_chunk(chunk, terminator, 2 * line, text, tuning.sample_bytes));
-    }
-    at = left_after(at, input->size());
+  Bytes head;
+  std::uint64_t lines = 0;
+  for (std::uint64_t size = 16 * kKiB; lines == 0 && size <= 4 * kMiB; size *= 4) {
+    head.resize(std::min(input.size(), size));
+    input.read_at(0, head);
+    lines = std::ranges::count(head, terminator);
   }
-  return lines;
-}
-
-// It also makes chunks small enough that their keys fit a thread's buffers.
-sorting::Estimate estimate_lines(const io::Inputs& inputs, const Order& order,
-                                 const Workload& workload, Tuning& tuning) {
-  constexpr std::uint64_t kBoundsBytes = 24;  // for each line of a batch
-  sorting::Estimate estimate{.keys = {}, .stored_bytes = 2 * workload.bytes};
-  if (tuning.threads == 1 && workload.bytes < tuning.bucket_bytes / 4) return estimate;
-
-  const Bytes lines = sample_lines(inputs, order.terminator, workload, tuning);
-  LineBatcher batcher(order);
-  batcher.open(lines.view());
-  const sorting::KeyedBatch rows = batcher.next(2 * tuning.sample_bytes);
-  std::uint64_t text = 0;
-  std::uint64_t stored = 0;
-  for (std::size_t i = 0; i < rows.size; ++i) {
-    const auto key = static_cast<std::uint32_t>(rows.key(i).size());
-    const std::uint32_t record = sorting::stored::size(key, rows.payload_size(i));
-    estimate.keys.add(rows.key(i), sorting::sorting_cost(record, 0) + batcher.line_size(i));
-    text += batcher.line_size(i);
-    stored += record;
-  }
-  if (text == 0) return estimate;
-  const auto per_byte = [&](std::uint64_t bytes) {
-    return static_cast<double>(bytes) / static_cast<double>(text);
-  };
-  estimate.scale = per_byte(workload.bytes);
-  estimate.stored_bytes = static_cast<std::uint64_t>(estimate.scale * static_cast<double>(stored));
-  const double keyed = 1.125 * per_byte(batcher.key_bytes() + kBoundsBytes * rows.size);
-  tuning.chunk_bytes =
-      std::min(tuning.chunk_bytes,
-               1 + static_cast<std::uint64_t>(static_cast<double>(tuning.keyed_bytes) / keyed));
-  return estimate;
+  return head.size() / (lines + 1) + 1;
 }
 
 }  // namespace
@@ -179,29 +191,30 @@ sorting::Estimate estimate_lines(const io::Inputs& inputs, const Order& order,
 void sort_lines(const Settings& settings, const AdjustTuning& adjust) {
   const Order& order = settings.order;
   check_readable(settings.files);
-  LineSink sink(settings, line_code(order));
+  LineWriter writer(settings, line_code(order));
   Resources resources(settings, adjust);
-  const io::Inputs inputs = open_ranges(settings.files, order.terminator, resources);
-  if (inputs.empty()) return sink.commit();
+  io::Inputs inputs = open_ranges(settings.files, order.terminator, resources);
+  if (inputs.empty()) return writer.finish();
 
   Workload workload{.mean_row_bytes = mean_line_bytes(*inputs.front(), order.terminator)};
-  for (const auto& input : inputs) workload.bytes += input->size();
+  std::vector<std::unique_ptr<LineSource>> sources;
+  pipeline::RowSet rows;
+  for (auto& input : inputs) {
+    sources.push_back(
+        std::make_unique<LineSource>(std::move(input), order, workload.mean_row_bytes));
+    sources.back()->first_offset = workload.bytes;
+    workload.bytes += sources.back()->size();
+    rows.sources.push_back(sources.back().get());
+  }
   Budget budget = resources.budget();
   budget.spooled = resources.spool().resident_bytes();
-  Tuning tuning = tune(budget, workload);
+  rows.tuning = tune(budget, workload);
+
   const Options no_callbacks;
   Monitor monitor(no_callbacks);
-  sorting::Sorter sorter(sink.demand(), tuning, monitor);
-  sorter.start(estimate_lines(inputs, order, workload, tuning));
-
-  LineScan scan{order, tuning, inputs};
-  const sorting::Consumers consumers = sorter.add();
-  scan.workers.run(tuning.threads,
-                   [&] { return std::make_unique<LineReader>(scan, consumers(scan.workers)); });
-  sorter.finish();
-  sink.expect(workload.bytes);
-  sorter.drain(sink);
-  sink.commit();
+  pipeline::Driver driver(std::move(rows), {.unique = settings.unique}, monitor);
+  driver.sort();  // lines have no format to contradict
+  driver.write(writer);
 }
 
 }  // namespace rowsort::gnu

@@ -12,6 +12,7 @@
 #include "gnu/line_ranges.h"
 #include "gnu/output.h"
 #include "ops/merger.h"
+#include "ops/sinks.h"
 
 namespace rowsort::gnu {
 namespace {
@@ -36,10 +37,10 @@ io::Reader::Fill read_copy(InputFile file, char terminator, Resources& resources
   };
 }
 
-class LineSource : public ops::MergeSource {
+class MergedFile : public ops::MergeSource {
  public:
   // There is an encoder for each thread.
-  LineSource(LineStream lines, bool is_pipe, std::span<LineEncoder> encoders)
+  MergedFile(LineStream lines, bool is_pipe, std::span<LineEncoder> encoders)
       : lines_(std::move(lines)), is_pipe_(is_pipe), encoders_(encoders) {}
 
   void read(ops::KeyedBlock& block, std::size_t bytes, unsigned thread) override {
@@ -68,7 +69,7 @@ void merge_lines(const Settings& settings, const AdjustTuning& adjust) {
   constexpr std::uint64_t kMaxMemory = 32 * kMiB;
   const char terminator = settings.order.terminator;
   check_readable(settings.files);
-  LineSink sink(settings, std::nullopt);
+  LineWriter writer(settings, std::nullopt);
   Resources resources(settings, adjust);
   resources.widen();
   const Budget& budget = resources.budget();
@@ -89,17 +90,21 @@ void merge_lines(const Settings& settings, const AdjustTuning& adjust) {
     InputFile file(name);
     file.rest();
     const bool is_pipe = !S_ISREG(file.status().st_mode);
-    const bool is_output = sink.overwrites(file.status());
+    const bool is_output = writer.overwrites(file.status());
     io::Reader::Fill fill =
         is_output ? read_copy(std::move(file), terminator, resources) : read_file(std::move(file));
     sources.push_back(
-        std::make_unique<LineSource>(LineStream(std::move(fill), terminator), is_pipe, encoders));
+        std::make_unique<MergedFile>(LineStream(std::move(fill), terminator), is_pipe, encoders));
   }
+  const ops::Selection selection{.unique = settings.unique};
+  const Options no_callbacks;
+  Monitor monitor(no_callbacks);
+  const ops::SinkChain sinks(selection, nullptr, false, monitor, writer);
   ops::merge(sources,
-             {sink.demand(), std::min(tune(budget).memory / 2, kMaxMemory), threads,
-              [&] { sink.flush(); }},
-             sink);
-  sink.commit();
+             {demand_of(selection), std::min(tune(budget).memory / 2, kMaxMemory), threads,
+              [&] { writer.flush(); }},
+             sinks.first());
+  writer.finish();
 }
 
 std::optional<Disorder> check_lines(const Settings& settings) {

@@ -312,7 +312,8 @@ bool starts_as_job(const io::Input& input) {
 bool is_job_name(std::string_view name) { return name == "auto" || find_job(name) != kJobs.end(); }
 
 std::unique_ptr<io::Input> translate(std::string_view name, const io::Input& input,
-                                     io::Spool& spool, Monitor& monitor, plan::Request& request) {
+                                     io::Spool& spool, Monitor& monitor,
+                                     pipeline::Request& request) {
   monitor.begin("checking", input.size());
   const std::uint64_t begin = spool.size();
   JobText text(input, tune(request.budget).row_limit, spool, monitor);
@@ -337,7 +338,7 @@ std::unique_ptr<io::Input> translate(std::string_view name, const io::Input& inp
 }
 
 std::unique_ptr<io::Input> translate_if_job(const io::Input& input, io::Spool& spool,
-                                            Monitor& monitor, plan::Request& request) {
+                                            Monitor& monitor, pipeline::Request& request) {
   if (!starts_as_job(input)) return nullptr;
   try {
     return translate("auto", input, spool, monitor, request);

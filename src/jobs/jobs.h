@@ -8,7 +8,7 @@
 #include "base/monitor.h"
 #include "io/input/input.h"
 #include "io/input/spool.h"
-#include "plan/request.h"
+#include "pipeline/request.h"
 
 namespace rowsort::jobs {
 
@@ -17,10 +17,11 @@ bool is_job_name(std::string_view name);
 
 // Returns the plain table, which lies in `spool`, and sets the request's keys and dialect.
 std::unique_ptr<io::Input> translate(std::string_view name, const io::Input& input,
-                                     io::Spool& spool, Monitor& monitor, plan::Request& request);
+                                     io::Spool& spool, Monitor& monitor,
+                                     pipeline::Request& request);
 
 // As translate(), but null, with the request as it was, unless the input is a job in every line.
 std::unique_ptr<io::Input> translate_if_job(const io::Input& input, io::Spool& spool,
-                                            Monitor& monitor, plan::Request& request);
+                                            Monitor& monitor, pipeline::Request& request);
 
 }  // namespace rowsort::jobs

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "io/input/spool.h"
-#include "keys/unicode.h"
 #include "sort/sorter.h"
 
 namespace rowsort::ops {
@@ -120,7 +119,7 @@ class DistinctRows::Overflow {
 };
 
 // A buffer that grows holds its old bytes beside the new.
-DistinctRows::DistinctRows(format::RowContent content, Budget budget, Monitor& monitor)
+DistinctRows::DistinctRows(RowContent content, Budget budget, Monitor& monitor)
     : content_(std::move(content)),
       budget_(std::move(budget)),
       monitor_(monitor),
@@ -196,16 +195,6 @@ void DistinctRows::end_tie(const Use& use) {
   entries_.release();
   slots_.release();
   std::exchange(overflow_, nullptr)->give(use);
-}
-
-format::RowContent content_to_compare(const plan::Request& request, const plan::Layout& layout) {
-  if (!request.selection.compares_rows) return nullptr;
-  if (!request.rules.ignore_case) return layout.format->content();
-  return [content = layout.format->content(), decoder = io::CellDecoder(layout.encoding),
-          folded = std::string()](std::string_view row) mutable -> std::string_view {
-    keys::fold_case(decoder.decode(content(row)), folded);
-    return folded;
-  };
 }
 
 }  // namespace rowsort::ops

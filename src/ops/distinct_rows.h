@@ -11,11 +11,12 @@
 #include "base/buffer.h"
 #include "base/monitor.h"
 #include "base/tuning.h"
-#include "format/format.h"
-#include "plan/layout.h"
-#include "plan/request.h"
 
 namespace rowsort::ops {
+
+// Gives the bytes that two whole, padded payloads share if their rows are the same throughout. They
+// last until the next call.
+using RowContent = std::function<std::string_view(std::string_view row)>;
 
 // Takes the rows of one tie after another. Those that do not fit its memory are sorted on disk.
 class DistinctRows {
@@ -30,7 +31,7 @@ class DistinctRows {
   using Use = std::function<void(std::string_view row, const Tally& tally)>;
 
   // With no `content`, all the rows of a tie are the same.
-  DistinctRows(format::RowContent content, Budget budget, Monitor& monitor);
+  DistinctRows(RowContent content, Budget budget, Monitor& monitor);
   ~DistinctRows();
 
   // `row` is padded, and places ascend.
@@ -54,7 +55,7 @@ class DistinctRows {
   void index_entries();
   bool have_one_content(std::string_view a, std::string_view b);
 
-  format::RowContent content_;
+  RowContent content_;
   Budget budget_;
   Monitor& monitor_;
   std::uint64_t room_;
@@ -68,8 +69,5 @@ class DistinctRows {
   std::string scratch_;
   std::unique_ptr<Overflow> overflow_;
 };
-
-// What tells apart the rows of a tie under --unique and --count. Null if the user gave keys.
-format::RowContent content_to_compare(const plan::Request& request, const plan::Layout& layout);
 
 }  // namespace rowsort::ops

@@ -1,10 +1,9 @@
 #include "ops/sinks.h"
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
-
-#include "ops/numbering.h"
-#include "scan/shuffler.h"
+#include <utility>
 
 namespace rowsort::ops {
 namespace {
@@ -13,41 +12,72 @@ using sorting::Boundary;
 using sorting::Sink;
 using sorting::SortedRows;
 
-class WriteSink : public Sink {
+// Takes the counts of rows off the ends of subtrees.
+class SubtreeSink : public Sink {
  public:
-  WriteSink(io::Output& output, std::uint64_t& written) : output_(output), written_(written) {}
-
-  void write(const SortedRows& rows) override {
-    output_.write(rows.bytes);
-    written_ += rows.size;
-  }
-
- protected:
-  io::Output& output_;
-  std::uint64_t& written_;
-};
-
-class SubtreeSink : public WriteSink {
- public:
-  using WriteSink::WriteSink;
+  explicit SubtreeSink(Sink& next) : next_(next) {}
 
   void write(const SortedRows& rows) override {
     for (std::size_t i = 0; i < rows.size; ++i) {
       std::string_view subtree = rows.row(i);
       subtree.remove_suffix(sizeof(std::uint32_t));
-      output_.write(subtree);
-      written_ += load<std::uint32_t>(subtree.data() + subtree.size());
+      next_.write({load<std::uint32_t>(subtree.data() + subtree.size()), subtree});
     }
   }
+
+ private:
+  Sink& next_;
+};
+
+class RankSink : public Sink {
+ public:
+  explicit RankSink(Sink& next) : next_(next) {}
+
+  void write(const SortedRows& rows) override {
+    // A step's rows stay in the cache from one pass over them to the next.
+    constexpr std::uint32_t kStepBytes = 256 * kKiB;
+    for (std::size_t first = 0; first < rows.size;) {
+      const auto begin = static_cast<std::uint32_t>(rows.row(first).data() - rows.origin);
+      const auto last = static_cast<std::size_t>(
+          std::partition_point(rows.ends + first + 1, rows.ends + rows.size,
+                               [&](std::uint32_t end) { return end - begin <= kStepBytes; }) -
+          rows.ends);
+      SortedRows step = rows.slice(std::exchange(first, last), last);
+      step.numbers = rank(step);
+      next_.write(step);
+    }
+  }
+
+ private:
+  // Each row's rank, after its count if it has one.
+  const std::uint64_t* rank(const SortedRows& rows) {
+    numbers_.resize(2 * rows.size);
+    std::uint64_t* to = numbers_.data();
+    const std::uint64_t* count = rows.numbers;
+    std::uint64_t place = place_;
+    std::uint64_t rank = rank_;
+    for (const Boundary boundary : std::span(rows.boundaries, rows.size)) {
+      if (count != nullptr) *to++ = *count++;
+      place = boundary == Boundary::kGroup ? 1 : place + 1;
+      *to++ = rank = boundary == Boundary::kTie ? rank : place;
+    }
+    place_ = place;
+    rank_ = rank;
+    return numbers_.data();
+  }
+
+  Sink& next_;
+  std::uint64_t place_ = 0;  // of the last row in its group
+  std::uint64_t rank_ = 0;
+  Buffer<std::uint64_t> numbers_;
 };
 
 // Passes on the first of the rows that are the same, and if it `counts`, how many they are. Unlike
 // rows that tie still do.
 class DistinctSink : public Sink {
  public:
-  DistinctSink(bool counts, format::RowContent content, const Budget& budget, Monitor& monitor,
-               std::unique_ptr<Sink> next)
-      : counts_(counts), tie_(std::move(content), budget, monitor), next_(std::move(next)) {}
+  DistinctSink(bool counts, RowContent content, const Budget& budget, Monitor& monitor, Sink& next)
+      : counts_(counts), tie_(std::move(content), budget, monitor), next_(next) {}
 
   void write(const SortedRows& rows) override {
     for (std::size_t i = 0; i < rows.size; ++i) {
@@ -69,10 +99,10 @@ class DistinctSink : public Sink {
   void end_ties() override {
     tie_.end_tie(keep_);
     pass_on();
-    next_->end_ties();
+    next_.end_ties();
   }
 
-  [[nodiscard]] bool is_full() const override { return next_->is_full(); }
+  [[nodiscard]] bool is_full() const override { return next_.is_full(); }
 
  private:
   void keep(std::string_view row, std::uint64_t count) {
@@ -85,8 +115,8 @@ class DistinctSink : public Sink {
 
   void pass_on() {
     if (ends_.empty()) return;
-    next_->write({ends_.size(), text_.view(), text_.data(), ends_.data(), boundaries_.data(),
-                  counted_.data()});
+    next_.write({ends_.size(), text_.view(), text_.data(), ends_.data(), boundaries_.data(),
+                 counted_.data()});
     text_.clear();
     ends_.clear();
     boundaries_.clear();
@@ -97,7 +127,7 @@ class DistinctSink : public Sink {
   DistinctRows tie_;
   bool has_tie_ = false;
   std::uint64_t places_ = 0;
-  std::unique_ptr<Sink> next_;
+  Sink& next_;
   DistinctRows::Use keep_ = [this](std::string_view row, const DistinctRows::Tally& tally) {
     keep(row, tally.count);
   };
@@ -112,9 +142,8 @@ class DistinctSink : public Sink {
 // and `with_ties`, those that tie with the last.
 class LimitSink : public Sink {
  public:
-  LimitSink(std::uint64_t limit, std::optional<Boundary> restart, bool with_ties,
-            std::unique_ptr<Sink> next)
-      : limit_(limit), restart_(restart), with_ties_(with_ties), next_(std::move(next)) {}
+  LimitSink(std::uint64_t limit, std::optional<Boundary> restart, bool with_ties, Sink& next)
+      : limit_(limit), restart_(restart), with_ties_(with_ties), next_(next) {}
 
   void write(const SortedRows& rows) override {
     std::size_t begin = 0;  // of the rows that are kept and not yet passed on
@@ -123,75 +152,77 @@ class LimitSink : public Sink {
       if (!with_ties_ || rows.boundaries[i] != Boundary::kTie) is_past_ = seen_ >= limit_;
       ++seen_;
       if (!is_past_) continue;
-      if (begin < i) next_->write(rows.slice(begin, i));
+      if (begin < i) next_.write(rows.slice(begin, i));
       begin = i + 1;
     }
-    if (begin < rows.size) next_->write(rows.slice(begin, rows.size));
+    if (begin < rows.size) next_.write(rows.slice(begin, rows.size));
   }
 
   void end_ties() override {
     is_past_ = seen_ >= limit_;
-    next_->end_ties();
+    next_.end_ties();
   }
 
   [[nodiscard]] bool is_full() const override {
     const bool has_enough = with_ties_ ? is_past_ : seen_ >= limit_;
-    return (!restart_ && has_enough) || next_->is_full();
+    return (!restart_ && has_enough) || next_.is_full();
   }
 
  private:
   std::uint64_t limit_;
   std::optional<Boundary> restart_;
   bool with_ties_;
-  std::unique_ptr<Sink> next_;
+  Sink& next_;
   std::uint64_t seen_ = 0;
   bool is_past_ = false;
 };
 
 // Otherwise all that --unique needs of a tie is its first row.
-bool joins_repeats(const plan::Selection& selection) {
+bool joins_repeats(const Selection& selection) {
   return selection.compares_rows || !selection.count.empty();
 }
 
-bool finishes_ties(const plan::Selection& selection) {
+bool finishes_ties(const Selection& selection) {
   return selection.with_ties && (!selection.unique || selection.compares_rows);
 }
 
 }  // namespace
 
-sorting::Demand demand_of(const plan::Selection& selection) {
+sorting::Demand demand_of(const Selection& selection) {
   const bool needs_all = joins_repeats(selection);
   const bool breaks_ties = selection.shuffle_seed && selection.heeds_ties();
+  // A shuffle's random bytes, and the size of the group that stays behind them.
+  const std::uint32_t shuffled_bytes = selection.per > 0 ? 12 : 8;
   return {.boundaries = selection.heeds_ties() || selection.limit,
           .groups = selection.per > 0,
           .rows_per_key = selection.unique && !needs_all ? 1 : UINT64_MAX,
           .rows_per_group = needs_all ? UINT64_MAX : selection.limit.value_or(UINT64_MAX),
           .whole_ties = finishes_ties(selection),
           .copies = !selection.unique || !selection.count.empty(),
-          .tie_breaker = breaks_ties ? scan::shuffled_bytes(selection.per > 0) : 0};
+          .tie_breaker = breaks_ties ? shuffled_bytes : 0};
 }
 
-std::unique_ptr<Sink> make_sink(const plan::Selection& selection, RowHandling handling,
-                                Monitor& monitor, io::Output& output, std::uint64_t& written) {
-  std::unique_ptr<Sink> sink;
-  if (handling.appender != nullptr) {
-    sink = make_numbering_sink(selection, *handling.appender, output, written);
-  } else if (handling.counts_subtrees) {
-    sink = std::make_unique<SubtreeSink>(output, written);
-  } else {
-    sink = std::make_unique<WriteSink>(output, written);
-  }
+template <class Kind, class... Arguments>
+void SinkChain::put_first(Arguments&&... arguments) {
+  sinks_.push_back(std::make_unique<Kind>(std::forward<Arguments>(arguments)..., *first_));
+  first_ = sinks_.back().get();
+}
+
+SinkChain::SinkChain(const Selection& selection, RowContent content, bool counts_subtrees,
+                     Monitor& monitor, Writer& writer)
+    : first_(&writer) {
+  if (counts_subtrees) put_first<SubtreeSink>();
+  if (!selection.rank.empty()) put_first<RankSink>();
   if (selection.limit) {
     const auto restart = selection.per > 0 ? std::optional(Boundary::kGroup) : std::nullopt;
-    sink = std::make_unique<LimitSink>(*selection.limit, restart, finishes_ties(selection),
-                                       std::move(sink));
+    put_first<LimitSink>(*selection.limit, restart, finishes_ties(selection));
   }
   if (joins_repeats(selection)) {
-    return std::make_unique<DistinctSink>(!selection.count.empty(), std::move(handling.content),
-                                          selection.repeats_budget, monitor, std::move(sink));
+    put_first<DistinctSink>(!selection.count.empty(), std::move(content), selection.repeats_budget,
+                            monitor);
+  } else if (selection.unique) {
+    put_first<LimitSink>(1, Boundary::kKey, false);
   }
-  if (!selection.unique) return sink;
-  return std::make_unique<LimitSink>(1, Boundary::kKey, false, std::move(sink));
 }
 
 }  // namespace rowsort::ops

@@ -1,31 +1,56 @@
-// What becomes of sorted rows: a chain of sinks that select among them, number them, and then write
-// them.
+// What becomes of sorted rows on their way to a writer: a chain of sinks that choose among them and
+// number them.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
-#include "format/appender.h"
-#include "io/output/output.h"
+#include "base/monitor.h"
+#include "base/tuning.h"
 #include "ops/distinct_rows.h"
-#include "plan/request.h"
-#include "sort/sorter.h"
+#include "ops/writer.h"
 
 namespace rowsort::ops {
 
-// What that chain needs of a sorter.
-sorting::Demand demand_of(const plan::Selection& selection);
+// Which of the sorted rows are written, and how.
+struct Selection {
+  bool unique = false;
+  std::optional<std::uint64_t> limit{};
+  std::size_t per = 0;  // the limit holds for each group of this many leading keys
+  bool with_ties = false;
+  // The names of the columns to add, or empty. A count implies `unique`.
+  std::string count{};
+  std::string rank{};
+  std::optional<std::uint64_t> shuffle_seed{};
+  // Under `unique` with no key from the user: rows are equal only if their content is.
+  bool compares_rows = false;
+  Budget repeats_budget{};  // for that
 
-// How the chain treats the rows of one table.
-struct RowHandling {
-  format::RowContent content{};              // see content_to_compare()
-  format::CellAppender* appender = nullptr;  // null unless the selection adds columns
-  bool counts_subtrees = false;  // payloads end with their counts of rows, which are not written
+  [[nodiscard]] bool heeds_ties() const { return unique || with_ties || !rank.empty(); }
+  [[nodiscard]] bool keeps_all() const { return !unique && !limit; }
 };
 
-// It adds to `written` the rows that reach `output`.
-std::unique_ptr<sorting::Sink> make_sink(const plan::Selection& selection, RowHandling handling,
-                                         Monitor& monitor, io::Output& output,
-                                         std::uint64_t& written);
+// What the chain needs of a sorter.
+sorting::Demand demand_of(const Selection& selection);
+
+class SinkChain {
+ public:
+  // `content` tells the rows of a tie apart, if the selection compares rows. If `counts_subtrees`,
+  // payloads end with their counts of rows. `monitor` and `writer` must outlive it.
+  SinkChain(const Selection& selection, RowContent content, bool counts_subtrees, Monitor& monitor,
+            Writer& writer);
+
+  [[nodiscard]] sorting::Sink& first() const { return *first_; }
+
+ private:
+  template <class Kind, class... Arguments>
+  void put_first(Arguments&&... arguments);
+
+  std::vector<std::unique_ptr<sorting::Sink>> sinks_;
+  sorting::Sink* first_;
+};
 
 }  // namespace rowsort::ops

@@ -51,6 +51,8 @@ class BatchConsumer {
   virtual void finish(const KeyedBatch& /*rows*/) {}
   // In accept()'s order, before a long row takes this much more memory.
   virtual void make_room(std::uint64_t /*bytes*/) {}
+  // In that order too. It has no use for more rows.
+  [[nodiscard]] virtual bool has_given_up() const { return false; }
 };
 
 // Makes one consumer for each of a group's workers.

@@ -87,8 +87,8 @@ class Schedule {
 class BucketSorter : public Worker {
  public:
   BucketSorter(const BucketStore& store, const Demand& demand, Schedule& schedule,
-               OrderedQueue<OutputBlock>& queue)
-      : store_(store), demand_(demand), schedule_(schedule), queue_(queue) {}
+               const BlockWriter& writer, OrderedQueue<OutputBlock>& queue)
+      : store_(store), demand_(demand), schedule_(schedule), writer_(writer), queue_(queue) {}
 
   bool claim(std::uint64_t /*ticket*/) override { return schedule_.next(task_, loaded_); }
 
@@ -101,6 +101,7 @@ class BucketSorter : public Worker {
     block.stored_bytes = task_.is_whole ? store_.size(task_.bucket).bytes : loaded_.bytes.size();
     block.continues_tie = task_.continues_tie;
     block.gather(loaded_.records, order_, demand_);
+    writer_.encode(block);
     queue_.hand_in(ticket, block);
   }
 
@@ -118,6 +119,7 @@ class BucketSorter : public Worker {
   const BucketStore& store_;
   const Demand& demand_;
   Schedule& schedule_;
+  const BlockWriter& writer_;
   OrderedQueue<OutputBlock>& queue_;
   Schedule::Task task_;
   RecordBlock loaded_;
@@ -139,7 +141,7 @@ std::size_t drain_buckets(BucketStore& store, std::size_t first, std::uint64_t m
     context.monitor.advance(block.stored_bytes);
   });
   workers.run(threads, [&] {
-    return std::make_unique<BucketSorter>(store, context.demand, schedule, queue);
+    return std::make_unique<BucketSorter>(store, context.demand, schedule, writer, queue);
   });
   return schedule.bucket();
 }

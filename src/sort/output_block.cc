@@ -88,7 +88,7 @@ void BlockWriter::write(OutputBlock& block) {
   if (!key_.empty() && block.first_key == key_) block.boundaries[0] = Boundary::kTie;
   key_ = block.last_key;
   sink_.write({block.rows, block.bytes.view(), block.bytes.data(), block.ends.data(),
-               block.boundaries.data()});
+               block.boundaries.data(), nullptr, block.is_encoded});
 }
 
 }  // namespace rowsort::sorting

@@ -17,6 +17,7 @@ struct OutputBlock {
   bool continues_tie = false;      // of the block before
 
   Bytes bytes;
+  bool is_encoded = false;
   std::size_t rows = 0;
   // Only if they are demanded.
   Buffer<std::uint32_t> ends;
@@ -27,7 +28,7 @@ struct OutputBlock {
   std::string first_key;
   std::string last_key;
 
-  // Sets all but the first three fields, from the demanded rows of `records`.
+  // Sets the rows, from the demanded rows of `records`.
   void gather(std::span<const Record> records, const KeySorter& order, const Demand& demand);
 };
 
@@ -36,6 +37,8 @@ class BlockWriter {
  public:
   explicit BlockWriter(Sink& sink) : sink_(sink) {}
 
+  // On any thread.
+  void encode(OutputBlock& block) const { block.is_encoded = sink_.encode(block.bytes); }
   void write(OutputBlock& block);
   [[nodiscard]] bool is_full() const { return sink_.is_full(); }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include "base/buffer.h"
 
 namespace rowsort::sorting {
 
@@ -33,16 +34,17 @@ struct SortedRows {
   const char* origin = nullptr;
   const std::uint32_t* ends = nullptr;
   const Boundary* boundaries = nullptr;
-  // Only if --count has joined rows: how many each stands for.
-  const std::uint64_t* counts = nullptr;
+  // Only once a sink has counted or ranked the rows: for each, its count and then its rank.
+  const std::uint64_t* numbers = nullptr;
+  bool is_encoded = false;  // by Sink::encode()
 
   [[nodiscard]] std::string_view row(std::size_t index) const {
     return {index == 0 ? bytes.data() : origin + ends[index - 1], origin + ends[index]};
   }
-  // `begin` must be below `end`.
+  // `begin` must be below `end`, and a row may have one number at most.
   [[nodiscard]] SortedRows slice(std::size_t begin, std::size_t end) const {
-    return {end - begin,        {row(begin).data(), origin + ends[end - 1]}, origin, ends + begin,
-            boundaries + begin, counts == nullptr ? nullptr : counts + begin};
+    return {end - begin,        {row(begin).data(), origin + ends[end - 1]},   origin, ends + begin,
+            boundaries + begin, numbers == nullptr ? nullptr : numbers + begin};
   }
 };
 
@@ -51,6 +53,9 @@ class Sink {
  public:
   virtual ~Sink() = default;
 
+  // The exception, on any thread: may rewrite a block's bytes before its turn. Returns whether it
+  // did.
+  virtual bool encode(Bytes& /*rows*/) const { return false; }
   virtual void write(const SortedRows& rows) = 0;
   // No row that may still come ties with the last. Whoever feeds it calls this, last of all.
   virtual void end_ties() {}

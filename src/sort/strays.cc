@@ -102,6 +102,7 @@ class StrayFinder::Consumer : public BatchConsumer {
   }
   void accept(const KeyedBatch& rows) override { finder_.accept(rows, ascending_); }
   void make_room(std::uint64_t bytes) override { finder_.check_allowance(bytes); }
+  [[nodiscard]] bool has_given_up() const override { return finder_.has_given_up_; }
 
  private:
   StrayFinder& finder_;
@@ -161,7 +162,7 @@ void StrayFinder::accept(const KeyedBatch& rows, std::span<const std::uint32_t> 
   check_allowance(0);
 }
 
-void StrayFinder::check_allowance(std::uint64_t more) const {
+void StrayFinder::check_allowance(std::uint64_t more) {
   // A stray is listed three times and sorted. Its bytes are held twice while a buffer grows.
   constexpr std::uint64_t kStrayBytes = 4 * sizeof(PlacedRow);
   constexpr std::uint64_t kPatchBytes = 4 * sizeof(Patch);
@@ -169,7 +170,9 @@ void StrayFinder::check_allowance(std::uint64_t more) const {
                              kStrayBytes * strays_.size() + kPatchBytes * patches_.size();
   // Disorder may bunch, so the rows seen so far get some of the others' share.
   const std::uint64_t share = (2 * seen_bytes_ + tuning_.table_bytes / 4) / tuning_.rows_per_stray;
-  if (held + more > tuning_.stray_bytes || strays_.bytes() > share) throw TooManyStrays();
+  if (held + more <= tuning_.stray_bytes && strays_.bytes() <= share) return;
+  has_given_up_ = true;
+  strays_ = {};  // a long row may need the room
 }
 
 std::vector<Patch> StrayFinder::finish() {

@@ -19,9 +19,6 @@ namespace rowsort::sorting {
 // Whether the sample, whose keys are in input order, has few enough strays.
 bool seems_nearly_sorted(const KeySample& sample, const Tuning& tuning);
 
-// From a consumer: the rows are better given to a Sorter.
-struct TooManyStrays {};
-
 // A row with its place in the input. The key is padded.
 struct PlacedRow {
   std::string_view key;
@@ -74,7 +71,7 @@ class StrayFinder {
  public:
   explicit StrayFinder(const Tuning& tuning) : tuning_(tuning) {}
 
-  // Its consumers throw TooManyStrays.
+  // Its consumers give up if the rows are better given to a Sorter.
   [[nodiscard]] Consumers add();
   // One patch for each batch. They last as long as the finder.
   std::vector<Patch> finish();
@@ -85,10 +82,11 @@ class StrayFinder {
   // `ascending` lists the rows that could stay if there were no others.
   void accept(const KeyedBatch& rows, std::span<const std::uint32_t> ascending);
   std::size_t join(const KeyedBatch& rows, std::span<const std::uint32_t> ascending);
-  void check_allowance(std::uint64_t more) const;
+  void check_allowance(std::uint64_t more);
 
   const Tuning& tuning_;
   std::uint64_t seen_bytes_ = 0;
+  bool has_given_up_ = false;
   std::vector<Patch> patches_;
   RowCopies floors_;  // for each patch, the backbone's last row above it, if any
   RowCopies tail_;    // the last batch's last rows of the backbone, which may yet prove strays

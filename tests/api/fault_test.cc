@@ -8,7 +8,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "api/pipeline.h"
+#include "api/calls.h"
 #include "base/buffer.h"
 #include "io/os/system.h"
 

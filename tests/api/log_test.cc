@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "api/pipeline.h"
+#include "api/calls.h"
 #include "format/log/stamps.h"
 #include "support/tiny_tuning.h"
 

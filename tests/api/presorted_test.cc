@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "api/pipeline.h"
+#include "api/calls.h"
 #include "support/random.h"
 
 namespace rowsort::testing {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "api/pipeline.h"
+#include "api/calls.h"
 #include "api/reference.h"
 #include "support/random.h"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "api/pipeline.h"
+#include "api/calls.h"
 #include "support/tiny_tuning.h"
 
 namespace rowsort::testing {

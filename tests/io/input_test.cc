@@ -79,7 +79,7 @@ TEST(Input, PassesOnAFailureToSpoolFromAnyThread) {
   for (const unsigned threads : {1, 2}) {
     const Source source = trickle(rows, 9999);
     Spool spool(0, "/no/such/directory");
-    EXPECT_THAT(message_of([&] { open_inputs({&source, 1}, "", threads, spool, monitor); }),
+    EXPECT_THAT(message_of([&] { open_inputs({&source, 1}, {"", threads}, spool, monitor); }),
                 HasSubstr("--temp-dir"));
   }
 }
@@ -105,7 +105,7 @@ TEST(Input, CanBeCancelledWhileAFifoHasNoWriter) {
   Monitor monitor(options);
   Spool spool(kMiB, scratch.path());
   const std::vector sources{Source::file(scratch.path("fifo"))};
-  EXPECT_EQ(error_of([&] { open_inputs(sources, "", 1, spool, monitor); }).kind(),
+  EXPECT_EQ(error_of([&] { open_inputs(sources, {}, spool, monitor); }).kind(),
             Error::Kind::kCancelled);
 }
 
@@ -176,7 +176,7 @@ TEST(Input, StopsSpoolingAtALineThatIsTooLong) {
     const Options options;
     Monitor monitor(options);
     Spool spool(kMiB, default_temp_dir());
-    return open_inputs({&source, 1}, "UTF-8", threads, spool, monitor, limit)[0]->size();
+    return open_inputs({&source, 1}, {"UTF-8", threads, limit}, spool, monitor)[0]->size();
   };
   for (const unsigned threads : {1, 2}) {
     std::string_view start = "a\r\nb\rc\n";

@@ -62,7 +62,7 @@ Pipe::Pipe(int flags) {
 Opened::Opened(const std::vector<Source>& sources, const std::string& encoding, unsigned threads,
                std::uint64_t memory)
     : spool(memory, default_temp_dir()),
-      inputs(open_inputs(sources, encoding, threads, spool, monitor)) {}
+      inputs(open_inputs(sources, {encoding, threads}, spool, monitor)) {}
 
 std::string all_of(const Input& input) {
   std::string bytes(input.size(), '\0');

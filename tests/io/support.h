@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/input/input.h"
+#include "io/input/loader.h"
 #include "io/os/descriptor.h"
 #include "io/os/system.h"
 #include "rowsort/error.h"

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
+from .._errors import InputError
 from .._report import Report
 from . import _sizes, _splits, _stages
 from ._cluster import Cluster, Shuffle
@@ -19,11 +20,12 @@ _USUAL_PACKING = 4
 
 def run(job: Job, cluster: Cluster, sizes: Sizes | None = None) -> Report:
     with job.folder.claim():
-        try:
-            return _Sort(job, cluster, sizes or Sizes()).run()
-        except _stages.Misread:
-            job.redetect()
-            return _Sort(job, cluster, sizes or Sizes()).run()
+        if report := _Sort(job, cluster, sizes or Sizes()).run():
+            return report
+        job.redetect()
+        if report := _Sort(job, cluster, sizes or Sizes()).run():
+            return report
+        raise InputError("an input changed while it was being read")
 
 
 class _Sort:
@@ -38,8 +40,10 @@ class _Sort:
         self._splits: list[Split] = []
         self._data_bytes = self._task_bytes = self._partitions = 0
 
-    def run(self) -> Report:
-        self._inspect()
+    def run(self) -> Report | None:
+        """None, with nothing written, if a row contradicts the format."""
+        if not self._inspect():
+            return None
         self._coordinator.guess_types()
         self._cut()
         if self._job.is_given("shuffle") or self._coordinator.numbers_rows():
@@ -47,8 +51,10 @@ class _Sort:
         while (keys := self._coordinator.next_scan()) is not None:
             if keys:
                 stats = self._profile(keys)
+            elif partitioned := self._partition():
+                shuffle, stats = partitioned
             else:
-                shuffle, stats = self._partition()
+                return None
             self._coordinator.take(stats)
         self._job.check_inputs()
         report = self._coordinator.report(self._line_at)
@@ -64,7 +70,7 @@ class _Sort:
     def _shares(self, total: int, aim: int) -> int:
         return _sizes.shares(total, aim, self._cluster.cores())
 
-    def _inspect(self) -> None:
+    def _inspect(self) -> bool:
         files, storage, sizes = self._job.files, self._job.storage, self._sizes
         likely = sum(size * (_USUAL_PACKING if is_packed else 1) for size, is_packed in storage)
         rate = sizes.sample_bytes(self._shares(likely, sizes.partition_bytes)) / max(likely, 1)
@@ -72,11 +78,14 @@ class _Sort:
         is_light = len(files) <= sizes.driver_files and not any(packed for _, packed in storage)
         inspections = map(inspect, files) if is_light else self._cluster.map(inspect, files)
         for file, (_, is_packed), inspection in zip(files, storage, inspections, strict=True):
+            if isinstance(inspection, _stages.Misread):
+                return False
             if isinstance(inspection, Exception):
                 raise inspection
             size, begin, end = self._coordinator.add(inspection)
             self._sources.append(Source(file, is_packed, size, begin, end))
             self._data_bytes += end - begin
+        return True
 
     def _cut(self) -> None:
         tasks = self._shares(self._data_bytes, self._sizes.task_bytes)
@@ -95,7 +104,7 @@ class _Sort:
             self._splits.append(split._replace(rows_before=before))
             before += counts.get(split.number, 0)
 
-    def _partition(self) -> tuple[Shuffle, list[bytes]]:
+    def _partition(self) -> tuple[Shuffle, list[bytes]] | None:
         """Returns a shuffle of every row, once, and the stats of its splits."""
         aim = self._shares(self._data_bytes, self._sizes.partition_bytes)
         self._partitions = outcomes_to = self._coordinator.choose_routes(aim)
@@ -107,6 +116,8 @@ class _Sort:
             (outcomes,) = shuffle.reduce(load_outcomes, [outcomes_to])
             starts = Starts(self._splits, outcomes)
             chain = starts.confirmed()
+            if chain and isinstance(chain[-1][1].fault, _stages.Misread):
+                return None
             if chain and chain[-1][1].fault is not None:
                 self._raise_fault(*chain[-1])
             if chain is not None and _is_all_that_was_shuffled(chain, outcomes):

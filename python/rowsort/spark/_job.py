@@ -63,10 +63,7 @@ class Job:
         self._versions = list(map(_version, self.files))
         with ThreadPoolExecutor(REQUESTS_AT_ONCE) as pool:
             self.storage = list(pool.map(partial(_stages.find_storage, self.options), self.files))
-        try:
-            self.coordinator = _stages.Coordinator(self.options, self.files, False)
-        except _stages.Misread:
-            self.redetect()
+        self.coordinator = _stages.Coordinator(self.options, self.files, False)
 
     def is_given(self, name: str) -> bool:
         return _is_given(self.options, name)

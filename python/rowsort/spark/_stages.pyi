@@ -7,7 +7,7 @@ from ._job import Keywords, SharedFile
 MAX_PARTITIONS: int
 
 class Misread(Exception):
-    """The rows overrule the detected format, so the sort must start again."""
+    """A task's fault: a row contradicts the detected format."""
 
 def find_storage(options: Keywords, file: SharedFile, /) -> tuple[int, bool]:
     """The file's size, and whether it is packed."""

@@ -42,6 +42,17 @@ struct Misread {
   std::string_view cure{};  // advice that settles the reading beforehand, with no full stop
 };
 
+// Runs `read`, and returns whether it ended so.
+template <class Read>
+bool is_misread(Read read) {
+  try {
+    read();
+    return false;
+  } catch (const Misread&) {
+    return true;
+  }
+}
+
 // Runs `read`, and returns what it threw if that was BadRow or Misread.
 template <class Read>
 std::exception_ptr try_rows(Read read) {

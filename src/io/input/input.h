@@ -1,4 +1,4 @@
-// Turns sources of every kind into plain, seekable bytes.
+// Plain, seekable bytes, whatever kind of source they came from.
 #pragma once
 
 #include <cstdint>
@@ -62,43 +62,6 @@ using Inputs = std::vector<std::unique_ptr<Input>>;
 // Throws if a source is a path that cannot be read, or if `target` is a descriptor that writes to
 // one of them. Reads nothing. `target` may be null.
 void check_sources(std::span<const Source> sources, const Target* target);
-
-// The longest line that is worth spooling. Without it, one that never ends would fill the disk.
-struct LineLimit {
-  std::uint64_t bytes = UINT64_MAX;
-  std::string advice{};       // what follows "this row is longer than"
-  std::string ends = "\n\r";  // the bytes that end a line, the commonest first
-
-  // In some formats a line may be longer than a row.
-  struct Leeway {
-    char row_end = 0;  // also ends a row
-    char footer = 0;   // once a line starts with it, there is no limit
-  };
-  std::function<Leeway(std::string_view start)> leeway{};  // by an input's first bytes
-};
-
-// The encoding to open inputs with. Rows that end with NUL look like UTF-16 or like no text at all,
-// so for them nothing is detected.
-inline std::string stated_encoding(const Options& options) {
-  return options.zero_terminated && options.encoding.empty() ? "UTF-8" : options.encoding;
-}
-
-// What to do while a source is spooled.
-struct Arrival {
-  // Gets what has been spooled, before each read.
-  std::function<void(std::unique_ptr<Input> so_far)> growth;
-};
-
-// Opens the sources, in order. Pipes, compressed files and transcoded text go to `spool`, which
-// must outlive the inputs. They hold at most 12 descriptors at a time, however many they are.
-// Binary files are refused by name. `encoding` is the user's, or empty.
-Inputs open_inputs(std::span<const Source> sources, const std::string& encoding, unsigned threads,
-                   Spool& spool, Monitor& monitor, const LineLimit& limit = {},
-                   Escapes escapes = Escapes::kKeep, const Arrival& arrival = {});
-
-// Like open_inputs() for one source, but stops at `size` bytes, perhaps in the middle of a row.
-std::unique_ptr<Input> open_start(const Source& source, const std::string& encoding,
-                                  std::size_t size);
 
 // The bytes of `spool` from `begin` to its present end.
 std::unique_ptr<Input> spooled_input(std::string name, const Spool& spool, std::uint64_t begin,

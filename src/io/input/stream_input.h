@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/input/input.h"
+#include "io/input/loader.h"
 #include "io/input/reader.h"
 
 namespace rowsort::io {

@@ -1,0 +1,109 @@
+#include "api/calls.h"
+
+#include <new>
+#include <optional>
+#include <utility>
+
+#include "api/inputs.h"
+#include "api/request.h"
+#include "base/fail.h"
+#include "format/text/lines.h"
+#include "io/output/destination.h"
+#include "table/planner.h"
+#include "table/presorted.h"
+#include "table/table.h"
+
+namespace rowsort {
+namespace api {
+namespace {
+
+template <class Work>
+Report with_one_error_type(Work work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    fail(kLimit, "out of memory. Give a smaller --memory.");
+  }
+}
+
+Report read_only(const std::vector<Source>& sources, const Options& options,
+                 const AdjustTuning& adjust, Report (*work)(const table::Table&)) {
+  return with_one_error_type([&] {
+    pipeline::Request request = make_request(options, adjust);
+    Monitor monitor(options);
+    Inputs inputs(sources, nullptr, options, request, monitor);
+    inputs.load(false);
+    return work({request, inputs.all(), monitor});
+  });
+}
+
+}  // namespace
+
+Report sort(const std::vector<Source>& sources, const Target& target, const Options& options,
+            const AdjustTuning& adjust) {
+  return with_one_error_type([&] {
+    pipeline::Request request = make_request(options, adjust);
+    Monitor monitor(options);
+    Inputs inputs(sources, &target, options, request, monitor);
+    io::refuse_binary_name(target, sources);
+    request.hints.is_overwritten = io::is_a_source(target, sources);
+    auto output = io::open_output(target, sources, tune(request.budget).codec_threads, &monitor);
+    options.presorted ? inputs.open_streams() : inputs.load(true);
+
+    const io::Input& first = inputs.first_with_rows();
+    output = io::encode_output(std::move(output), first.encoding());
+    // With no rows, there is at most a byte order mark to keep.
+    if (!table::has_rows(first)) format::copy_bytes({&first, 0, first.size()}, *output);
+    Report report = options.presorted
+                        ? table::merge_presorted(request, inputs.all(), monitor, *output)
+                        : table::sort({request, inputs.all(), monitor}, inputs.pipe(), *output);
+
+    if (auto warning = io::text_name_warning(target, sources, report)) {
+      report.warnings.push_back(std::move(*warning));
+      enforce_strict(request, report);  // a file is all or nothing
+    }
+    monitor.poll();
+    output->commit();
+    return report;
+  });
+}
+
+Report check(const std::vector<Source>& sources, const Options& options,
+             const AdjustTuning& adjust) {
+  refuse_results(options, "--check");
+  return read_only(sources, options, adjust, table::check);
+}
+
+Report explain(const std::vector<Source>& sources, const Options& options,
+               const AdjustTuning& adjust) {
+  return read_only(sources, options, adjust, table::explain);
+}
+
+std::vector<std::string> column_names(const Source& source, const Options& options) {
+  Options dialect = options;
+  dialect.keys.clear();
+  dialect.key_list.clear();
+  dialect.tree.clear();
+  const pipeline::Request request = make_request(dialect);
+  const auto input = io::open_start(source, io::stated_encoding(options), 256 * kKiB);
+  if (!table::has_rows(*input)) return {};
+  return table::Layout::detect(*input, table::hints_for(request)).format->head().names;
+}
+
+}  // namespace api
+
+Report sort(const std::vector<Source>& sources, const Target& target, const Options& options) {
+  return api::sort(sources, target, options, nullptr);
+}
+
+Report check(const std::vector<Source>& sources, const Options& options) {
+  return api::check(sources, options, nullptr);
+}
+
+Report explain(const std::vector<Source>& sources, const Options& options) {
+  return api::explain(sources, options, nullptr);
+}
+
+std::string_view version() { return ROWSORT_VERSION; }
+
+}  // namespace rowsort

@@ -1,0 +1,81 @@
+// Turns sources of every kind into inputs.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "base/monitor.h"
+#include "io/input/input.h"
+#include "io/input/spool.h"
+
+namespace rowsort::io {
+
+class FilePool;
+class OpenedSource;
+
+// The longest line that is worth spooling. Without it, one that never ends would fill the disk.
+struct LineLimit {
+  std::uint64_t bytes = UINT64_MAX;
+  std::string advice{};       // what follows "this row is longer than"
+  std::string ends = "\n\r";  // the bytes that end a line, the commonest first
+
+  // In some formats a line may be longer than a row.
+  struct Leeway {
+    char row_end = 0;  // also ends a row
+    char footer = 0;   // once a line starts with it, there is no limit
+  };
+  std::function<Leeway(std::string_view start)> leeway{};  // by an input's first bytes
+};
+
+// The encoding to open inputs with. Rows that end with NUL look like UTF-16 or like no text at all,
+// so for them nothing is detected.
+inline std::string stated_encoding(const Options& options) {
+  return options.zero_terminated && options.encoding.empty() ? "UTF-8" : options.encoding;
+}
+
+struct Decoding {
+  std::string encoding{};  // the user's, or empty
+  unsigned threads = 1;
+  LineLimit limit{};
+  Escapes escapes = Escapes::kKeep;
+};
+
+// For each source in turn: call open(), then load_more() until that returns false, then finish().
+//
+// Pipes, compressed files and transcoded text go to the spool, which must outlive the inputs. Those
+// hold at most 12 descriptors at a time, however many they are. Binary files are refused by name.
+class Loader {
+ public:
+  Loader(Decoding decoding, Spool& spool, Monitor& monitor);
+  ~Loader();
+
+  void open(const Source& source);
+  bool load_more();
+  // After that has returned true: what has been spooled.
+  [[nodiscard]] std::unique_ptr<Input> so_far() const;
+  std::unique_ptr<Input> finish(bool is_alone);
+
+ private:
+  class Spooling;
+
+  Decoding decoding_;
+  Spool& spool_;
+  Monitor& monitor_;
+  std::shared_ptr<FilePool> files_;
+  std::unique_ptr<OpenedSource> opened_;
+  std::unique_ptr<Input> in_place_;
+  std::unique_ptr<Spooling> spooling_;  // instead
+};
+
+// All of that at once.
+Inputs open_inputs(std::span<const Source> sources, Decoding decoding, Spool& spool,
+                   Monitor& monitor);
+
+// Like open_inputs() for one source, but stops at `size` bytes, perhaps in the middle of a row.
+std::unique_ptr<Input> open_start(const Source& source, const std::string& encoding,
+                                  std::size_t size);
+
+}  // namespace rowsort::io

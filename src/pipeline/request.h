@@ -1,0 +1,44 @@
+// The user's options, checked, before any input has been seen.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/tuning.h"
+#include "format/hints.h"
+#include "keys/encode/row_encoder.h"
+#include "keys/key.h"
+#include "keys/let/definitions.h"
+#include "keys/syntax/grammar.h"
+#include "ops/sinks.h"
+#include "rowsort/report.h"
+
+namespace rowsort::pipeline {
+
+struct Request {
+  keys::KeyRequest keys{""};
+  keys::TypeSpec key_type{};  // of the keys that have none, or else of the first column
+  keys::Definitions let{};
+  keys::CellRules rules{};
+  format::Hints hints{};
+  bool reverse = false;
+  std::string tree_columns{};  // "ID,PARENT"
+  ops::Selection selection{};
+  bool strict = false;
+  // The job's name, if the input is one. Its first line then only stands in for the count.
+  std::string job{};
+  Budget budget{};
+};
+
+// What the request alone says of how these keys are encoded.
+keys::KeyPlan plan_keys(const Request& request, std::vector<keys::ColumnKey> columns);
+
+// Adds a warning if plan.keys[index], which the user gave, has no cell that could order the rows.
+void warn_if_all_missing(std::string_view table, const keys::KeyPlan& plan, std::size_t index,
+                         const keys::ColumnStats& stats, Report& report);
+// Under --strict, throws the first warning.
+void enforce_strict(const Request& request, const Report& report);
+
+}  // namespace rowsort::pipeline

@@ -1,0 +1,193 @@
+#include "pipeline/sample.h"
+
+#include <algorithm>
+#include <iterator>
+#include <memory>
+#include <random>
+#include <string_view>
+#include <vector>
+
+#include "keys/infer/inference.h"
+#include "pipeline/shuffler.h"
+
+namespace rowsort::pipeline {
+namespace {
+
+struct Windows {
+  std::vector<const RowSource*> sources;
+  std::vector<std::uint64_t> starts;  // for each of those
+  std::uint64_t length = 0;
+};
+
+// Spread evenly, but not so evenly that they can fall in step with the table.
+Windows spread_windows(const RowSet& rows, std::uint64_t step, std::uint64_t length) {
+  Windows windows{.sources = {}, .starts = {}, .length = length};
+  std::minstd_rand jitter;  // unseeded, since runs are meant to repeat
+  std::uint64_t next = 0;   // counted from the source's first row
+  for (const RowSource* source : rows.sources) {
+    for (; next < source->size(); next += step - step / 8 + jitter() % (step / 4 + 1)) {
+      windows.sources.push_back(source);
+      windows.starts.push_back(source->begin + next);
+    }
+    next -= source->size();
+  }
+  return windows;
+}
+
+// No other thread has work until the sample is read, so each reads one share of the windows.
+class Sampler : public Worker {
+ public:
+  Sampler(const Windows& windows, std::span<Sample> shares) : windows_(windows), shares_(shares) {}
+
+  bool claim(std::uint64_t share) override { return share < shares_.size(); }
+
+  void work(std::uint64_t share) override {
+    const std::size_t last = windows_.starts.size() * (share + 1) / shares_.size();
+    for (std::size_t end = windows_.starts.size() * share / shares_.size(); end < last;) {
+      const std::size_t begin = end;
+      const RowSource& source = *windows_.sources[begin];
+      while (end < last && windows_.sources[end] == &source) ++end;
+      shares_[share].parts.push_back(
+          source.sample(std::span(windows_.starts).subspan(begin, end - begin), windows_.length));
+    }
+  }
+
+ private:
+  const Windows& windows_;
+  std::span<Sample> shares_;
+};
+
+// For rows so long that a sample holds none.
+ScanStats skim_first_row(const RowSet& rows) {
+  const ScanMode skim{.skims = true};
+  ReaderCache cache({rows.key, rows.tuning, skim});
+  ScanStats stats(rows.key.keys.size());
+  const auto first = std::ranges::find_if(rows.sources, &RowSource::size);
+  if (first == rows.sources.end()) return stats;
+  RowReader& reader = (*first)->reader(cache);
+  reader.open((*first)->begin, (*first)->begin + 1);
+  format::try_rows([&] {
+    reader.read([](std::uint64_t) {});
+    stats.add(reader.stats());
+  });
+  return stats;
+}
+
+ScanStats skim_sample(const Sample& sample, const RowSet& rows) {
+  if (sample.size() == 0) return skim_first_row(rows);
+  ScanStats stats(rows.key.keys.size());
+  read_sample(sample, rows, {.skims = true}, [&](const RowReader& reader, std::uint64_t) {
+    stats.add(reader.stats());
+    return true;
+  });
+  return stats;
+}
+
+}  // namespace
+
+std::uint64_t Sample::size() const {
+  std::uint64_t all = 0;
+  for (const auto& part : parts) all += part->size();
+  return all;
+}
+
+std::size_t likely_buckets(const RowSet& rows) {
+  const Tuning& tuning = rows.tuning;
+  const std::uint64_t row = rows.traits().mean_bytes;
+  const std::uint64_t cost = (tuning.table_bytes / row + 1) * sorting::sorting_cost(row / 4, row);
+  return std::clamp<std::uint64_t>(cost / tuning.bucket_bytes, 1, tuning.max_buckets);
+}
+
+Sample sample_rows(const RowSet& rows, std::size_t buckets, std::uint64_t min_window_bytes) {
+  constexpr std::uint64_t kRowsPerWindow = 4;
+  constexpr std::uint64_t kWindowsPerBucket = 2;
+  const Tuning& tuning = rows.tuning;
+  const RowTraits traits = rows.traits();
+  Sample sample{{}, rows.size()};
+
+  // Subtrees are several rows long, and only their roots count.
+  const std::uint64_t wanted = (kRowsPerWindow + 1) * (traits.nest ? 8 : 1) * traits.mean_bytes;
+  const std::uint64_t length = std::min(std::max(wanted, min_window_bytes), tuning.sample_bytes);
+  const std::uint64_t count =
+      std::min({std::max<std::uint64_t>(kWindowsPerBucket * buckets, 16),
+                tuning.sample_bytes / length, sample.table_bytes / length + 1});
+  const Windows windows = spread_windows(rows, sample.table_bytes / count + 1, length);
+
+  const auto threads = static_cast<unsigned>(std::clamp<std::size_t>(
+      windows.starts.size() / tuning.windows_per_thread, 1, tuning.threads));
+  std::vector<Sample> shares(threads);
+  WorkerGroup().run(threads, [&] { return std::make_unique<Sampler>(windows, shares); });
+  for (Sample& share : shares) std::ranges::move(share.parts, std::back_inserter(sample.parts));
+  return sample;
+}
+
+void read_sample(const Sample& sample, const RowSet& rows, const ScanMode& mode,
+                 const UseRows& use) {
+  Tuning tuning = rows.tuning;
+  tuning.chunk_bytes = std::min(tuning.chunk_bytes, tuning.sample_chunk_bytes);
+  const std::uint64_t step = sample.table_bytes / (sample.size() + 1) + 1;
+  ReaderCache cache({rows.key, tuning, mode});
+  format::try_rows([&] {
+    for (const auto& part : sample.parts) {
+      RowReader& reader = part->reader(cache);
+      reader.open(part->begin, part->stop);
+      reader.number_rows(reader.rows_before(), step);
+      while (!reader.done()) {
+        const std::uint64_t begin = reader.position();
+        reader.read([](std::uint64_t) {});
+        if (!use(reader, reader.position() - begin)) return;
+      }
+    }
+  });
+}
+
+void guess_types(const Sample& sample, RowSet& rows) {
+  keys::KeyPlan& key = rows.key;
+  const auto choose = [&](const ScanStats& stats) {
+    for (std::size_t i = 0; i < key.keys.size(); ++i) {
+      key.types[i] = keys::choose(key.keys[i], key.rules_of(i), stats.columns[i]);
+    }
+  };
+  choose(ScanStats(key.keys.size()));
+  for (int rounds = key.typing_rounds(); rounds > 0; --rounds) choose(skim_sample(sample, rows));
+}
+
+sorting::Estimate estimate(const Sample& sample, RowSet& rows) {
+  using sorting::sorting_cost;
+  constexpr std::uint64_t kBoundBytes = 10;
+  const bool key_tails = rows.traits().key_tails;
+  sorting::Estimate result;
+  std::uint64_t read_bytes = 0;
+  std::uint64_t payload_bytes = 0;
+  std::uint64_t key_bytes = 0;
+  std::uint64_t count = 0;
+  Shuffler shuffler(rows.key);
+  read_sample(sample, rows, {.keys = true}, [&](const RowReader& reader, std::uint64_t passed) {
+    const sorting::KeyedBatch keyed = shuffler.extend_keys(reader.rows(), count);
+    for (std::size_t i = 0; i < keyed.size; ++i) {
+      const std::string_view key = keyed.key(i);
+      // A tail is held once more when it is written.
+      result.keys.add(key, sorting_cost(key.size(), keyed.payload_size(i)) +
+                               (key_tails ? passed / keyed.size : 0));
+      payload_bytes += keyed.payload_size(i);
+      key_bytes += key.size();
+    }
+    read_bytes += passed;
+    count += reader.stats().rows;
+    return key_bytes + count * sorting_cost(0, 0) < 2 * rows.tuning.sample_bytes;
+  });
+  result.stored_bytes = sample.table_bytes;
+  if (payload_bytes == 0) return result;
+
+  const auto per_byte = [&](std::uint64_t bytes) {
+    return static_cast<double>(bytes) / static_cast<double>(read_bytes);
+  };
+  result.scale = per_byte(sample.table_bytes);
+  const std::uint64_t stored =
+      payload_bytes + key_bytes + result.keys.size() * sorting::stored::kShortHeader;
+  result.stored_bytes = static_cast<std::uint64_t>(result.scale * static_cast<double>(stored));
+  rows.keyed_bytes_per_byte = per_byte(key_bytes + count * kBoundBytes);
+  return result;
+}
+
+}  // namespace rowsort::pipeline

@@ -1,0 +1,46 @@
+// Where a table's rows lie in its inputs, and the format of each.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "format/hints.h"
+#include "table/text_source.h"
+
+namespace rowsort::table {
+
+// Inputs with no rows at all are left out. The others must outlive it.
+struct Layout {
+  std::shared_ptr<const format::Format> format;  // the first input's, and so the output's
+  std::string first_name;
+  io::Encoding encoding;
+  std::vector<TextSource> sources{};
+  std::uint64_t footer_rows = 0;
+  std::optional<std::string> footer_warning{};  // one stands for all the inputs' totals
+  std::string next_table{};                     // where an input goes on with another, if one does
+
+  // Detects the format of a table's first input, and adds no source.
+  static Layout detect(const io::Input& first, const format::Hints& hints);
+  // Throws unless it is the first input, or is stored and written as that is.
+  void add(const io::Input& input, bool is_first, const format::Hints& hints);
+  // That does this too, unless the input is a stream that has not ended.
+  void count_footer(const TextSource& source, const format::Footer& footer);
+  // Once all are added: lets the later tops add to what the first declares.
+  void unite(std::uint64_t row_limit);
+  void require_one_table() const;
+
+  // Of the tops, and of the footers that are known.
+  [[nodiscard]] format::Margins margins(std::uint64_t row_limit) const;
+  [[nodiscard]] std::uint64_t data_bytes() const;
+};
+
+// Whether the input has anything besides a byte order mark.
+bool has_rows(const io::Input& input);
+
+// Returns nothing if a row that it reads contradicts the format.
+std::optional<Layout> lay_out(const io::Inputs& inputs, const format::Hints& hints);
+
+}  // namespace rowsort::table

@@ -1,0 +1,197 @@
+#include "table/planner.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/fail.h"
+#include "detect/cell_fit.h"
+#include "keys/let/binder.h"
+#include "keys/syntax/key_syntax.h"
+#include "keys/unicode.h"
+#include "table/text_writer.h"
+
+namespace rowsort::table {
+namespace {
+
+std::vector<keys::ColumnKey> resolve_columns(const keys::KeyRequest& request, const Layout& layout,
+                                             std::span<const std::string> computed) {
+  const format::Head& head = layout.format->head();
+  const std::string& file = layout.first_name;
+  if (head.columns > 0 && request.empty() && !head.default_keys.empty()) {
+    std::vector<Key> defaults;
+    defaults.reserve(head.default_keys.size());
+    for (const std::string& name : head.default_keys) defaults.push_back({.column = name});
+    return keys::KeyRequest("", defaults).resolve(head.names, head.widest, file);
+  }
+  if (head.columns > 0) {
+    return request.resolve(head.names, request.empty() ? head.columns : head.widest, file,
+                           computed);
+  }
+  if (request.empty() && head.default_keys.empty()) {
+    fail(kUsage, "{}: the first rows have no field to sort by. Name one with --key.", file);
+  }
+  return request.resolve_paths(request.empty() ? head.default_keys : head.names, file, computed);
+}
+
+std::vector<keys::ColumnKey> find_columns(const keys::KeyRequest& request, const Layout& layout,
+                                          std::span<const std::string> computed = {}) {
+  try {
+    return resolve_columns(request, layout, computed);
+  } catch (const Error& error) {
+    const auto& header = layout.format->head().header;
+    if (!header || header->is_complete || layout.encoding != io::Encoding() ||
+        is_utf8(header->text))
+      throw;
+    fail(error.kind(), "{} The header is not UTF-8: name its encoding, as in --encoding Shift_JIS.",
+         error.what());
+  }
+}
+
+// The format's type also lends its argument to a key that names that type and gives none.
+void apply_type(const format::Head& head, keys::ColumnKey& key) {
+  const auto known = key.term ? head.types.end() : head.types.find(key.name);
+  keys::Parse parse;
+  if (known == head.types.end() || !keys::parse_type(known->second, parse)) return;
+  if (key.type.name.empty() || (key.type.name == parse.type.name && key.type.argument.empty())) {
+    key.type = std::move(parse.type);
+    key.has_format_type = true;
+  }
+}
+
+void add_tree_columns(const std::string& text, const Layout& layout, keys::KeyPlan& plan) {
+  auto columns = find_columns(keys::KeyRequest(text), layout);
+  const auto is_plain = [](const keys::ColumnKey& key) {
+    return key.type.name.empty() && !key.descending && !key.nulls_first;
+  };
+  if (columns.size() != 2 || !std::ranges::all_of(columns, is_plain) || columns[0] == columns[1]) {
+    fail(kUsage, "--tree takes indent, or two columns as in id,parent; not {}", in_quotes(text));
+  }
+  for (keys::ColumnKey& column : columns) {
+    column.type.name = "text";
+    column.is_identity = true;
+    plan.noted_keys.push_back(plan.keys.size());
+    plan.keys.push_back(std::move(column));
+  }
+}
+
+Key key_for(const keys::Term& column) {
+  return {.column = column.text, .position = column.position};
+}
+
+void add_computed_columns(const keys::Definitions& let, const Layout& layout, keys::KeyPlan& plan) {
+  const format::Head& head = layout.format->head();
+  for (const std::string& name : let.names) {
+    if (std::ranges::count(head.names, name) == 0) continue;
+    fail(kUsage, "{}: it already has a column {}. Give --let another name.", layout.first_name,
+         in_quotes(name));
+  }
+  const auto find = [&](const keys::Term& term) {
+    const std::array key = {key_for(term)};
+    keys::ColumnKey column = find_columns(keys::KeyRequest("", key), layout).front();
+    apply_type(head, column);
+    return column;
+  };
+  keys::bind_definitions(let, find, plan);
+}
+
+// The header holds the columns that expressions use, and not those that they define.
+void hint_at_operands(const pipeline::Request& request, format::Hints& hints) {
+  std::vector<Key> operands;
+  for (const keys::Term& term : request.let.terms) {
+    if (term.op == keys::Term::Op::kColumn) operands.push_back(key_for(term));
+  }
+  const keys::KeyRequest used("", operands);
+  const std::vector<std::string>& defined = request.let.names;
+  const std::size_t computed = request.keys.found_in(defined);
+  hints.names = hints.names + used.named() - computed;
+  hints.last_position = std::max(hints.last_position, used.last_position());
+  hints.count_names = [&defined, used, computed,
+                       count_keys = hints.count_names](std::span<const std::string> names) {
+    std::vector<std::string> all(names.begin(), names.end());
+    all.insert(all.end(), defined.begin(), defined.end());
+    return count_keys(all) - computed + used.found_in(names);
+  };
+}
+
+}  // namespace
+
+format::Hints hints_for(const pipeline::Request& request) {
+  format::Hints hints = request.hints;
+  const keys::KeyRequest tree(request.tree_columns);
+  hints.names = request.keys.named() + tree.named();
+  hints.count_names = [&request, tree](std::span<const std::string> names) {
+    return request.keys.found_in(names) + tree.found_in(names);
+  };
+  hints.last_position = std::max(request.keys.last_position(), tree.last_position());
+  if (!request.let.names.empty()) hint_at_operands(request, hints);
+  hints.needs_columns = hints.last_position > 1 || request.keys.has_range();
+  if (!hints.has_keys()) hints.first_type = request.key_type.name;
+  hints.fit = detection::fit_cell;
+  hints.row_limit = tune(request.budget).row_limit;
+  return hints;
+}
+
+bool has_default_order(const format::Head& head, const keys::KeyPlan& plan) {
+  const auto is_default = [](const std::string& name, const keys::ColumnKey& key) {
+    return key.name == name && key.has_format_type && !key.descending && !key.nulls_first;
+  };
+  const std::vector<std::string>& names = head.default_keys;
+  return names.size() <= plan.sort_keys && plan.rules.missing.empty() &&
+         !plan.has_parent_column() &&
+         std::equal(names.begin(), names.end(), plan.keys.begin(), is_default);
+}
+
+keys::KeyPlan resolve_keys(const pipeline::Request& request, const Layout& layout) {
+  const bool has_no_key = request.selection.shuffle_seed && request.keys.empty();
+  std::vector<keys::ColumnKey> columns;
+  if (!has_no_key) columns = find_columns(request.keys, layout, request.let.names);
+  // A format's type for its default keys, such as a log's time, outranks that of a flag such as -n.
+  if (request.keys.empty()) {
+    for (keys::ColumnKey& key : columns) apply_type(layout.format->head(), key);
+  }
+  keys::KeyPlan plan = pipeline::plan_keys(request, std::move(columns));
+  plan.shuffle_seed = request.selection.shuffle_seed;
+  make_appender(request.selection, layout);  // refuses a name before any row is read
+  plan.rules.encoding = layout.encoding;
+  if (plan.rules.collate.name.empty()) plan.rules.collate.name = layout.format->head().text_type;
+  plan.rules.semicolon_separated = layout.format->head().suggests_decimal_comma;
+  plan.has_own_numbers = layout.format->head().has_own_numbers;
+  if (!layout.format->head().has_missing_cells && plan.rules.missing.empty())
+    plan.rules.nothing_is_missing = true;
+  for (keys::ColumnKey& key : plan.keys) apply_type(layout.format->head(), key);
+  if (!request.tree_columns.empty()) add_tree_columns(request.tree_columns, layout, plan);
+  add_computed_columns(request.let, layout, plan);
+  plan.types.resize(plan.keys.size());
+  return plan;
+}
+
+Tuning tuning_for(Budget budget, const format::Head& head, const keys::KeyPlan& plan,
+                  std::uint64_t bytes) {
+  // The head has each name twice, and a header may have a great many.
+  budget.spooled += 2 * sizeof(std::string) * head.names.size();
+  return tune(budget, {bytes, head.mean_row_bytes, plan.keys.size() + plan.terms.size()});
+}
+
+pipeline::RowSet plan_rows(const pipeline::Request& request, const Layout& layout,
+                           std::uint64_t bytes) {
+  pipeline::RowSet rows{{}, resolve_keys(request, layout), {}};
+  rows.tuning = tuning_for(request.budget, layout.format->head(), rows.key, bytes);
+  rows.sources.reserve(layout.sources.size());
+  for (const TextSource& source : layout.sources) rows.sources.push_back(&source);
+  return rows;
+}
+
+format::RowContent content_to_compare(const pipeline::Request& request, const Layout& layout) {
+  if (!request.selection.compares_rows) return nullptr;
+  if (!request.rules.ignore_case) return layout.format->content();
+  return [content = layout.format->content(), decoder = io::CellDecoder(layout.encoding),
+          folded = std::string()](std::string_view row) mutable -> std::string_view {
+    keys::fold_case(decoder.decode(content(row)), folded);
+    return folded;
+  };
+}
+
+}  // namespace rowsort::table

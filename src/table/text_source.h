@@ -1,0 +1,38 @@
+// One input of text, in its own format, as a source of rows.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "format/format.h"
+#include "pipeline/source.h"
+
+namespace rowsort::table {
+
+class TextSource : public pipeline::RowSource {
+ public:
+  // The input must outlive it.
+  TextSource(const format::Extent& rows, std::shared_ptr<const format::Format> its_format,
+             std::uint64_t its_first_offset = 0);
+  // Of whole rows, which it keeps.
+  static std::unique_ptr<TextSource> holding(Bytes rows,
+                                             std::shared_ptr<const format::Format> format,
+                                             const io::Encoding& encoding);
+
+  const io::Input* input;
+  std::shared_ptr<const format::Format> format;
+  std::uint64_t end;            // of its last row, which may be past `stop`
+  std::uint64_t top_begin = 0;  // after any byte order mark, which a stream may have dropped
+
+  [[nodiscard]] pipeline::RowTraits traits() const override;
+  pipeline::RowReader& reader(pipeline::ReaderCache& cache) const override;
+  [[nodiscard]] std::unique_ptr<RowSource> sample(std::span<const std::uint64_t> starts,
+                                                  std::uint64_t length) const override;
+  void copy(std::uint64_t from, std::uint64_t to, Bytes& into) const override;
+  [[nodiscard]] std::string name() const override { return input->name(); }
+  [[nodiscard]] std::uint64_t line_at(std::uint64_t position) const override;
+  // "file:line".
+  [[nodiscard]] std::string locate(std::uint64_t position) const;
+};
+
+}  // namespace rowsort::table
