@@ -13,7 +13,7 @@ VENV := $(CURDIR)/build/venv
 BENCH_VENV := $(CURDIR)/build/bench-venv
 STATIC := $(CURDIR)/build/static
 FUZZERS := cells detection expression inputs key_grammar logs scanner sorting
-THREADED := base io sort ops pipeline gnu api
+THREADED := base io sort pipeline gnu api
 
 # One translation unit for each layer compiles in half the time, and inlines across files.
 CONFIGURE = cmake -S . -G Ninja --log-level=WARNING -DROWSORT_WERROR=$(if $(CI),ON,OFF) \

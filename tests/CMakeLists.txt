@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 # One test program for each layer, from the folder of its name.
-foreach(layer base io values format keys detect sort ops pipeline table gnu api)
+foreach(layer base io values format keys detect sort pipeline table gnu api)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cc)
   if(NOT sources)
     continue()

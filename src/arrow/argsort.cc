@@ -32,7 +32,7 @@ ops::RowContent row_content(const FramePlan& plan) {
     content.clear();
     for (const FramePlan::KeyColumn& source : plan.columns) {
       const Column& column = source.column;
-      const Chunk& chunk = column.chunk_at(row);
+      const ArrayChunk& chunk = column.chunk_at(row);
       Slot slot = kNullSlot;
       column.find_slots(chunk, row, {&slot, 1});
       if (slot == kNullSlot) {

@@ -43,8 +43,8 @@ Column column_of(const ArrowSchema& schema, const std::shared_ptr<Batches>& batc
     if (batch->length == 0) continue;
     const std::uint64_t begin = column.rows();
     const std::uint64_t end = begin + batch->length;
-    column.chunks.push_back(field < 0 ? Chunk{&*batch, nullptr, begin, end}
-                                      : Chunk{batch->children[field], &*batch, begin, end});
+    column.chunks.push_back(field < 0 ? ArrayChunk{&*batch, nullptr, begin, end}
+                                      : ArrayChunk{batch->children[field], &*batch, begin, end});
   }
   return column;
 }
@@ -68,18 +68,18 @@ std::vector<Column> columns_of(const ArrowSchema& schema, const std::shared_ptr<
 
 bool Column::is_all_null() const {
   std::vector<Slot> slots;
-  return std::ranges::all_of(chunks, [&](const Chunk& chunk) {
+  return std::ranges::all_of(chunks, [&](const ArrayChunk& chunk) {
     slots.resize(chunk.end - chunk.begin);
     find_slots(chunk, chunk.begin, slots);
     return std::ranges::count(slots, kNullSlot) == std::ssize(slots);
   });
 }
 
-const Chunk& Column::chunk_at(std::uint64_t row) const {
-  return *std::ranges::upper_bound(chunks, row, {}, &Chunk::end);
+const ArrayChunk& Column::chunk_at(std::uint64_t row) const {
+  return *std::ranges::upper_bound(chunks, row, {}, &ArrayChunk::end);
 }
 
-void Column::find_slots(const Chunk& chunk, std::uint64_t first, std::span<Slot> slots) const {
+void Column::find_slots(const ArrayChunk& chunk, std::uint64_t first, std::span<Slot> slots) const {
   if (type.kind == Kind::kNull) return std::fill(slots.begin(), slots.end(), kNullSlot);
   const Slot in_parent =
       static_cast<Slot>(first - chunk.begin) + (chunk.parent == nullptr ? 0 : chunk.parent->offset);

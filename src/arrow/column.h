@@ -18,7 +18,7 @@ namespace rowsort::arrow {
 using Slot = std::int64_t;
 inline constexpr Slot kNullSlot = -1;
 
-struct Chunk {
+struct ArrayChunk {
   const ArrowArray* array;
   const ArrowArray* parent;  // the record batch, whose offset and nulls apply too; or null
   std::uint64_t begin;       // the rows of the column that it holds, at least one
@@ -32,14 +32,14 @@ struct Chunk {
 struct Column {
   std::string name;
   ValueType type;
-  std::vector<Chunk> chunks;
+  std::vector<ArrayChunk> chunks;
   std::shared_ptr<const void> owner;  // of all that the chunks point to
 
   [[nodiscard]] std::uint64_t rows() const { return chunks.empty() ? 0 : chunks.back().end; }
   [[nodiscard]] bool is_all_null() const;
-  [[nodiscard]] const Chunk& chunk_at(std::uint64_t row) const;
+  [[nodiscard]] const ArrayChunk& chunk_at(std::uint64_t row) const;
   // Where chunk.values() has the rows from `first` on, which must lie in the chunk.
-  void find_slots(const Chunk& chunk, std::uint64_t first, std::span<Slot> slots) const;
+  void find_slots(const ArrayChunk& chunk, std::uint64_t first, std::span<Slot> slots) const;
 };
 
 // These take what they are given. If `splits_structs`, each field of a struct is a column.

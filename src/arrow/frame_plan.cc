@@ -37,7 +37,7 @@ bool dictionaries_agree(const ValueType& type, const ArrowArray& a, const ArrowA
 // A value ranks by its first place. Nothing if the chunks' dictionaries disagree.
 std::optional<std::vector<Slot>> rank_places(const Column& column) {
   const ArrowArray* longest = nullptr;
-  for (const Chunk& chunk : column.chunks) {
+  for (const ArrayChunk& chunk : column.chunks) {
     const ArrowArray& values = chunk.values();
     if (longest != nullptr && !dictionaries_agree(column.type, *longest, values)) return {};
     if (longest == nullptr || values.length > longest->length) longest = &values;

@@ -28,7 +28,7 @@ std::uint64_t mean_record_bytes(const FramePlan& frame) {
   for (const FramePlan::KeyColumn& key : frame.columns) {
     for (std::uint64_t i = 0; i < kRows; ++i) {
       const std::uint64_t row = frame.rows * i / kRows;
-      const Chunk& chunk = key.column.chunk_at(row);
+      const ArrayChunk& chunk = key.column.chunk_at(row);
       Slot slot = kNullSlot;
       key.column.find_slots(chunk, row, {&slot, 1});
       const bool is_string = !key.is_typed && has_strings(key.column.type) && slot != kNullSlot;
@@ -149,7 +149,7 @@ std::size_t FrameReader::open_batch(std::uint64_t begin, std::uint64_t end) {
     std::uint64_t bytes = 0;
     for (std::size_t key = 0; key < parts_.size(); ++key) {
       const auto& [column, is_typed, ranks] = frame_.columns[key];
-      const Chunk& chunk = column.chunk_at(begin);
+      const ArrayChunk& chunk = column.chunk_at(begin);
       Part& part = parts_[key];
       part.values = &chunk.values();
       part.slots.resize(count);

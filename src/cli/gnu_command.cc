@@ -11,8 +11,7 @@
 
 #include "cli/command.h"
 #include "cli/console.h"
-#include "gnu/sort_lines.h"
-#include "gnu/stream_lines.h"
+#include "gnu/modes.h"
 #include "gnu/syntax/command_line.h"
 #include "gnu/syntax/values.h"
 #include "rowsort/rowsort.h"

@@ -1,4 +1,4 @@
-#include "gnu/sort_lines.h"
+#include "gnu/modes.h"
 
 #include <algorithm>
 #include <memory>

@@ -1,4 +1,4 @@
-#include "gnu/stream_lines.h"
+#include "gnu/modes.h"
 
 #include <unistd.h>
 
@@ -11,8 +11,8 @@
 #include "gnu/line_encoder.h"
 #include "gnu/line_ranges.h"
 #include "gnu/output.h"
-#include "ops/merger.h"
 #include "ops/sinks.h"
+#include "sort/merger.h"
 
 namespace rowsort::gnu {
 namespace {
@@ -37,20 +37,20 @@ io::Reader::Fill read_copy(InputFile file, char terminator, Resources& resources
   };
 }
 
-class MergedFile : public ops::MergeSource {
+class MergedFile : public sorting::MergeSource {
  public:
   // There is an encoder for each thread.
   MergedFile(LineStream lines, bool is_pipe, std::span<LineEncoder> encoders)
       : lines_(std::move(lines)), is_pipe_(is_pipe), encoders_(encoders) {}
 
-  void read(ops::KeyedBlock& block, std::size_t bytes, unsigned thread) override {
+  void read(sorting::KeyedBlock& block, std::size_t bytes, unsigned thread) override {
     if (!lines_.read(block.payloads, bytes / growth_ + 1)) return;
     LineEncoder& encoder = encoders_[thread];
     encoder.open(block.payloads.view());
     block.ends.resize(encoder.encode(block.keys));
     const std::uint32_t* key = encoder.key_bounds();
     const std::uint32_t* line = encoder.line_bounds();
-    for (ops::KeyedBlock::Ends& ends : block.ends) ends = {*++key, *++line};
+    for (sorting::KeyedBlock::Ends& ends : block.ends) ends = {*++key, *++line};
     growth_ = block.bytes() / block.payloads.size() + 1;
   }
 
@@ -83,7 +83,7 @@ void merge_lines(const Settings& settings, const AdjustTuning& adjust) {
   while (encoders.size() < threads) encoders.emplace_back(settings.order);
 
   // All are opened first, since one writer may feed several FIFOs.
-  std::vector<std::unique_ptr<ops::MergeSource>> sources;
+  std::vector<std::unique_ptr<sorting::MergeSource>> sources;
   bool has_standard_input = false;
   for (const std::string& name : settings.files) {
     if (name == "-" && std::exchange(has_standard_input, true)) continue;
@@ -100,10 +100,10 @@ void merge_lines(const Settings& settings, const AdjustTuning& adjust) {
   const Options no_callbacks;
   Monitor monitor(no_callbacks);
   const ops::SinkChain sinks(selection, nullptr, false, monitor, writer);
-  ops::merge(sources,
-             {demand_of(selection), std::min(tune(budget).memory / 2, kMaxMemory), threads,
-              [&] { writer.flush(); }},
-             sinks.first());
+  sorting::merge(sources,
+                 {demand_of(selection), std::min(tune(budget).memory / 2, kMaxMemory), threads,
+                  [&] { writer.flush(); }},
+                 sinks.first());
   writer.finish();
 }
 

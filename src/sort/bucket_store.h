@@ -11,7 +11,6 @@
 #include "base/worker_group.h"
 #include "sort/record_stream.h"
 #include "sort/segments.h"
-#include "sort/spill_file.h"
 #include "sort/splitters.h"
 
 namespace rowsort::sorting {

@@ -2,16 +2,83 @@
 // of them. A bucket is its slice of every segment, in order, which keeps its rows in input order.
 #pragma once
 
+#include <atomic>
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "base/buffer.h"
+#include "base/tuning.h"
+#include "io/os/descriptor.h"
 #include "sort/records.h"
-#include "sort/segment_arena.h"
-#include "sort/spill_file.h"
 
 namespace rowsort::sorting {
+
+// The one temporary file that every level of buckets spills to. It is made when first needed, and
+// its space is taken and given back as on a stack.
+class SpillFile {
+ public:
+  explicit SpillFile(std::string directory) : directory_(std::move(directory)) {}
+
+  // Returns the offset of `size` new bytes. One thread at a time.
+  std::uint64_t take(std::uint64_t size) {
+    if (!file_) file_.emplace(directory_);
+    return std::exchange(end_, end_ + size);
+  }
+  // Gives back everything from `offset` on.
+  void rewind(std::uint64_t offset) { end_ = offset; }
+
+  // Only after take().
+  io::TempFile& file() { return file_.value(); }  // NOLINT(bugprone-unchecked-optional-access)
+
+ private:
+  std::string directory_;
+  std::optional<io::TempFile> file_;
+  std::uint64_t end_ = 0;
+};
+
+// Memory for segments. When they are expected to fit, it has a region for each range of buckets,
+// and frees it once those are written. The output's page cache then reuses those pages, which is
+// much cheaper than touching new ones, above all in a virtual machine.
+class SegmentArena {
+ public:
+  // `expected` is a guess at the total, so that a small sort makes small allocations.
+  SegmentArena(std::uint64_t capacity, std::uint64_t expected, const Tuning& tuning);
+
+  [[nodiscard]] std::size_t regions() const { return regions_.size(); }
+
+  // An empty arena has room for anything.
+  [[nodiscard]] bool has_room(std::uint64_t size) const;
+  // Padded.
+  char* allocate(std::size_t region, std::uint64_t size);
+  // With one region, it keeps the memory for the next segments.
+  void clear();
+  void release(std::size_t region);
+  void release();
+
+  // The only call that may run beside another.
+  [[nodiscard]] std::uint64_t resident_bytes() const { return resident_; }
+
+ private:
+  struct Region {
+    std::vector<Bytes> slabs;
+    std::size_t current = 0;
+    std::uint64_t passed = 0;  // the capacity of the slabs before the current one
+  };
+
+  [[nodiscard]] std::uint64_t next_slab_size(const Region& region) const;
+  [[nodiscard]] std::uint64_t cost_of(const Region& region) const;
+
+  const Tuning& tuning_;
+  std::uint64_t capacity_;
+  std::uint64_t expected_;
+  std::vector<Region> regions_;
+  std::atomic<std::uint64_t> resident_ = 0;
+};
 
 // The regions of a SegmentArena divide the buckets evenly.
 inline std::size_t first_bucket_of(std::size_t region, std::size_t buckets, std::size_t regions) {

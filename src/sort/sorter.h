@@ -1,5 +1,4 @@
-// A stable, parallel sort of keys and opaque payloads, of any size, in a fixed memory. This is the
-// only header of sort/ that others include.
+// A stable, parallel sort of keys and opaque payloads, of any size, in a fixed memory.
 //
 // Rows are partitioned into ordered buckets that fit the cache, in memory or in a spill file, and
 // each bucket is then sorted alone.

@@ -7,8 +7,8 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "ops/merger.h"
 #include "pipeline/order_check.h"
+#include "sort/merger.h"
 #include "table/early_types.h"
 #include "table/planner.h"
 #include "table/text_writer.h"
@@ -100,11 +100,11 @@ class PresortedMerge {
   std::vector<std::unique_ptr<Readers>> readers_;  // for each thread
 };
 
-class PresortedMerge::Input : public ops::MergeSource {
+class PresortedMerge::Input : public sorting::MergeSource {
  public:
   Input(PresortedMerge& all, std::size_t index) : all_(all), index_(index) {}
 
-  void read(ops::KeyedBlock& block, std::size_t bytes, unsigned thread) override {
+  void read(sorting::KeyedBlock& block, std::size_t bytes, unsigned thread) override {
     while (block.ends.empty() && read_block(block, bytes, all_.readers(thread))) continue;
   }
 
@@ -112,7 +112,7 @@ class PresortedMerge::Input : public ops::MergeSource {
     return stream() != nullptr && stream()->may_wait();
   }
 
-  void on_disorder(const ops::KeyedBlock& block, std::size_t row) override {
+  void on_disorder(const sorting::KeyedBlock& block, std::size_t row) override {
     const auto offset_of = [&](std::size_t each) {
       if (!offsets_.empty()) return offsets_[each];
       return first_offset_ + (each == 0 ? 0 : block.ends[each - 1].payload);
@@ -127,7 +127,7 @@ class PresortedMerge::Input : public ops::MergeSource {
   [[nodiscard]] io::StreamInput* stream() const { return all_.streams_[index_]; }
 
   // Returns false at the end. The block stays empty if all that it read was remarks.
-  bool read_block(ops::KeyedBlock& block, std::size_t bytes, Readers& readers) {
+  bool read_block(sorting::KeyedBlock& block, std::size_t bytes, Readers& readers) {
     RowStream& rows = all_.row_streams_[index_];
     rows.drop_old_rows();
     const std::uint64_t first_rows = left_after(all_.types_.first_rows_end(index_), rows.end());
@@ -166,7 +166,7 @@ class PresortedMerge::Input : public ops::MergeSource {
     all_.count_decoder(has_decoder ? 1 : -1);
   }
 
-  void copy(const sorting::KeyedBatch& rows, bool has_gaps, ops::KeyedBlock& block) {
+  void copy(const sorting::KeyedBatch& rows, bool has_gaps, sorting::KeyedBlock& block) {
     const std::size_t last = rows.size - 1;
     const std::uint32_t begin = rows.payload_begins[0];
     block.keys.append({rows.keys, rows.key_ends[last]});
@@ -258,11 +258,11 @@ Report PresortedMerge::write(io::Output& output) {
                              writer);
   writer.start(is_all_here && selection.keeps_all() ? std::optional(rows_.size()) : std::nullopt);
 
-  std::vector<std::unique_ptr<ops::MergeSource>> sources;
+  std::vector<std::unique_ptr<sorting::MergeSource>> sources;
   sources.reserve(row_streams_.size());
   for (std::size_t i = 0; i < row_streams_.size(); ++i)
     sources.push_back(std::make_unique<Input>(*this, i));
-  const ops::MergePlan merging{
+  const sorting::MergePlan merging{
       .demand = demand_of(selection),
       .memory =
           std::min(std::max(kUsualBytes, kBytesPerSource * sources.size()), tuning_.memory / 3 * 2),

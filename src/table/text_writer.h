@@ -35,7 +35,7 @@ class RowWriter : public ops::Writer {
 class TableWriter : public RowWriter {
  public:
   // A table that has been read, or is being merged. The references must outlive the writer.
-  struct Table {
+  struct Contents {
     const pipeline::Request& request;
     const Layout& layout;
     const keys::KeyPlan& key;
@@ -43,7 +43,7 @@ class TableWriter : public RowWriter {
     format::Anomalies anomalies{};
   };
 
-  TableWriter(const Table& table, io::Output& output)
+  TableWriter(const Contents& table, io::Output& output)
       : RowWriter(table.request.selection, table.layout, output), table_(table), output_(output) {}
 
   void start(std::optional<std::uint64_t> bytes) override;
@@ -54,7 +54,7 @@ class TableWriter : public RowWriter {
   void write_tops();
   void write_first_top(format::Extent top, std::span<const format::Edit> edits);
 
-  Table table_;
+  Contents table_;
   const format::Format& format_ = *table_.layout.format;
   io::Output& output_;
   std::unique_ptr<io::Output> own_;  // the format's, if it writes all of that itself

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "sort/segment_arena.h"
+#include "sort/segments.h"
 #include "support/tiny_tuning.h"
 
 namespace rowsort::sorting {

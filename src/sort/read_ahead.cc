@@ -1,11 +1,11 @@
-#include "ops/read_ahead.h"
+#include "sort/read_ahead.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "ops/offset_value.h"
+#include "sort/offset_value.h"
 
-namespace rowsort::ops {
+namespace rowsort::sorting {
 
 ReadAhead::ReadAhead(std::span<const std::unique_ptr<MergeSource>> sources, const MergePlan& plan)
     : feeds_(sources.size()) {
@@ -74,4 +74,4 @@ void ReadAhead::next(std::size_t source, CodedBlock& block) {
   feed.reading = pool_.submit([this, &feed](unsigned thread) { read(feed, feed.spare, thread); });
 }
 
-}  // namespace rowsort::ops
+}  // namespace rowsort::sorting

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "base/thread_pool.h"
-#include "ops/merger.h"
+#include "sort/merger.h"
 
-namespace rowsort::ops {
+namespace rowsort::sorting {
 
 struct CodedBlock : KeyedBlock {
   // Each row's offset-value code. Its base is the greatest earlier key of its source, and a row
@@ -40,4 +40,4 @@ class ReadAhead {
   std::vector<Feed> feeds_;
 };
 
-}  // namespace rowsort::ops
+}  // namespace rowsort::sorting

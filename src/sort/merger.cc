@@ -1,22 +1,21 @@
-#include "ops/merger.h"
+#include "sort/merger.h"
 
 #include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "ops/offset_value.h"
-#include "ops/read_ahead.h"
+#include "sort/offset_value.h"
+#include "sort/read_ahead.h"
 
-namespace rowsort::ops {
+namespace rowsort::sorting {
 namespace {
 
 // A tree of losers. The codes of the losers on the last winner's path all have that winner as their
 // base, and so has the code of the row that follows it in its source.
 class Merger {
  public:
-  Merger(std::span<const std::unique_ptr<MergeSource>> sources, const MergePlan& plan,
-         sorting::Sink& sink)
+  Merger(std::span<const std::unique_ptr<MergeSource>> sources, const MergePlan& plan, Sink& sink)
       : sources_(sources),
         plan_(plan),
         sink_(sink),
@@ -146,14 +145,14 @@ class Merger {
     boundaries_.push_back(boundary_before(head.key(), code));
   }
 
-  sorting::Boundary boundary_before(std::string_view key, std::uint64_t code) {
+  Boundary boundary_before(std::string_view key, std::uint64_t code) {
     const std::string_view last_key = std::exchange(last_key_, key);
-    if (code == offset_value::kSame && key == last_key) return sorting::Boundary::kTie;
+    if (code == offset_value::kSame && key == last_key) return Boundary::kTie;
     if (!plan_.demand.groups || (!group_.empty() && key.starts_with(group_))) {
-      return sorting::Boundary::kKey;
+      return Boundary::kKey;
     }
-    group_ = key.substr(0, sorting::noted_size(key));
-    return sorting::Boundary::kGroup;
+    group_ = key.substr(0, noted_size(key));
+    return Boundary::kGroup;
   }
 
   // Returns whether the sink wants more.
@@ -170,7 +169,7 @@ class Merger {
 
   std::span<const std::unique_ptr<MergeSource>> sources_;
   const MergePlan& plan_;
-  sorting::Sink& sink_;
+  Sink& sink_;
   std::vector<Head> heads_;
   std::vector<CodedBlock> blocks_;
   std::vector<Player> losers_;  // node 1 is the root, and the sources follow the last node
@@ -179,7 +178,7 @@ class Merger {
   std::size_t rows_ = 0;
   Bytes bytes_;
   Buffer<std::uint32_t> ends_;
-  Buffer<sorting::Boundary> boundaries_;
+  Buffer<Boundary> boundaries_;
   std::string_view last_key_;
   std::string saved_key_;  // the last key, once its block has gone
   std::string group_;
@@ -188,8 +187,8 @@ class Merger {
 }  // namespace
 
 void merge(std::span<const std::unique_ptr<MergeSource>> sources, const MergePlan& plan,
-           sorting::Sink& sink) {
+           Sink& sink) {
   if (!sources.empty() && !sink.is_full()) Merger(sources, plan, sink).run();
 }
 
-}  // namespace rowsort::ops
+}  // namespace rowsort::sorting

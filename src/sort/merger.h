@@ -11,7 +11,7 @@
 #include "base/buffer.h"
 #include "sort/sorter.h"
 
-namespace rowsort::ops {
+namespace rowsort::sorting {
 
 // Consecutive rows of one source. Keys and payloads each lie end to end. No key is a proper prefix
 // of another, in any source.
@@ -59,7 +59,7 @@ class MergeSource {
 };
 
 struct MergePlan {
-  sorting::Demand demand{};  // no rows are left out
+  Demand demand{};           // no rows are left out
   std::uint64_t memory = 0;  // for all blocks, unless one row from each source takes more
   unsigned threads = 1;      // the others read ahead, and start only if there is much to read
   // Called before a source may wait, once the sink has every row that is known.
@@ -68,6 +68,6 @@ struct MergePlan {
 
 // Rows that tie come in the order of their sources. It stops early if the sink is full.
 void merge(std::span<const std::unique_ptr<MergeSource>> sources, const MergePlan& plan,
-           sorting::Sink& sink);
+           Sink& sink);
 
-}  // namespace rowsort::ops
+}  // namespace rowsort::sorting

@@ -1,4 +1,4 @@
-// The modes of GNU sort that read each input once, as it arrives: -m and -c.
+// What GNU mode does: it sorts, merges or checks raw lines.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,9 @@
 #include "gnu/settings.h"
 
 namespace rowsort::gnu {
+
+// Writes nothing until every line has been read.
+void sort_lines(const Settings& settings, const AdjustTuning& adjust);
 
 void merge_lines(const Settings& settings, const AdjustTuning& adjust);
 

@@ -10,7 +10,7 @@
 #include "base/bytes.h"
 #include "sort/sorter.h"
 
-namespace rowsort::ops::offset_value {
+namespace rowsort::sorting::offset_value {
 
 inline constexpr std::uint64_t kSame = 0;            // the key is its base
 inline constexpr std::uint64_t kEnded = UINT64_MAX;  // above every key
@@ -51,4 +51,4 @@ inline Comparison compare(std::string_view a, std::string_view b, std::size_t fr
   return {is_below, code(is_below ? b : a, at)};
 }
 
-}  // namespace rowsort::ops::offset_value
+}  // namespace rowsort::sorting::offset_value

@@ -1,4 +1,4 @@
-#include "ops/merger.h"
+#include "sort/merger.h"
 
 #include <gtest/gtest.h>
 
@@ -10,11 +10,10 @@
 
 #include "support/random.h"
 
-namespace rowsort::ops {
+namespace rowsort::sorting {
 namespace {
 
-using sorting::Boundary;
-using Keys = std::vector<std::string>;
+using KeyList = std::vector<std::string>;
 using Merged = std::vector<std::pair<std::string, Boundary>>;
 
 std::string payload_of(std::size_t source, std::size_t row) {
@@ -32,7 +31,7 @@ struct ListSource : MergeSource {
     if (is_strict) throw std::runtime_error(payload_of(number, first + row));
   }
 
-  Keys keys;
+  KeyList keys;
   std::size_t number = 0;
   bool waits = false;
   bool is_strict = false;
@@ -52,10 +51,10 @@ struct ListSink : sorting::Sink {
   std::size_t limit = SIZE_MAX;
 };
 
-std::vector<std::unique_ptr<MergeSource>> sources_of(const std::vector<Keys>& lists,
+std::vector<std::unique_ptr<MergeSource>> sources_of(const std::vector<KeyList>& lists,
                                                      bool waits = false, bool is_strict = false) {
   std::vector<std::unique_ptr<MergeSource>> sources;
-  for (const Keys& keys : lists) {
+  for (const KeyList& keys : lists) {
     auto source = std::make_unique<ListSource>();
     source->keys = keys;
     source->number = sources.size();
@@ -67,7 +66,7 @@ std::vector<std::unique_ptr<MergeSource>> sources_of(const std::vector<Keys>& li
 }
 
 // Takes the least first row each time. A key's first byte is its group.
-Merged plain_merge(const std::vector<Keys>& lists) {
+Merged plain_merge(const std::vector<KeyList>& lists) {
   Merged merged;
   std::vector<std::size_t> next(lists.size());
   for (std::string last;;) {
@@ -92,8 +91,8 @@ TEST(Merger, EqualsThePlainMergeWhetherOrNotSourcesAreInOrder) {
     // The first seeds have keys too long for a code, and enough bytes to start threads.
     const std::string shared(seed < 3 ? 400'000 : random.pick({0, 4, 11, 300}), 's');
     const std::size_t most_rows = seed < 3 ? 6 : seed < 12 ? 1500 : 30;
-    std::vector<Keys> lists(random.between(1, 13));
-    for (Keys& keys : lists) {
+    std::vector<KeyList> lists(random.between(1, 13));
+    for (KeyList& keys : lists) {
       keys.resize(random.below(most_rows));
       for (std::string& key : keys) {
         key = random.text("gh", 1) + shared;
@@ -123,7 +122,7 @@ TEST(Merger, WritesWhatIsKnownBeforeItWaitsAndStopsWhenTheSinkIsFull) {
 }
 
 TEST(Merger, PassesOnWhatASourceThrowsWhileItIsReadAhead) {
-  Keys keys(3000, std::string(1000, 'b'));
+  KeyList keys(3000, std::string(1000, 'b'));
   keys[2900][0] = 'a';
   ListSink sink;
   try {
@@ -136,4 +135,4 @@ TEST(Merger, PassesOnWhatASourceThrowsWhileItIsReadAhead) {
 }
 
 }  // namespace
-}  // namespace rowsort::ops
+}  // namespace rowsort::sorting
