@@ -122,9 +122,7 @@ nb::tuple add_inspection(Coordinator& self, const nb::bytes& packed) {
 }
 
 nb::tuple part_tops(const Coordinator& self, const nb::bytes& top) {
-  const auto& format = self.shipped().format;
-  const cluster::PartTops tops =
-      cluster::divide_top(bytes_view(top), format ? format->head() : format::Head());
+  const cluster::PartTops tops = cluster::divide_top(bytes_view(top), self.shipped().format.get());
   return nb::make_tuple(python_bytes(tops.title), python_bytes(tops.first),
                         python_bytes(tops.later));
 }

@@ -41,10 +41,7 @@ Coordinator::Coordinator(const Options& options, std::vector<SharedFile> files, 
         io::open_start(source_of(file), io::stated_encoding(options), kPastByteOrderMark);
     if (file.index == 0) task_.shipped.key.rules.encoding = start->encoding();
     if (table::has_rows(*start)) {
-      if (format::is_misread([&] { plan_from(file); })) {
-        task_.shipped.is_retry = task_.request.hints.is_retry = true;
-        plan_from(file);
-      }
+      plan_from(file);
       break;
     }
   }
@@ -64,7 +61,7 @@ void Coordinator::plan_from(const SharedFile& file) {
       continue;
     }
   }
-  if (!layout_.format->head().runs_on_cluster) {
+  if (!layout_.format->is_splittable()) {
     fail(kUsage, "{}: the format {} is not supported on Spark. Use rowsort itself for that.",
          layout_.first_name, layout_.format->head().format);
   }

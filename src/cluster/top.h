@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "format/head.h"
+#include "format/format.h"
 
 namespace rowsort::cluster {
 
@@ -15,7 +15,7 @@ struct PartTops {
   std::string later;  // the header
 };
 
-// `top` is all that the command writes above the sorted rows.
-PartTops divide_top(std::string_view top, const format::Head& head);
+// `top` is all that the command writes above the sorted rows. With no rows, there is no format.
+PartTops divide_top(std::string_view top, const format::Format* format);
 
 }  // namespace rowsort::cluster

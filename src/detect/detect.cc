@@ -173,8 +173,7 @@ void explain(const Candidate& winner, const Candidate* next, Head& head) {
 
 }  // namespace
 
-Head detect(const Extent& input, Hints hints, std::size_t max_rows) {
-  hints.max_rows = max_rows;
+Head detect(const Extent& input, const Hints& hints) {
   const Sample sample(*input.input);
   const Extent sampled{&sample, input.begin, input.end};
   const std::vector<Proposal> ranked = rank_candidates(sampled, hints);
@@ -182,10 +181,10 @@ Head detect(const Extent& input, Hints hints, std::size_t max_rows) {
   Head head = winner.head();
   if (head.format.empty()) head.format = winner.type->name;
   if (head.description.empty()) head.description = winner.description;
-  head.takes_any_text = winner.evidence.signature == Signature::kNone;
+  head.has_signature = winner.evidence.signature != Signature::kNone;
   explain(winner, ranked.size() > 1 ? &ranked[1] : nullptr, head);
   for (const FormatType* type : format::format_types()) {
-    if (type->doubt != nullptr && head.takes_any_text && type->is_named(sample.name())) {
+    if (type->doubt != nullptr && !head.has_signature && type->is_named(sample.name())) {
       type->doubt(sampled, hints, head);
     }
   }

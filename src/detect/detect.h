@@ -8,8 +8,7 @@
 
 namespace rowsort::detection {
 
-// `input` must not be empty. It looks at no more than `max_rows` rows.
-format::Head detect(const format::Extent& input, format::Hints hints,
-                    std::size_t max_rows = format::kHeadRows);
+// `input` must not be empty.
+format::Head detect(const format::Extent& input, const format::Hints& hints);
 
 }  // namespace rowsort::detection

@@ -9,6 +9,14 @@
 #include "format/text/lines.h"
 
 namespace rowsort::format {
+namespace {
+
+// Adds a line end, if something was written and its `last` byte ends no row.
+void end_row(std::optional<char> last, const Head& head, io::Output& output) {
+  if (last && !ends_row(head.dialect.row_ends, *last)) output.write(head.line_end);
+}
+
+}  // namespace
 
 Footer Format::find_footer(const Extent& rows, const Hints& hints) const {
   return format::find_footer(rows, {head().dialect, 0, footer_rows(hints), hints.row_limit});
@@ -18,16 +26,38 @@ std::unique_ptr<CellAppender> Format::appender(std::span<const std::string> name
   return std::make_unique<LineAppender>(head(), names, '\t');
 }
 
-void Format::write_bottom(const Margins& margins, io::Output& output) const {
-  for (const Extent& footer : margins.footers) copy_rows(footer, head(), output);
+void Findings::warn(const Anomaly& rows, std::string_view text) const {
+  if (rows.count > 0)
+    report.warnings.push_back(fmt::format("{}: {}", locate(rows.first_offset), text));
 }
 
-void copy_rows(const Extent& rows, const Head& head, io::Output& output) {
-  end_row(copy_bytes(rows, output), head, output);
+void TableOutput::write_top(const Margins& margins, std::span<const Edit> edits) {
+  Extent top = margins.tops[0];
+  copy_bytes({top.input, head_.part_begin, top.begin}, output_);  // a byte order mark
+  std::optional<char> last;
+  for (const auto& [offset, text, erased] : edits) {
+    if (offset > top.begin) last = copy_bytes({top.input, top.begin, offset}, output_);
+    top.begin = offset + erased;
+    if (text.empty()) continue;
+    // Whole lines may follow a last one that has no line end.
+    if (is_line_end(text.back())) end_row(last, head_, output_);
+    output_.write(text);
+    last = text.back();
+  }
+  if (top.size() > 0) last = copy_bytes(top, output_);
+  end_row(last, head_, output_);
+  if (!keeps_later_tops_) return;
+  for (const Extent& later : std::span(margins.tops).subspan(1)) copy_rows(later, head_);
 }
 
-void end_row(std::optional<char> last, const Head& head, io::Output& output) {
-  if (last && !ends_row(head.dialect.row_ends, *last)) output.write(head.line_end);
+void TableOutput::write_bottom(const Margins& margins) {
+  for (std::size_t i = 0; i < margins.footers.size(); ++i) {
+    copy_rows(margins.footers[i], *margins.footer_heads[i]);
+  }
+}
+
+void TableOutput::copy_rows(const Extent& rows, const Head& head) {
+  end_row(copy_bytes(rows, output_), head, output_);
 }
 
 LineAppender::LineAppender(const Head& head, std::span<const std::string> names, char separator,

@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/fields.h"
@@ -41,6 +42,19 @@ using Anomalies = std::array<Anomaly, 4>;
 
 // Turns an offset into "file:line".
 using Locate = std::function<std::string(std::uint64_t offset)>;
+
+// What reading a table has found, and the report that is to tell of it.
+struct Findings {
+  const Anomalies& anomalies;
+  const Locate& locate;
+  Report& report;
+  // With their names: the first input's, and those of the later ones that have their own.
+  std::vector<std::pair<std::string, const Head*>> heads{};
+
+  const Anomaly& operator[](std::size_t kind) const { return anomalies[kind]; }
+  // Warns of the first of them, if there is one.
+  void warn(const Anomaly& rows, std::string_view text) const;
+};
 
 // A column whose cells are wanted.
 struct Wanted {
@@ -80,7 +94,8 @@ struct Margins {
   std::vector<Extent> tops{};  // without a byte order mark
   std::vector<Extent> remarks{};
   std::vector<Extent> footers{};
-  bool has_default_order = false;  // the keys start with the format's own
+  std::vector<const Head*> footer_heads{};  // of the input that each footer ends
+  bool has_default_order = false;           // the keys start with the format's own
   std::uint64_t row_limit = 0;
 };
 
@@ -91,6 +106,30 @@ struct Edit {
   std::uint64_t erased = 0;
 
   bool operator==(const Edit&) const = default;
+};
+
+// Writes a table: its top, then whole sorted rows, and then its bottom.
+class TableOutput : public io::Output {
+ public:
+  // The tops of later inputs repeat the first's, unless they are to be kept.
+  TableOutput(const Head& head, io::Output& output, bool keeps_later_tops = false)
+      : head_(head), output_(output), keeps_later_tops_(keeps_later_tops) {}
+
+  // `edits` are to the first top, by ascending offset.
+  virtual void write_top(const Margins& margins, std::span<const Edit> edits);
+  void write(std::string_view rows) override { output_.write(rows); }
+  virtual void write_bottom(const Margins& margins);
+  void commit() override { output_.commit(); }
+
+ protected:
+  // Copies whole rows. A last row with no line end gains that of `head`.
+  void copy_rows(const Extent& rows, const Head& head);
+
+  const Head& head_;
+  io::Output& output_;
+
+ private:
+  bool keeps_later_tops_;
 };
 
 // Of an input after the first.
@@ -107,13 +146,6 @@ class Format {
   virtual ~Format() = default;
 
   [[nodiscard]] const Head& head() const { return head_; }
-
-  // A head to use instead of this one, if reading any input depends on what the others hold. It is
-  // asked only where all the inputs are at hand, which they are not on a cluster.
-  [[nodiscard]] virtual std::optional<Head> survey(std::span<const Extent> /*inputs*/,
-                                                   const Hints& /*hints*/) const {
-    return std::nullopt;
-  }
 
   // The rows of a later input, or nothing if it has another format. Throws if it
   // differs in some other way from the first, which is called `first_name`.
@@ -136,8 +168,9 @@ class Format {
   // Where the first row seems to start in padded `text`, after its first byte, with no knowledge of
   // what came before; or the size. The guess must be confirmed.
   virtual std::uint32_t guess_row_start(std::string_view text, RowBatch& scratch) const = 0;
-  // A few offsets, one of which starts the first row after the first byte of `rows`. Only a cluster
-  // asks.
+  // Whether a cluster's tasks may each read a split of an input, from possible_row_starts().
+  [[nodiscard]] virtual bool is_splittable() const { return true; }
+  // A few offsets, one of which starts the first row after the first byte of `rows`.
   [[nodiscard]] virtual std::vector<std::uint64_t> possible_row_starts(
       const Extent& /*rows*/, std::uint64_t /*row_limit*/) const {
     return {};
@@ -176,21 +209,16 @@ class Format {
     return range.stop;
   }
 
-  // What to change in the first top as it is written, by ascending offset.
-  [[nodiscard]] virtual std::vector<Edit> edit_top(const Margins& /*margins*/) const { return {}; }
-  // Unless the format has its own way, copies the footers.
-  virtual void write_bottom(const Margins& margins, io::Output& output) const;
-  // Null if those two serve. Otherwise an output that writes the top at once, takes whole sorted
-  // rows, and writes the rest on commit(). `rows` are those of each input.
-  [[nodiscard]] virtual std::unique_ptr<io::Output> row_output(const std::vector<Extent>& /*rows*/,
-                                                               const Anomalies& /*found*/,
-                                                               io::Output& /*output*/) const {
-    return nullptr;
+  // It must not outlive the format or `output`.
+  [[nodiscard]] virtual std::unique_ptr<TableOutput> open_output(const Anomalies& /*found*/,
+                                                                 io::Output& output) const {
+    return std::make_unique<TableOutput>(head_, output);
   }
+  // The part of a written top that must stand above any rows for them to be read alone.
+  [[nodiscard]] virtual Extent header_in(const Extent& top) const { return top; }
 
   // Adds what is particular to the format, and the warnings about its anomalies.
-  virtual void describe(const Anomalies& /*found*/, const Locate& /*locate*/,
-                        Report& /*report*/) const {}
+  virtual void describe(const Findings& /*found*/) const {}
 
  protected:
   // Nothing if they are to be detected.
@@ -201,10 +229,5 @@ class Format {
  private:
   Head head_;
 };
-
-// Copies whole rows. A last row with no line end gains that of `head`.
-void copy_rows(const Extent& rows, const Head& head, io::Output& output);
-// Adds that line end, if something was written and its `last` byte ends no row.
-void end_row(std::optional<char> last, const Head& head, io::Output& output);
 
 }  // namespace rowsort::format

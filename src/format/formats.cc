@@ -107,7 +107,7 @@ Hints read_hints(const Options& options) {
   hints.zero_terminated = options.zero_terminated;
   if (hints.zero_terminated && hints.format.empty())
     hints.format = hints.delimiter ? "table" : "lines";
-  if (!hints.format.empty() && !takes_dialect(hints.format) && hints.has_dialect()) {
+  if (!hints.format.empty() && !format_named(hints.format).takes_dialect && hints.has_dialect()) {
     fail(kUsage, "--delimiter, --quote and --escape do not apply to --format {}", hints.format);
   }
   hints.indented = options.tree == "indent";

@@ -105,6 +105,4 @@ std::unique_ptr<const Format> open_format(Head head);
 // For a stream that starts so, before its format is known.
 io::LineLimit::Leeway line_leeway(std::string_view start);
 
-inline bool takes_dialect(std::string_view name) { return format_named(name).takes_dialect; }
-
 }  // namespace rowsort::format

@@ -35,10 +35,12 @@ struct Header {
   std::optional<std::uint64_t> rival;
   // A hash of the rows above it that may be data, as titles and comments are not.
   std::uint64_t above = 0;
+  bool is_certain = false;     // so that its cells are never taken for data
+  std::string sign_of_data{};  // why the shape of the table makes it doubtful, if it does
 
   bool operator==(const Header&) const = default;
   ROWSORT_FIELDS(row, begin, text, names, filled, names_found, is_complete, has_content_above,
-                 rival, above)
+                 rival, above, is_certain, sign_of_data)
 };
 
 // A warning about the first rows.
@@ -93,23 +95,13 @@ struct Head {
   std::string evidence;
   std::string runner_up;
   std::vector<Doubt> doubts;
-
-  std::string sign_of_data;  // why the shape of the table makes the header doubtful, if it does
-  bool has_certain_header = false;  // so that its cells are never taken for data
-  bool takes_any_text = false;
-  bool keeps_later_tops = false;
-  bool has_long_footer = false;
-  bool runs_on_cluster = true;
-  bool suggests_decimal_comma = false;
-  std::string quoting;
+  bool has_signature = false;  // without one, text of any kind would pass for more of its rows
 
   bool operator==(const Head&) const = default;
   ROWSORT_FIELDS(format, description, facts, dialect, line_end, header, top_rows, data_begin,
                  part_begin, part_end, seeks_footer, mean_row_bytes, root_indent, names, columns,
                  widest, default_keys, types, text_type, is_list, has_missing_cells,
-                 has_own_numbers, evidence, runner_up, doubts, sign_of_data, has_certain_header,
-                 takes_any_text, keeps_later_tops, has_long_footer, runs_on_cluster,
-                 suggests_decimal_comma, quoting)
+                 has_own_numbers, evidence, runner_up, doubts, has_signature)
 };
 
 // The rows that stay at the end.

@@ -1,4 +1,4 @@
-// What the user has said about a table's format. Whatever is empty is detected.
+// What detection is told of a table, by the user and by the keys. Whatever is empty is detected.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "format/text/window.h"
 #include "rowsort/options.h"
 
 namespace rowsort::format {
@@ -51,6 +52,9 @@ struct Hints {
   std::function<Fit(std::span<const std::string> column, std::string_view cell)> fit;
 
   std::uint64_t row_limit = 0;
+  // All of the table's, if they are at hand, which they are not on a cluster. How the first is read
+  // may depend on what the others hold.
+  std::span<const Extent> inputs;
   std::size_t max_rows = kHeadRows;  // that detection looks at
 
   [[nodiscard]] bool has_keys() const { return names > 0 || last_position > 0; }

@@ -1,10 +1,7 @@
 #include "table/diagnostics.h"
 
-#include <map>
-
 #include "base/fail.h"
 #include "base/suggestion.h"
-#include "format/formats.h"
 #include "keys/infer/inference.h"
 #include "keys/let/binder.h"
 #include "table/planner.h"
@@ -22,7 +19,7 @@ std::string sign_of_data(const keys::KeyPlan& plan, const format::Head& head) {
                          plan.types[key].type);
     }
   }
-  return head.sign_of_data;
+  return head.header->sign_of_data;
 }
 
 void report_header(const pipeline::Request& request, const Layout& layout,
@@ -30,7 +27,7 @@ void report_header(const pipeline::Request& request, const Layout& layout,
   const format::Header& header = *layout.format->head().header;
   const TextSource& input = layout.sources.front();
   report.header_line = input.line_at(header.begin);
-  if (request.hints.header_rows || layout.format->head().has_certain_header) return;
+  if (request.hints.header_rows || header.is_certain) return;
   if (header.rival) {
     return report.warnings.push_back(fmt::format(
         "{}:{}: this row is the header, as it holds the keys, but line {} fills as many cells. "
@@ -44,24 +41,6 @@ void report_header(const pipeline::Request& request, const Layout& layout,
         "or --header-rows {} if this is one.",
         input.name(), report.header_line, in_quotes(header.text), sign, header.row + 1));
   }
-}
-
-void report_unlike_quoting(const Layout& layout, Report& report) {
-  std::map<std::string, std::string> users{{layout.format->head().quoting, layout.first_name}};
-  for (const TextSource& source : layout.sources) {
-    if (source.format == layout.format) continue;
-    std::string& name =
-        users.try_emplace(source.format->head().quoting, source.name()).first->second;
-    name = std::min(name, source.name());
-  }
-  users.erase("");
-  if (users.size() < 2) return;
-  const auto& [one, its_user] = *users.begin();
-  const auto& [other, user] = *users.rbegin();
-  report.warnings.push_back(fmt::format(
-      "{}: it quotes with {}, but {} with {}. Rows keep their bytes, so other programs may misread "
-      "the result. Write the inputs in one way first.",
-      user, other, its_user, one));
 }
 
 bool is_computed_amount(const keys::KeyPlan& plan, const keys::ColumnKey& key) {
@@ -152,14 +131,18 @@ Report diagnose(const pipeline::Request& request, const Layout& layout, const ke
   report.header_rows = head.top_rows;
   report.footer_rows = layout.footer_rows;
   report.columns = head.columns;
-  if (!format::takes_dialect(head.format)) report.column_names = head.names;
+  report.column_names = head.names;
   if (head.header) report_header(request, layout, plan, report);
   for (const format::Doubt& doubt : head.doubts) {
     report.warnings.push_back(layout.sources.front().locate(doubt.offset) + ": " + doubt.text);
   }
   if (layout.footer_warning) report.warnings.push_back(*layout.footer_warning);
-  report_unlike_quoting(layout, report);
-  layout.format->describe(stats.anomalies, locate, report);
+  format::Findings findings{stats.anomalies, locate, report, {{layout.first_name, &head}}};
+  for (const TextSource& source : layout.sources) {
+    if (source.format == layout.format) continue;
+    findings.heads.emplace_back(source.name(), &source.format->head());
+  }
+  layout.format->describe(findings);
 
   for (std::size_t i = 0; i < plan.keys.size(); ++i) {
     const keys::ColumnKey& key = plan.keys[i];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "format/formats.h"
 #include "table/planner.h"
 
 namespace rowsort::table {
@@ -45,7 +46,9 @@ void GrowingPipe::collect() {
   try {
     if (!format::is_misread([&] { task_.wait(); }) && holds_) return;
   } catch (const format::BadRow& fault) {
-    const bool may_be_footer = !layout_.sources.empty() && layout_.format->head().has_long_footer;
+    const bool may_be_footer =
+        !layout_.sources.empty() &&
+        format::format_named(layout_.format->head().format).leeway.footer != 0;
     if (!partitions_ && fault.kind() == Error::Kind::kLimit && !may_be_footer) throw;
   } catch (const Error&) {
     // Handled below.

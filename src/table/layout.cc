@@ -23,12 +23,16 @@ format::LaterRows find_later_rows(const Layout& layout, const io::Input& input,
   }
   const format::Extent all = format::after_bom(input);
   const format::Head& first = layout.format->head();
-  const auto alone = [&] { return detection::detect(all, hints, format::kRowsCompared); };
+  const auto alone = [&] {
+    format::Hints brief = hints;
+    brief.max_rows = format::kRowsCompared;
+    return detection::detect(all, brief);
+  };
   const auto require_same_kind = [&] {
-    if (!first.takes_any_text || !hints.format.empty()) return;
+    if (first.has_signature || !hints.format.empty()) return;
     const format::Head own = alone();
-    if (!own.takes_any_text || (own.header && first.is_list)) {
-      refuse(own.description + (own.takes_any_text ? ", with a header" : ""), first.description);
+    if (own.has_signature || (own.header && first.is_list)) {
+      refuse(own.description + (own.has_signature ? "" : ", with a header"), first.description);
     }
   };
   // With no header to compare, text of any other kind would pass for more rows.
@@ -92,9 +96,9 @@ void Layout::unite(std::uint64_t row_limit) {
 void Layout::require_one_table() const {
   if (next_table.empty()) return;
   fail(kInput,
-       "{}: a second Markdown table has the keys. Give this file to rowsort by itself, and each "
+       "{}: a second {} table has the keys. Give this file to rowsort by itself, and each "
        "table is sorted alone.",
-       next_table);
+       next_table, format->head().description);
 }
 
 format::Margins Layout::margins(std::uint64_t row_limit) const {
@@ -105,6 +109,7 @@ format::Margins Layout::margins(std::uint64_t row_limit) const {
     margins.tops.push_back({input, std::max(head.part_begin, source.top_begin), source.begin});
     if (!input->is_whole()) continue;
     margins.footers.push_back({input, source.end, std::min(input->size(), head.part_end)});
+    margins.footer_heads.push_back(&source.format->head());
   }
   return margins;
 }
@@ -117,22 +122,17 @@ std::uint64_t Layout::data_bytes() const {
 
 bool has_rows(const io::Input& input) { return format::after_bom(input).size() > 0; }
 
-std::optional<Layout> lay_out(const io::Inputs& inputs, const format::Hints& hints) {
+Layout lay_out(const io::Inputs& inputs, const format::Hints& hints) {
   std::vector<format::Extent> filled;
   for (const auto& input : inputs) {
     if (const format::Extent all = format::after_bom(*input); all.size() > 0) filled.push_back(all);
   }
-  Layout layout;
-  if (filled.empty()) return layout;
-  const bool is_misread = format::is_misread([&] {
-    layout = Layout::detect(*filled[0].input, hints);
-    if (auto head = layout.format->survey(filled, hints)) {
-      layout.format = format::open_format(std::move(*head));
-    }
-    for (const format::Extent& all : filled) layout.add(*all.input, layout.sources.empty(), hints);
-    layout.unite(hints.row_limit);
-  });
-  if (is_misread) return std::nullopt;
+  if (filled.empty()) return {};
+  format::Hints with_inputs = hints;
+  with_inputs.inputs = filled;
+  Layout layout = Layout::detect(*filled[0].input, with_inputs);
+  for (const format::Extent& all : filled) layout.add(*all.input, layout.sources.empty(), hints);
+  layout.unite(hints.row_limit);
   if (inputs.size() > 1) layout.require_one_table();
   return layout;
 }

@@ -40,7 +40,6 @@ struct Layout {
 // Whether the input has anything besides a byte order mark.
 bool has_rows(const io::Input& input);
 
-// Returns nothing if a row that it reads contradicts the format.
-std::optional<Layout> lay_out(const io::Inputs& inputs, const format::Hints& hints);
+Layout lay_out(const io::Inputs& inputs, const format::Hints& hints);
 
 }  // namespace rowsort::table

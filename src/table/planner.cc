@@ -157,7 +157,7 @@ keys::KeyPlan resolve_keys(const pipeline::Request& request, const Layout& layou
   make_appender(request.selection, layout);  // refuses a name before any row is read
   plan.rules.encoding = layout.encoding;
   if (plan.rules.collate.name.empty()) plan.rules.collate.name = layout.format->head().text_type;
-  plan.rules.semicolon_separated = layout.format->head().suggests_decimal_comma;
+  plan.rules.semicolon_separated = layout.format->head().dialect.delimiter == ';';
   plan.has_own_numbers = layout.format->head().has_own_numbers;
   if (!layout.format->head().has_missing_cells && plan.rules.missing.empty())
     plan.rules.nothing_is_missing = true;

@@ -22,12 +22,11 @@ io::StreamInput* still_arriving(io::Input& input) {
 }
 
 // A stream's first lines may all be its top, as in a genome's header. It then needs more.
-std::optional<Layout> lay_out_streams(const io::Inputs& inputs, const format::Hints& hints) {
+Layout lay_out_streams(const io::Inputs& inputs, const format::Hints& hints) {
   for (;;) {
-    std::optional<Layout> layout = lay_out(inputs, hints);
-    if (!layout) return layout;
+    Layout layout = lay_out(inputs, hints);
     bool has_grown = false;
-    auto source = layout->sources.begin();
+    auto source = layout.sources.begin();
     for (const auto& input : inputs) {
       if (!has_rows(*input)) continue;
       const std::uint64_t top = source++->begin;
@@ -286,13 +285,12 @@ Report merge_presorted(const pipeline::Request& request, const io::Inputs& input
   format::Hints hints = hints_for(request);
   for (const bool is_retry : {false, true}) {
     hints.is_retry = is_retry;
-    std::optional<Layout> layout = lay_out_streams(inputs, hints);
-    if (!layout) continue;
-    if (layout->sources.empty()) return {};
-    if (!layout->next_table.empty()) refuse_document(layout->first_name);
+    Layout layout = lay_out_streams(inputs, hints);
+    if (layout.sources.empty()) return {};
+    if (!layout.next_table.empty()) refuse_document(layout.first_name, *layout.format);
     std::optional<PresortedMerge> merge;
     const auto read_first_rows = [&] {
-      merge.emplace(request, inputs, hints, std::move(*layout), monitor);
+      merge.emplace(request, inputs, hints, std::move(layout), monitor);
     };
     if (!format::is_misread(read_first_rows)) return merge->write(output);
   }

@@ -8,8 +8,9 @@
 
 namespace rowsort::table {
 
-void refuse_document(std::string_view name) {
-  fail(kUsage, "{}: --presorted does not apply to a Markdown document with several tables", name);
+void refuse_document(std::string_view name, const format::Format& format) {
+  fail(kUsage, "{}: --presorted does not apply to a {} document with several tables", name,
+       format.head().description);
 }
 
 BlockReader::BlockReader(const pipeline::RowSet& rows, pipeline::ScanMode mode)
@@ -60,7 +61,7 @@ TextSource RowStream::between(std::uint64_t begin, std::uint64_t stop) const {
 
 void RowStream::find_stop() {
   format::Footer footer = source_.format->find_footer({stream_, kept_, stream_->size()}, hints_);
-  if (footer.next_table) refuse_document(stream_->name());
+  if (footer.next_table) refuse_document(stream_->name(), *source_.format);
   if (stream_->is_whole()) {
     source_.stop = source_.end = std::max(footer.begin, end_);
     footer_ = std::make_unique<format::Footer>(std::move(footer));

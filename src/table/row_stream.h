@@ -13,7 +13,7 @@
 namespace rowsort::table {
 
 // For an input that turns out to have several tables.
-[[noreturn]] void refuse_document(std::string_view name);
+[[noreturn]] void refuse_document(std::string_view name, const format::Format& format);
 
 // Reads blocks of any size from any input. Each thread needs its own.
 class BlockReader {

@@ -127,14 +127,13 @@ Report with_layout(const Table& table, const Work& work, const Work& check_first
   format::Hints hints = hints_for(table.request);
   for (const bool is_retry : {false, true}) {
     hints.is_retry = is_retry;
-    const std::optional<Layout> layout = lay_out(table.inputs, hints);
-    if (!layout) continue;
-    if (layout->sources.empty()) return {};
-    if (!layout->next_table.empty()) {
-      if (check_first) with_each_table(table, *layout, hints, check_first);
-      return with_each_table(table, *layout, hints, work);
+    const Layout layout = lay_out(table.inputs, hints);
+    if (layout.sources.empty()) return {};
+    if (!layout.next_table.empty()) {
+      if (check_first) with_each_table(table, layout, hints, check_first);
+      return with_each_table(table, layout, hints, work);
     }
-    if (std::optional<Report> report = work(*layout)) return std::move(*report);
+    if (std::optional<Report> report = work(layout)) return std::move(*report);
   }
   refuse_changed(table);
 }

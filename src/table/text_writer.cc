@@ -46,46 +46,21 @@ void TableWriter::start(std::optional<std::uint64_t> bytes) {
   const std::vector<TextSource>& sources = table_.layout.sources;
   if (bytes && format_.head().part_begin == 0) output_.expect(sources.front().begin + *bytes);
 
-  std::vector<format::Extent> rows;
-  rows.reserve(sources.size());
-  for (const TextSource& source : sources) rows.push_back({source.input, source.begin, source.end});
-  own_ = format_.row_output(rows, table_.anomalies, output_);
-  if (own_) {
-    rows_output_ = own_.get();
-  } else {
-    write_tops();
+  const format::Margins margins = find_margins();
+  const format::Extent& top = margins.tops[0];
+  std::vector<format::Edit> edits;
+  if (appender_ != nullptr) edits = appender_->headings(*top.input);
+  if (!table_.request.job.empty()) {
+    // The header is the translation's own.
+    const std::size_t size = format::read_some(*top.input, 0, 64 * kKiB).find('\n') + 1;
+    edits.insert(edits.begin(), {0, "", size});
   }
+  table_output_ = format_.open_output(table_.anomalies, output_);
+  table_output_->write_top(margins, edits);
+  rows_output_ = table_output_.get();
 }
 
-void TableWriter::finish() {
-  if (own_) return own_->commit();
-  const format::Margins margins = find_margins();
-  // Only a merge finds remarks once the top is written.
-  if (margins.remarks.size() > remarks_ && format_.edit_top(margins) != edits_) {
-    fail(kInput,
-         "{}: a header line stands among the records, and belongs on top. Leave out --presorted "
-         "to move it there.",
-         margins.remarks[0].input->name());
-  }
-  format_.write_bottom(margins, output_);
-}
-
-void TableWriter::write_tops() {
-  const format::Margins margins = find_margins();
-  remarks_ = margins.remarks.size();
-  edits_ = format_.edit_top(margins);
-  std::vector<format::Edit> edits = edits_;
-  if (appender_ != nullptr) {
-    const std::vector<format::Edit> headings = appender_->headings(*margins.tops[0].input);
-    edits.insert(edits.begin(), headings.begin(), headings.end());
-    std::ranges::stable_sort(edits, {}, &format::Edit::offset);
-  }
-  write_first_top(margins.tops[0], edits);
-  if (!format_.head().keeps_later_tops) return;
-  for (const format::Extent& top : std::span(margins.tops).subspan(1)) {
-    format::copy_rows(top, format_.head(), output_);
-  }
-}
+void TableWriter::finish() { table_output_->write_bottom(find_margins()); }
 
 format::Margins TableWriter::find_margins() const {
   format::Margins margins = table_.layout.margins(tune(table_.request.budget).row_limit);
@@ -94,25 +69,6 @@ format::Margins TableWriter::find_margins() const {
   }
   margins.has_default_order = has_default_order(format_.head(), table_.key);
   return margins;
-}
-
-void TableWriter::write_first_top(format::Extent top, std::span<const format::Edit> edits) {
-  const format::Head& head = format_.head();
-  format::copy_bytes({top.input, head.part_begin, top.begin}, output_);  // a byte order mark
-  if (!table_.request.job.empty()) {
-    top.begin = format::read_some(*top.input, 0, 64 * kKiB).find('\n') + 1;
-  }
-  std::optional<char> last;
-  for (const auto& [offset, text, erased] : edits) {
-    if (offset > top.begin) last = format::copy_bytes({top.input, top.begin, offset}, output_);
-    top.begin = offset + erased;
-    // Whole lines may follow a last one that has no line end.
-    if (!text.empty() && is_line_end(text.back())) format::end_row(last, head, output_);
-    output_.write(text);
-    if (!text.empty()) last = text.back();
-  }
-  if (top.size() > 0) last = format::copy_bytes(top, output_);
-  format::end_row(last, head, output_);
 }
 
 }  // namespace rowsort::table

@@ -51,15 +51,11 @@ class TableWriter : public RowWriter {
 
  private:
   [[nodiscard]] format::Margins find_margins() const;
-  void write_tops();
-  void write_first_top(format::Extent top, std::span<const format::Edit> edits);
 
   Contents table_;
   const format::Format& format_ = *table_.layout.format;
   io::Output& output_;
-  std::unique_ptr<io::Output> own_;  // the format's, if it writes all of that itself
-  std::size_t remarks_ = 0;
-  std::vector<format::Edit> edits_;
+  std::unique_ptr<format::TableOutput> table_output_;
 };
 
 }  // namespace rowsort::table

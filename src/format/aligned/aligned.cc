@@ -37,7 +37,6 @@ Head aligned_head(const Extent& input, const LineSample& lines, AlignedTable tab
   head.columns = head.widest = table.columns;
   head.names = lines.decoded(table.names);
   head.mean_row_bytes = lines.lines().back().begin / lines.lines().size() + 1;
-  head.runs_on_cluster = false;
   if (table.header_line) {
     const ShownLine& line = lines.lines()[*table.header_line];
     head.header = {.row = *table.header_line,
@@ -45,8 +44,8 @@ Head aligned_head(const Extent& input, const LineSample& lines, AlignedTable tab
                    .text = read_some(*input.input, line.begin, line.bytes),
                    .names = head.names,
                    .is_complete = lines.has_keys(table.names),
-                   .rival = {}};
-    head.has_certain_header = table.is_boxed();
+                   .rival = {},
+                   .is_certain = table.is_boxed()};
   }
   if (!table.is_boxed()) look_for_second_table(input, hints, head);
   head.facts = std::move(table);
@@ -111,6 +110,8 @@ class AlignedFormat : public LineFormat {
     return end_of_row(text, first, true).value_or(text.size());
   }
 
+  [[nodiscard]] bool is_splittable() const override { return false; }
+
   void split(const Window& window, const ScanRange& range, RowBatch& batch) const override {
     if (table_.joint == Joint::kNone) return LineFormat::split(window, range, batch);
     const bool is_last = window.reaches_end() && range.text.size() == window.text().size();
@@ -139,25 +140,24 @@ class AlignedFormat : public LineFormat {
     });
   }
 
-  void describe(const Anomalies& found, const Locate& locate, Report& report) const override {
-    const auto warn = [&](AlignedAnomaly kind, std::string_view text) {
-      if (found[kind].count == 0) return;
-      report.warnings.push_back(fmt::format("{}: {}", locate(found[kind].first_offset), text));
-    };
+  void describe(const Findings& found) const override {
     if (found[kStrayLines].count > 0 && found[kGuessedRows].count > 0 &&
         found[kGuessedRows].first_offset > found[kStrayLines].first_offset) {
-      refuse_second_table(locate(found[kStrayLines].first_offset));
+      refuse_second_table(found.locate(found[kStrayLines].first_offset));
     }
-    warn(kGuessedRows,
-         "this row does not line up with the others, so its cells are a guess. Have the program "
-         "print wider columns, or a delimiter.");
-    warn(kStrayLines,
-         "this line is blank or repeats the header, and is sorted as a row. If a second table "
-         "starts here, sort each by itself.");
-    warn(kElidedRows, "the program left rows out here, so only those that it printed are sorted.");
-    warn(kJoinedRows,
-         "the lines from here to the next rule are taken for one row, though they fill every "
-         "cell. If they are several, print the table with no rules between its rows.");
+    found.warn(
+        found[kGuessedRows],
+        "this row does not line up with the others, so its cells are a guess. Have the program "
+        "print wider columns, or a delimiter.");
+    found.warn(
+        found[kStrayLines],
+        "this line is blank or repeats the header, and is sorted as a row. If a second table "
+        "starts here, sort each by itself.");
+    found.warn(found[kElidedRows],
+               "the program left rows out here, so only those that it printed are sorted.");
+    found.warn(found[kJoinedRows],
+               "the lines from here to the next rule are taken for one row, though they fill every "
+               "cell. If they are several, print the table with no rules between its rows.");
   }
 
  private:

@@ -7,8 +7,8 @@
 
 #include "base/text.h"
 #include "format/aligned/search.h"
-#include "format/delimited/delimiter_votes.h"
 #include "format/delimited/header.h"
+#include "format/delimited/reading.h"
 
 namespace rowsort::format {
 namespace {

@@ -3,10 +3,10 @@
 #include <utility>
 #include <vector>
 
-#include "format/delimited/delimiter_votes.h"
+#include "format/delimited/first_rows.h"
 #include "format/delimited/header.h"
+#include "format/delimited/reading.h"
 #include "format/delimited/table_head.h"
-#include "format/lines/line_values.h"
 #include "format/text/line_format.h"
 #include "format/text/printed.h"
 #include "io/compression/compression.h"
@@ -92,8 +92,10 @@ class TableSearch {
                         finish = std::move(finish)]() mutable {
       Head head = table_head(input, hints, std::move(reading));
       if (sign != nullptr) head.evidence = sign->evidence;
-      if (head.sign_of_data.empty()) head.sign_of_data = doubt;
-      head.has_certain_header = is_named_by_digits && hints.names == 0;
+      if (head.header) {
+        if (head.header->sign_of_data.empty()) head.header->sign_of_data = doubt;
+        head.header->is_certain = is_named_by_digits && hints.names == 0;
+      }
       if (finish) finish(head);
       return head;
     };

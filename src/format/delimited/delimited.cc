@@ -1,10 +1,13 @@
 // Tables whose cells are separated by one character or by runs of blanks, with quotes, a header and
 // a footer.
+#include <algorithm>
 #include <array>
+#include <map>
 #include <memory>
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "base/tuning.h"
 #include "format/appender.h"
 #include "format/delimited/cells.h"
 #include "format/delimited/table_head.h"
@@ -108,6 +111,23 @@ class DelimitedAppender : public CellAppender {
   RowBatch other_;
 };
 
+void warn_of_unlike_quoting(const Findings& found) {
+  std::map<std::string, std::string> users;
+  for (const auto& [name, head] : found.heads) {
+    std::string& user =
+        users.try_emplace(std::get<TableFacts>(head->facts).quoting, name).first->second;
+    user = std::min(user, name);
+  }
+  users.erase("");
+  if (users.size() < 2) return;
+  const auto& [one, its_user] = *users.begin();
+  const auto& [other, user] = *users.rbegin();
+  found.report.warnings.push_back(fmt::format(
+      "{}: it quotes with {}, but {} with {}. Rows keep their bytes, so other programs may misread "
+      "the result. Write the inputs in one way first.",
+      user, other, its_user, one));
+}
+
 class TableFormat : public LineFormat {
  public:
   using LineFormat::LineFormat;
@@ -181,42 +201,54 @@ class TableFormat : public LineFormat {
     return std::make_unique<DelimitedAppender>(head(), names);
   }
 
-  void describe(const Anomalies& found, const Locate& locate, Report& report) const override {
-    const Dialect& dialect = head().dialect;
-    report.delimiter = delimiter_name(dialect);
-    report.quote = dialect.quote == 0 ? "none" : std::string{dialect.quote};
+  [[nodiscard]] std::unique_ptr<TableOutput> open_output(const Anomalies& /*found*/,
+                                                         io::Output& output) const override {
+    return std::make_unique<TableOutput>(head(), output, facts_.keeps_later_tops);
+  }
 
-    if (const Anomaly& repeats = found[kRepeatedHeader]; repeats.count > 0) {
-      report.warnings.push_back(fmt::format(
-          "{}: this row repeats the header{}, and is sorted as data. If files were joined, "
-          "give them to rowsort one by one; if it is data, use --header-rows 1 or -H.",
-          locate(repeats.first_offset),
-          repeats.count == 1 ? "" : fmt::format(" ({} do)", counted(repeats.count, "row"))));
-    }
-    if (const Anomaly& swallowed = found[kSwallowed]; swallowed.count > 0) {
-      report.warnings.push_back(fmt::format(
-          "{}: the quote that opens here ends on a later line, where it does not fit, so it has "
-          "probably swallowed a row. {}",
-          locate(swallowed.first_offset), quote_advice(dialect)));
-    }
-    if (const Anomaly& late = found[kLateComment]; late.count > 0) {
-      report.warnings.push_back(fmt::format(
-          "{}: this row starts with # and is sorted, but the first rows that do were taken for "
-          "comments and stay on top. Use --header-rows {} in place of -H to confirm.",
-          locate(late.first_offset), head().top_rows));
-    }
-    if (const Anomaly& ragged = found[kRagged]; ragged.count > 0) {
-      report.warnings.push_back(fmt::format(
-          "{}: this row has {}, but the table has {}{}. Such rows are kept, and sorted by the "
-          "cells "
-          "that they have. If that is wrong, check {}.",
-          locate(ragged.first_offset),
-          counted(ragged.first_width, dialect.splits_at_blanks ? "word" : "cell"),
-          counted(facts_.width, "column"),
-          ragged.count == 1 ? "" : fmt::format(" ({} differ in all)", counted(ragged.count, "row")),
-          dialect.splits_at_blanks ? "--delimiter"
-                                   : "--delimiter, --quote, --escape and --footer-rows"));
-    }
+  // Titles and units must be read only once.
+  [[nodiscard]] Extent header_in(const Extent& top) const override {
+    if (!head().header) return {top.input, top.begin, top.begin};
+    RowCursor row(head().dialect, top.from(head().header->begin), kMaxRowBytes);
+    return {top.input, head().header->begin, row.next() ? row.end() : top.end};
+  }
+
+  void describe(const Findings& found) const override {
+    const Dialect& dialect = head().dialect;
+    found.report.delimiter = delimiter_name(dialect);
+    found.report.quote = dialect.quote == 0 ? "none" : std::string{dialect.quote};
+    found.report.column_names.clear();  // its header shows them
+
+    warn_of_unlike_quoting(found);
+    const Anomaly& repeats = found[kRepeatedHeader];
+    found.warn(
+        repeats,
+        fmt::format(
+            "this row repeats the header{}, and is sorted as data. If files were joined, "
+            "give them to rowsort one by one; if it is data, use --header-rows 1 or -H.",
+            repeats.count == 1 ? "" : fmt::format(" ({} do)", counted(repeats.count, "row"))));
+    found.warn(found[kSwallowed],
+               "the quote that opens here ends on a later line, where it does not fit, so it has "
+               "probably swallowed a row. " +
+                   quote_advice(dialect));
+    found.warn(
+        found[kLateComment],
+        fmt::format(
+            "this row starts with # and is sorted, but the first rows that do were taken for "
+            "comments and stay on top. Use --header-rows {} in place of -H to confirm.",
+            head().top_rows));
+    const Anomaly& ragged = found[kRagged];
+    const bool is_of_words = dialect.splits_at_blanks;
+    found.warn(
+        ragged,
+        fmt::format(
+            "this row has {}, but the table has {}{}. Such rows are kept, and sorted by the cells "
+            "that they have. If that is wrong, check {}.",
+            counted(ragged.first_width, is_of_words ? "word" : "cell"),
+            counted(facts_.width, "column"),
+            ragged.count == 1 ? ""
+                              : fmt::format(" ({} differ in all)", counted(ragged.count, "row")),
+            is_of_words ? "--delimiter" : "--delimiter, --quote, --escape and --footer-rows"));
   }
 
  private:

@@ -1,4 +1,5 @@
-// Compares a row near the top with the cells below it.
+// Compares a row near the top with the cells below it, to tell a header from data, and a table from
+// a list of values that blanks or commas would cut in parts: 1.5 GiB, 5 Mar 2024, $1,200.00.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "format/head.h"
 #include "format/hints.h"
 #include "format/text/row_cursor.h"
 
@@ -65,5 +67,23 @@ class FirstRows {
   std::vector<std::string> lines_below_;
   mutable std::vector<std::optional<Fit>> fits_;
 };
+
+// As uniq -c and wc print a count, and du a size.
+bool start_with_counts(const FirstRows& lines);
+
+// Each starts as "(1) Scope" does, with what would pass for an accountant's negative number.
+bool are_numbered_in_brackets(const FirstRows& lines);
+
+// `lines` are read as one column. The first may be a header.
+bool are_single_values(const FirstRows& lines);
+
+// How many words make the one value that starts each line, or 0 if not several do.
+std::size_t count_leading_words(const FirstRows& lines, const Hints& hints);
+
+// The end of the first `count` words of `line`.
+std::size_t end_of_words(std::string_view line, std::size_t count);
+
+// Warns if two columns of digits are as likely numbers with a decimal comma, in another order.
+void doubt_decimal_commas(const Extent& input, const Hints& hints, Head& table);
 
 }  // namespace rowsort::format

@@ -7,7 +7,7 @@
 #include "format/delimited/first_rows.h"
 #include "format/head.h"
 #include "format/hints.h"
-#include "format/text/outline.h"
+#include "format/text/row_cursor.h"
 
 namespace rowsort::format {
 

@@ -1,13 +1,18 @@
-// A table's first rows under one delimiter, with the quoting and the line ends that suit them.
+// A table's first rows under one delimiter, with the quoting and the line ends that suit them, and
+// what they say for that delimiter.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
+#include "format/delimited/first_rows.h"
 #include "format/delimited/header.h"
 #include "format/hints.h"
-#include "format/text/outline.h"
+#include "format/text/row_cursor.h"
 
 namespace rowsort::format {
 
@@ -25,7 +30,7 @@ Dialect usual_dialect(char delimiter, const Hints& hints);
 Reading read_rows(const Dialect& usual, const Extent& extent, const Hints& hints,
                   std::size_t max_rows);
 
-// For Head::quoting.
+// For TableFacts::quoting.
 std::string needed_quoting(const Extent& extent, const Dialect& dialect);
 
 // For an input after the first: the same delimiter, with its own quoting.
@@ -34,14 +39,31 @@ Dialect choose_later_dialect(const Extent& extent, const Hints& hints, const Dia
 // Whether `\"` further down may yet turn out to be an escaped quote.
 bool may_have_spark_escapes(const Dialect& dialect, const Hints& hints);
 
-// How the quotes of the first rows lie. It counts cells.
-struct QuoteCensus {
-  std::size_t well_formed = 0;
-  std::size_t run_on = 0;     // they go on after their closing quote
-  std::size_t misplaced = 0;  // those, and the cells that hold a quote but do not open with one
-  std::array<bool, 256> enclose{};  // the bytes that the well-formed ones hold
+inline constexpr std::string_view kUsualDelimiters = "\t,;|";
+
+// Those that occur near the start, outside colour codes; or all, if its first row is too long.
+std::string delimiters_in(const Extent& input);
+
+bool starts_with_any(const Extent& input, std::string_view characters);
+
+// Titles and notes, which it does not divide, count against it only in the first.
+struct Votes {
+  bool divides_most = false;
+  bool is_mostly_even = false;  // it divides nearly every row, or gives two in three one width
+  bool is_even = false;         // it gives nine in ten one width
+  std::size_t even_rows = 0;
 };
 
-QuoteCensus count_quotes(const Outline& outline, const Extent& input, std::uint64_t row_limit);
+Votes count_votes(const Outline& outline, const Extent& input, const Hints& hints);
+
+// Those that divide most of an input's first rows.
+std::string find_delimiters(const Extent& input, const Hints& hints);
+
+// A comma is, if a blank follows it or brackets enclose it. So are tabs that only pad.
+bool is_punctuation(const Dialect& dialect, const FirstRows& rows);
+
+// A delimiter that occurs inside another's quoted cells leaves their quotes out of place.
+void drop_those_inside_quotes(std::vector<Reading>& readings, const Extent& input,
+                              const Hints& hints);
 
 }  // namespace rowsort::format

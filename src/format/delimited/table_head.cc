@@ -11,9 +11,9 @@
 #include <string_view>
 
 #include "base/fail.h"
-#include "format/delimited/delimiter_votes.h"
 #include "format/delimited/first_rows.h"
 #include "format/delimited/header.h"
+#include "format/delimited/reading.h"
 #include "format/text/line_format.h"
 #include "format/text/lines.h"
 #include "format/text/printed.h"
@@ -112,7 +112,7 @@ void find_table_top(const Extent& input, const Outline& outline, const Hints& hi
                     TableFacts& facts) {
   std::uint64_t rows = hints.header_rows.value_or(head.header ? head.header->row + 1 : 0);
   if (rows == 0) rows = count_titles(input, outline, hints);
-  head.keeps_later_tops = !head.header && !hints.header_rows;
+  facts.keeps_later_tops = !head.header && !hints.header_rows;
   facts.doubts_late_comments = hints.header_rows == 0 && rows > 0;
   keep_through(input, rows, hints, head);
   if (head.header && head.header->is_complete && !hints.header_rows && !hints.indented) {
@@ -179,7 +179,7 @@ void resolve_widths(std::span<const Outline::Row> rows, const Hints& hints, Head
              counted(names, "name"), counted(usual, "cell"), head.top_rows)});
   }
   if (is_narrow && head.dialect.has_delimiter()) {
-    head.sign_of_data = "it has fewer cells than the rows below it";
+    head.header->sign_of_data = "it has fewer cells than the rows below it";
   }
 }
 
@@ -237,12 +237,11 @@ Head table_head(const Extent& input, const Hints& hints, Reading reading) {
   }
   Head head;
   head.dialect = outline.dialect;
-  head.suggests_decimal_comma = head.dialect.delimiter == ';';
-  head.quoting = needed_quoting(input, head.dialect);
   head.header = std::move(header);
   head.mean_row_bytes = outline.mean_row_bytes();
   TableFacts& facts = head.facts.emplace<TableFacts>();
   facts.is_retry = hints.is_retry;
+  facts.quoting = needed_quoting(input, head.dialect);
   find_table_top(input, outline, hints, head, facts);
   if (head.dialect.splits_at_blanks) look_for_second_table(input, hints, head);
   facts.doubts_repeated_header = head.header && !head.header->text.empty() && !hints.header_rows;
@@ -272,9 +271,10 @@ std::optional<LaterRows> find_later_table(const Extent& input, const Hints& hint
   if (header && header->above != 0 && header->above != first.header->above && !hints.header_rows) {
     refuse_later_top(input, header->begin, first_name);
   }
-  note_style(input, hints, top, std::get<TableFacts>(own.facts));
+  TableFacts& facts = std::get<TableFacts>(own.facts);
+  note_style(input, hints, top, facts);
   const std::string quoting = needed_quoting(input, own.dialect);
-  if (!quoting.empty() || own != first) own.quoting = quoting;
+  if (!quoting.empty() || own != first) facts.quoting = quoting;
   if (own == first) return LaterRows{top.data_begin};
   return LaterRows{top.data_begin, std::move(own)};
 }

@@ -27,7 +27,6 @@ Head start_entry_head(const Extent& input, const Hints& hints) {
   if (hints.zero_terminated) fail(kUsage, "--zero-terminated does not apply to logs or --pattern");
   Head head;
   head.dialect = whole_lines(input, hints);
-  head.keeps_later_tops = true;
   keep_on_top(input, 0, hints.row_limit, head);
   return head;
 }

@@ -35,6 +35,15 @@ class EntryFormat : public Format {
   [[nodiscard]] std::unique_ptr<CellAppender> appender(
       std::span<const std::string> names) const override;
 
+  // What is above an input's first entry repeats nothing, and describes nothing.
+  [[nodiscard]] std::unique_ptr<TableOutput> open_output(const Anomalies& /*found*/,
+                                                         io::Output& output) const override {
+    return std::make_unique<TableOutput>(head(), output, /*keeps_later_tops=*/true);
+  }
+  [[nodiscard]] Extent header_in(const Extent& top) const override {
+    return {top.input, top.begin, top.begin};
+  }
+
   // Its head, with the top and the size of entries that `input` shows.
   [[nodiscard]] Head measured(const Extent& input, const Hints& hints) const;
 

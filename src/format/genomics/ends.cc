@@ -16,6 +16,10 @@ namespace {
 
 constexpr std::size_t kRowsTried = 20;
 
+bool opens_sequences(std::string_view line) {
+  return line.starts_with("##FASTA") || line.starts_with('>');
+}
+
 bool fits(const Standard& standard, RowCursor& row) {
   return row.width() >= standard.min_cells && standard.is_record(row);
 }
@@ -41,7 +45,7 @@ Header header_of(RowCursor& row, std::uint64_t index, const io::Encoding& encodi
   header.row = index;
   header.begin = row.begin();
   header.text = row.text();
-  header.is_complete = true;
+  header.is_complete = header.is_certain = true;
   const io::CellDecoder decoder(encoding);
   for (std::size_t i = 0; i < row.width(); ++i) header.names.push_back(decoder.decode(row.cell(i)));
   while (!header.names.empty() && header.names.back().empty()) header.names.pop_back();

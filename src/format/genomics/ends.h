@@ -30,8 +30,8 @@ Top read_top(const Standard& standard, const Extent& input, const Hints& hints);
 void add_contig(std::string_view name, const io::Input& input, std::uint64_t row_limit,
                 std::string& list);
 
-inline bool opens_sequences(std::string_view line) {
-  return line.starts_with("##FASTA") || line.starts_with('>');
+inline std::string chromosome_type(const std::string& contigs) {
+  return contigs.empty() ? "chrom" : "chrom(" + contigs + ")";
 }
 
 // Those at the end of a GFF file. Lines may have any length.

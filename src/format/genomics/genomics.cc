@@ -73,10 +73,6 @@ class RecordCutter : public MarkCutter {
   const GenomicsFacts& facts_;
 };
 
-std::string chromosome_type(const std::string& contigs) {
-  return contigs.empty() ? "chrom" : fmt::format("chrom({})", contigs);
-}
-
 bool has_records(const Top& top) { return 2 * top.records > top.rows; }
 
 class GenomicsFormat : public LineFormat {
@@ -111,14 +107,7 @@ class GenomicsFormat : public LineFormat {
   }
 
   [[nodiscard]] std::optional<Head> unite(const Margins& margins) const override {
-    static_cast<void>(unite_sequences(margins.footers, margins.row_limit));
-    const UnitedTop top(standard_, head(), margins);
-    const std::optional<std::string> contigs = top.contigs();
-    if (!contigs && top.renamed().empty()) return std::nullopt;
-    Head united = head();
-    if (contigs) united.types[united.default_keys[0]] = chromosome_type(*contigs);
-    std::get<GenomicsFacts>(united.facts).renamed = top.renamed();
-    return united;
+    return unite_tops(standard_, head(), margins);
   }
 
   void find_remarks(const RowBatch& batch, Buffer<std::uint32_t>& indexes) const override {
@@ -132,22 +121,9 @@ class GenomicsFormat : public LineFormat {
     }
   }
 
-  [[nodiscard]] std::vector<Edit> edit_top(const Margins& margins) const override {
-    return UnitedTop(standard_, head(), margins).edits();
-  }
-
-  // Only at the end does ### stay true: that no feature above it waits for another.
-  void write_bottom(const Margins& margins, io::Output& output) const override {
-    for (const Extent& remarks : margins.remarks) {
-      for (RowCursor line(lines_ending(head().dialect.row_ends), remarks, margins.row_limit);
-           line.next();) {
-        if (is_declaration(line.text())) continue;
-        output.write({line.text().data(), line.text().size() + line.line_end().size()});
-      }
-    }
-    for (const Extent& part : unite_sequences(margins.footers, margins.row_limit)) {
-      copy_rows(part, head(), output);
-    }
+  [[nodiscard]] std::unique_ptr<TableOutput> open_output(const Anomalies& /*found*/,
+                                                         io::Output& output) const override {
+    return open_united_output(standard_, head(), output);
   }
 
   [[nodiscard]] std::unique_ptr<CellAppender> appender(
@@ -165,10 +141,9 @@ class GenomicsFormat : public LineFormat {
     return std::make_unique<RecordCutter>(standard_, head(), std::move(wanted));
   }
 
-  void describe(const Anomalies& /*found*/, const Locate& /*locate*/,
-                Report& report) const override {
-    report.delimiter = delimiter_name(head().dialect);
-    report.quote = "none";
+  void describe(const Findings& found) const override {
+    found.report.delimiter = delimiter_name(head().dialect);
+    found.report.quote = "none";
   }
 
  private:
@@ -229,8 +204,6 @@ std::optional<Head> detect_standard(const Standard& standard, const Extent& inpu
   if (!top) return std::nullopt;
   Head& head = top->head;
   head.description = standard.title;
-  head.has_certain_header = true;
-  head.has_long_footer = &standard == &kGff;
   head.widest =
       std::max(head.widest, top->rows == 0 ? standard.columns.size() : standard.min_cells);
   name_columns(standard, hints, head);

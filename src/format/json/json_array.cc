@@ -148,18 +148,18 @@ class ElementCutter : public FieldCutter {
 };
 
 // Writes sorted elements between the gaps of the input, each in its old place. Rows come with the
-// gaps that followed them. If `is_uniform`, those are all `usual`; if not, the inputs are read
-// again for theirs.
-class GapWriter : public io::Output {
+// gaps that followed them. If `is_uniform`, those are all the head's line end; if not, the inputs
+// are read again for theirs.
+class GapOutput : public TableOutput {
  public:
-  GapWriter(std::string_view usual, std::vector<Extent> rows, bool is_uniform, io::Output& output)
-      : usual_(usual),
-        unread_(std::move(rows)),
-        first_(unread_.front()),
-        is_uniform_(is_uniform),
-        output_(output) {
-    std::ranges::reverse(unread_);
-    copy_bytes({first_.input, 0, first_.begin}, output_);
+  GapOutput(const Head& head, io::Output& output, bool is_uniform)
+      : TableOutput(head, output), is_uniform_(is_uniform) {}
+
+  void write_top(const Margins& margins, std::span<const Edit> /*edits*/) override {
+    for (std::size_t i = margins.tops.size(); i-- > 0;) {
+      unread_.push_back({margins.tops[i].input, margins.tops[i].end, margins.footers[i].begin});
+    }
+    copy_bytes({margins.tops[0].input, 0, margins.tops[0].end}, output_);
   }
 
   void write(std::string_view rows) override {
@@ -175,7 +175,7 @@ class GapWriter : public io::Output {
     }
   }
 
-  void commit() override { copy_bytes({first_.input, first_.end, first_.input->size()}, output_); }
+  void write_bottom(const Margins& margins) override { copy_bytes(margins.footers[0], output_); }
 
  private:
   std::string_view next_gap() {
@@ -194,11 +194,9 @@ class GapWriter : public io::Output {
     }
   }
 
-  std::string_view usual_;
+  std::string_view usual_ = head_.line_end;
   std::vector<Extent> unread_;  // the next is last
-  Extent first_;
   bool is_uniform_;
-  io::Output& output_;
   bool has_begun_ = false;
   Window window_;
   std::uint32_t index_ = 0;
@@ -253,6 +251,8 @@ class JsonArrayFormat : public Format {
     return static_cast<std::uint32_t>(text.size());
   }
 
+  [[nodiscard]] bool is_splittable() const override { return false; }
+
   void split(const Window& window, const ScanRange& range, RowBatch& batch) const override {
     constexpr std::size_t kBatchBytes = 64 * kKiB;
     scanning::start(range, batch);
@@ -292,10 +292,9 @@ class JsonArrayFormat : public Format {
     return make_field_appender(names);
   }
 
-  [[nodiscard]] std::unique_ptr<io::Output> row_output(const std::vector<Extent>& rows,
-                                                       const Anomalies& found,
-                                                       io::Output& output) const override {
-    return std::make_unique<GapWriter>(head().line_end, rows, found[0].count == 0, output);
+  [[nodiscard]] std::unique_ptr<TableOutput> open_output(const Anomalies& found,
+                                                         io::Output& output) const override {
+    return std::make_unique<GapOutput>(head(), output, found[0].count == 0);
   }
 
  private:
@@ -330,7 +329,6 @@ std::optional<Head> detect_json_array(const Extent& input, const Hints& hints) {
   Head head;
   head.description = "a JSON array";
   head.data_begin = *begin;
-  head.runs_on_cluster = false;
   head.has_own_numbers = true;
 
   const std::string start = read_some(*input.input, *begin, std::min(hints.row_limit, 256 * kKiB));

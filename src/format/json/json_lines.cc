@@ -5,7 +5,7 @@
 #include "format/text/indented.h"
 #include "format/text/line_format.h"
 #include "format/text/lines.h"
-#include "format/text/outline.h"
+#include "format/text/row_cursor.h"
 
 namespace rowsort::format {
 namespace {
@@ -31,8 +31,7 @@ bool is_json_lines(const Extent& input, const Hints& hints) {
 std::optional<Head> find_json_top(const Extent& input, const Hints& hints) {
   if (!is_json_lines(input, hints)) return std::nullopt;
   Head head;
-  // A second try follows inputs with unlike line ends.
-  head.dialect = hints.is_retry && !hints.zero_terminated ? kLines : whole_lines(input, hints);
+  head.dialect = whole_lines(input, hints);
   keep_on_top(input, hints.header_rows.value_or(0), hints.row_limit, head);
   return head;
 }
@@ -44,10 +43,12 @@ class JsonLinesFormat : public LineFormat {
   [[nodiscard]] std::optional<LaterRows> find_rows(
       const Extent& input, const Hints& hints, const std::string& /*first_name*/) const override {
     const std::optional<Head> later = find_json_top(input, hints);
-    if (later && later->dialect.row_ends == RowEnds::kAny &&
-        head().dialect.row_ends == RowEnds::kFeed)
-      throw Misread();
-    return later ? std::optional(LaterRows{later->data_begin}) : std::nullopt;
+    if (!later) return std::nullopt;
+    LaterRows rows{later->data_begin};
+    // Its lines end in CR, which is data in the first.
+    if (later->dialect == kLines && head().dialect != kLines)
+      rows.head.emplace(head()).dialect = kLines;
+    return rows;
   }
 
   [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override {

@@ -10,13 +10,13 @@
 #include <vector>
 
 #include "base/text.h"
+#include "format/delimited/first_rows.h"
 #include "format/delimited/header.h"
 #include "format/formats.h"
-#include "format/lines/line_values.h"
 #include "format/text/indented.h"
 #include "format/text/line_format.h"
-#include "format/text/outline.h"
 #include "format/text/printed.h"
+#include "format/text/row_cursor.h"
 
 namespace rowsort::format {
 namespace {

@@ -107,32 +107,30 @@ void store_calendar(const StampCensus& census, const Hints& hints, LogFacts& fac
   if (!hints.format.empty()) std::erase(facts.calendar_doubts, kOneDayDoubt);
 }
 
+// Where stamps lie, which columns there are and the years of the months depend on every input.
+void survey_inputs(const Hints& hints, Head& head) {
+  LogFacts& facts = std::get<LogFacts>(head.facts);
+  facts.may_count_again = !hints.is_retry;
+  if (hints.inputs.size() > 1) {
+    LogColumns columns;
+    for (const Extent& input : hints.inputs) {
+      const FirstLines lines(head.dialect, input, hints, kLogLinesJudged);
+      const StampPlaces places = learn_places(lines.body());
+      facts.places.add(places);
+      columns.add(lines, places);
+    }
+    columns.store_in(head, hints.inputs[0].input->name(), hints);
+  }
+  StampCensus census;
+  for (const Extent& input : hints.inputs) {
+    count_stamps(input, head.dialect, facts.places, hints, census);
+  }
+  store_calendar(census, hints, facts);
+}
+
 class LogFormat : public EntryFormat {
  public:
   using EntryFormat::EntryFormat;
-
-  [[nodiscard]] std::optional<Head> survey(std::span<const Extent> inputs,
-                                           const Hints& hints) const override {
-    Head surveyed = head();
-    LogFacts& facts = std::get<LogFacts>(surveyed.facts);
-    facts.may_count_again = !hints.is_retry;
-    if (inputs.size() > 1) {
-      LogColumns columns;
-      for (const Extent& input : inputs) {
-        const FirstLines lines(head().dialect, input, hints, kLogLinesJudged);
-        const StampPlaces places = learn_places(lines.body());
-        facts.places.add(places);
-        columns.add(lines, places);
-      }
-      columns.store_in(surveyed, inputs[0].input->name(), hints);
-    }
-    StampCensus census;
-    for (const Extent& input : inputs) {
-      count_stamps(input, head().dialect, facts.places, hints, census);
-    }
-    store_calendar(census, hints, facts);
-    return surveyed;
-  }
 
   [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
                                                    const std::string& first_name) const override {
@@ -165,29 +163,23 @@ class LogFormat : public EntryFormat {
     return make_log_cutter(head(), std::move(wanted));
   }
 
-  void describe(const Anomalies& found, const Locate& locate, Report& report) const override {
-    std::erase(report.column_names, "");
-    report.columns = report.column_names.size();
-    const auto warn = [&](const Anomaly& anomaly, std::string_view text) {
-      report.warnings.push_back(fmt::format("{}: {}", locate(anomaly.first_offset), text));
-    };
-    if (const Anomaly& unread = found[kUnreadStamp]; unread.count > 0) {
-      warn(unread,
-           fmt::format("this line seems to have a stamp, but it cannot be read, so the line "
-                       "stays with the entry above ({} in all). {}",
-                       counted(unread.count, "such line"), kUnreadAdvice));
-    }
+  void describe(const Findings& found) const override {
+    std::erase(found.report.column_names, "");
+    found.report.columns = found.report.column_names.size();
+    found.warn(found[kUnreadStamp],
+               fmt::format("this line seems to have a stamp, but it cannot be read, so the line "
+                           "stays with the entry above ({} in all). {}",
+                           counted(found[kUnreadStamp].count, "such line"), kUnreadAdvice));
     if (found[kWithoutZone].count > 0 && found[kInOtherZone].count > 0) {
-      warn(found[kWithoutZone],
-           fmt::format("this stamp has no zone and is taken for UTC, but the one at {} is in "
-                       "another zone. If both are local time, their entries are out of step.",
-                       locate(found[kInOtherZone].first_offset)));
+      found.warn(found[kWithoutZone],
+                 fmt::format("this stamp has no zone and is taken for UTC, but the one at {} is in "
+                             "another zone. If both are local time, their entries are out of step.",
+                             found.locate(found[kInOtherZone].first_offset)));
     }
     Anomaly timed = found[kWithoutZone];
     timed.add(found[kInUtc]);
     timed.add(found[kInOtherZone]);
-    if (timed.count == 0) return;
-    for (const std::string& doubt : facts_.calendar_doubts) warn(timed, doubt);
+    for (const std::string& doubt : facts_.calendar_doubts) found.warn(timed, doubt);
   }
 
  private:
@@ -219,12 +211,15 @@ void doubt_log_without_stamps(const Extent& input, const Hints& hints, Head& win
                    kUnreadAdvice)});
 }
 
+std::optional<Head> detect_log(const Extent& input, const Hints& hints) {
+  return read_log(input, hints, !hints.format.empty());
+}
+
 }  // namespace
 
 bool may_be_log(const Hints& hints) { return !hints.has_dialect() && !hints.indented; }
 
-std::optional<Head> detect_log(const Extent& input, const Hints& hints) {
-  const bool is_insisted = !hints.format.empty();
+std::optional<Head> read_log(const Extent& input, const Hints& hints, bool is_insisted) {
   if (!is_insisted && !may_be_log(hints)) return std::nullopt;
   Head head = start_entry_head(input, hints);
   if (!is_insisted && is_plainly_no_log(head.dialect, input, hints)) return std::nullopt;
@@ -238,6 +233,7 @@ std::optional<Head> detect_log(const Extent& input, const Hints& hints) {
     return std::nullopt;
   }
 
+  head.format = kLogType.name;
   head.description = "a log";
   head.default_keys = {"time"};
   head.types = {{"time", "date"}, {"level", std::string(kLevelType)}};
@@ -261,6 +257,7 @@ std::optional<Head> detect_log(const Extent& input, const Hints& hints) {
                      "To confirm, use --format log.",
                      kUnreadAdvice)});
   }
+  if (!hints.inputs.empty()) survey_inputs(hints, measured);
   return measured;
 }
 

@@ -1,4 +1,5 @@
-// logfmt: an entry is a line of name=value pairs, and any other lines below it.
+// logfmt: an entry is a line of name=value pairs, and any other lines below it. Beside other logs,
+// it is read as a log.
 #include <algorithm>
 
 #include "base/fail.h"
@@ -86,27 +87,20 @@ bool has_named_levels(std::span<const std::string_view> lines, std::string_view 
   });
 }
 
+bool stands_beside_other_logs(const Dialect& dialect, const Hints& hints) {
+  Hints alone = hints;
+  alone.inputs = {};
+  alone.max_rows = kRowsCompared;
+  const auto is_other_log = [&](const Extent& input) {
+    return !looks_like_logfmt(FirstLines(dialect, input, hints, kRowsCompared).body()) &&
+           read_log(input, alone, false);
+  };
+  return hints.inputs.size() > 1 && std::ranges::any_of(hints.inputs.subspan(1), is_other_log);
+}
+
 class LogfmtFormat : public EntryFormat {
  public:
   using EntryFormat::EntryFormat;
-
-  // Beside other logs, it is one too.
-  [[nodiscard]] std::optional<Head> survey(std::span<const Extent> inputs,
-                                           const Hints& hints) const override {
-    Hints brief = hints;
-    brief.max_rows = kRowsCompared;
-    const auto is_other_log = [&](const Extent& input) {
-      return !is_logfmt(input, hints) && detect_log(input, brief);
-    };
-    if (!hints.format.empty() || std::ranges::none_of(inputs.subspan(1), is_other_log)) {
-      return std::nullopt;
-    }
-    Hints as_log = hints;
-    as_log.format = "log";
-    Head log = detect_log(inputs[0], as_log).value();
-    log.format = as_log.format;
-    return open_format(std::move(log))->survey(inputs, hints);
-  }
 
   [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override {
     return std::make_unique<PairCutter>(std::move(wanted));
@@ -123,19 +117,14 @@ class LogfmtFormat : public EntryFormat {
                                           ' ' + names.back() + '=', end_of_first_line());
   }
 
-  void describe(const Anomalies& found, const Locate& locate, Report& report) const override {
-    if (found[0].count == 0) return;
-    report.warnings.push_back(
-        locate(found[0].first_offset) +
-        ": this line is not name=value pairs, so it stays with the entry above, though it seems to "
+  void describe(const Findings& found) const override {
+    found.warn(
+        found[0],
+        "this line is not name=value pairs, so it stays with the entry above, though it seems to "
         "have a stamp. If it starts an entry, use --format log.");
   }
 
  private:
-  [[nodiscard]] bool is_logfmt(const Extent& input, const Hints& hints) const {
-    return looks_like_logfmt(FirstLines(head().dialect, input, hints, kRowsCompared).body());
-  }
-
   [[nodiscard]] EntryTest test() const override {
     return [](std::string_view line) { return pair_name_size(without_bom(line)) > 0; };
   }
@@ -170,6 +159,8 @@ std::optional<Head> detect_logfmt(const Extent& input, const Hints& hints) {
       (hints.header_rows || std::ranges::any_of(lines.body(), starts_otherwise))) {
     return std::nullopt;
   }
+  if (!is_insisted && stands_beside_other_logs(head.dialect, hints))
+    return read_log(input, hints, true);
   for (const char* name : {"level", "lvl", "severity"}) {
     if (has_named_levels(lines.body(), name)) head.types[name] = kLevelType;
   }

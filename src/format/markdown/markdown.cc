@@ -207,12 +207,15 @@ class MarkdownFormat : public LineFormat {
     return std::make_unique<PipeAppender>(head(), names);
   }
 
-  void describe(const Anomalies& found, const Locate& locate, Report& report) const override {
-    if (found[0].count == 0) return;
-    report.warnings.push_back(fmt::format(
-        "{}: this row has {}, but the table has {}. Write \\| for a pipe inside a cell.",
-        locate(found[0].first_offset), counted(found[0].first_width, "cell"),
-        counted(head().columns, "column")));
+  [[nodiscard]] Extent header_in(const Extent& top) const override {
+    return top.from(head().header->begin);
+  }
+
+  void describe(const Findings& found) const override {
+    found.warn(
+        found[0],
+        fmt::format("this row has {}, but the table has {}. Write \\| for a pipe inside a cell.",
+                    counted(found[0].first_width, "cell"), counted(head().columns, "column")));
   }
 };
 

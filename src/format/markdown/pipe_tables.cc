@@ -81,6 +81,7 @@ Header PipeTables::read_header() const {
   constexpr std::uint64_t kBytesPerName = 64;
   Header header;
   header.row = lines_ - 2;
+  header.is_certain = true;
   header.begin = above_.begin + blocks_.header_offset();
   header.text = read_some(input_, header.begin, above_.end - header.begin);
   std::vector<std::string_view> cells;
@@ -119,7 +120,6 @@ std::optional<Head> PipeTables::next() {
   head.top_rows = lines_;
   head.data_begin = end_;
   head.header = read_header();
-  head.has_certain_header = true;
   head.mean_row_bytes = head.header->text.size() + 1;
   head.names = head.header->names;
   head.columns = head.widest = head.names.size();

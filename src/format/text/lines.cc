@@ -5,14 +5,8 @@
 namespace rowsort::format {
 
 std::uint64_t line_at(const io::Input& input, std::uint64_t offset, RowEnds ends) {
-  return line_at(input, offset, ends, input.line_before(offset));
-}
-
-std::uint64_t line_at(const io::Input& input, std::uint64_t offset, RowEnds ends,
-                      io::LinePlace from) {
   constexpr std::uint64_t kBlock = 128 * kKiB;
-  std::uint64_t at = from.offset;
-  std::uint64_t line = from.line;
+  auto [at, line] = input.line_before(offset);
   // The two bytes before the block come first.
   Bytes text(std::min(kBlock, offset - at) + 2);
   text[0] = text[1] = ' ';

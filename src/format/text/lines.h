@@ -13,9 +13,6 @@ namespace rowsort::format {
 
 // From 1. Each of `ends` ends a line, also inside quotes.
 std::uint64_t line_at(const io::Input& input, std::uint64_t offset, RowEnds ends = RowEnds::kAny);
-// The same, counted on from an earlier place.
-std::uint64_t line_at(const io::Input& input, std::uint64_t offset, RowEnds ends,
-                      io::LinePlace from);
 
 // "file:line".
 std::string locate(const io::Input& input, std::uint64_t offset, RowEnds ends = RowEnds::kAny);
