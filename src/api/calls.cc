@@ -7,7 +7,7 @@
 #include "api/inputs.h"
 #include "api/request.h"
 #include "base/fail.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 #include "io/output/destination.h"
 #include "table/planner.h"
 #include "table/presorted.h"

@@ -7,7 +7,7 @@
 #include "cluster/routes.h"
 #include "cluster/shared_input.h"
 #include "format/formats.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 #include "io/input/loader.h"
 #include "table/diagnostics.h"
 #include "table/planner.h"

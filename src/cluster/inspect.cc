@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "cluster/shared_input.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 #include "pipeline/sample.h"
 #include "table/planner.h"
 

@@ -7,7 +7,7 @@
 #include "api/request.h"
 #include "base/fail.h"
 #include "base/text.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 #include "io/compression/compression.h"
 #include "io/input/opened_source.h"
 #include "io/input/sniff.h"

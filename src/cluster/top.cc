@@ -1,6 +1,6 @@
 #include "cluster/top.h"
 
-#include "format/text/lines.h"
+#include "format/text/window.h"
 
 namespace rowsort::cluster {
 

@@ -11,4 +11,7 @@ namespace rowsort::detection {
 // `input` must not be empty.
 format::Head detect(const format::Extent& input, const format::Hints& hints);
 
+// For format::Hints::fit: key types, as detection needs them to tell a header from data.
+format::Fit fit_cell(std::span<const std::string> column, std::string_view cell);
+
 }  // namespace rowsort::detection

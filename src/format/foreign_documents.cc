@@ -5,7 +5,7 @@
 
 #include "base/fail.h"
 #include "format/formats.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 #include "io/compression/compression.h"
 
 namespace rowsort::format {

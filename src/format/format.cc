@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "format/appender.h"
 #include "format/text/footer.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 
 namespace rowsort::format {
 namespace {
@@ -24,6 +24,13 @@ Footer Format::find_footer(const Extent& rows, const Hints& hints) const {
 
 std::unique_ptr<CellAppender> Format::appender(std::span<const std::string> names) const {
   return std::make_unique<LineAppender>(head(), names, '\t');
+}
+
+void CellCutter::find_anomalies(std::uint64_t offset, Anomalies& found) const {
+  for (std::size_t kind = 0; kind < found.size(); ++kind) {
+    const auto [count, index, width] = noted_[kind];
+    if (count > 0) found[kind].add({count, offset + index, width});
+  }
 }
 
 void Findings::warn(const Anomaly& rows, std::string_view text) const {

@@ -68,19 +68,34 @@ struct Wanted {
 // Cuts the wanted cells out of batches of rows. Each thread needs its own.
 class CellCutter {
  public:
+  explicit CellCutter(std::vector<Wanted> wanted) : wanted_(std::move(wanted)) {}
   virtual ~CellCutter() = default;
 
   // `batch` lies in `window`, and both must last while its cells are used. Throws BadRow.
-  virtual void start(const Window& window, const RowBatch& batch) = 0;
+  void start(const Window& window, const RowBatch& batch) {
+    window_ = &window;
+    batch_ = &batch;
+    noted_ = {};
+    prepare();
+  }
   // The cells of wanted[index], one for each row: unquoted and padded, and empty if absent. They
   // last until the next call.
   virtual std::span<const std::string_view> cut(std::size_t index) = 0;
   // Whether the batch has a row with that column.
   [[nodiscard]] virtual bool has_column(std::size_t /*index*/) const { return true; }
-  // `offset` is that of the window's text.
-  virtual void find_anomalies(std::uint64_t /*offset*/, Anomalies& /*found*/) const {}
+  // `offset` is that of the window's text. Unless the format has its own way, it adds those noted.
+  virtual void find_anomalies(std::uint64_t offset, Anomalies& found) const;
   // Frees what long rows made it allocate.
   virtual void shrink() = 0;
+
+ protected:
+  // Does what is needed once for each batch.
+  virtual void prepare() {}
+
+  std::vector<Wanted> wanted_;
+  const Window* window_ = nullptr;
+  const RowBatch* batch_ = nullptr;
+  Anomalies noted_;  // by their indexes in the window
 };
 
 class CellAppender;

@@ -4,7 +4,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 
 namespace rowsort::jobs {
 

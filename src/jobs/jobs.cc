@@ -8,7 +8,7 @@
 #include "base/fail.h"
 #include "base/suggestion.h"
 #include "base/text.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 #include "jobs/job_text.h"
 #include "keys/syntax/grammar.h"
 

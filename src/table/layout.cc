@@ -7,7 +7,7 @@
 #include "base/fail.h"
 #include "detect/detect.h"
 #include "format/formats.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 
 namespace rowsort::table {
 namespace {

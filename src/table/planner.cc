@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/fail.h"
-#include "detect/cell_fit.h"
+#include "detect/detect.h"
 #include "keys/let/binder.h"
 #include "keys/syntax/key_syntax.h"
 #include "keys/unicode.h"

@@ -6,7 +6,7 @@
 
 #include "base/fail.h"
 #include "format/formats.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 #include "pipeline/driver.h"
 #include "table/diagnostics.h"
 #include "table/planner.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "format/text/lines.h"
+#include "format/text/window.h"
 #include "table/text_reader.h"
 
 namespace rowsort::table {

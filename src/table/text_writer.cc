@@ -5,7 +5,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 #include "table/planner.h"
 
 namespace rowsort::table {

@@ -5,9 +5,8 @@
 #include <vector>
 
 #include "base/text.h"
-#include "detect/cell_fit.h"
 #include "detect/detect.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 #include "io/input/input.h"
 
 namespace rowsort::testing {

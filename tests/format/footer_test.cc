@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "format/text/footer.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 #include "support/random.h"
 #include "support/text_input.h"
 

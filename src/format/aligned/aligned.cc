@@ -14,9 +14,9 @@
 #include "format/appender.h"
 #include "format/formats.h"
 #include "format/text/line_format.h"
-#include "format/text/lines.h"
 #include "format/text/printed.h"
 #include "format/text/scanner.h"
+#include "format/text/window.h"
 
 namespace rowsort::format {
 namespace {

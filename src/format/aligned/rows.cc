@@ -10,11 +10,11 @@
 
 #include "base/text.h"
 #include "format/text/footer.h"
-#include "format/text/lines.h"
 #include "format/text/printed.h"
 #include "format/text/row_cursor.h"
 #include "format/text/scanner.h"
 #include "format/text/totals.h"
+#include "format/text/window.h"
 
 namespace rowsort::format {
 namespace {
@@ -38,13 +38,12 @@ std::string_view without_quotes(std::string_view cell) {
 class AlignedCutter : public CellCutter {
  public:
   AlignedCutter(const Head& head, std::vector<Wanted> wanted)
-      : head_(head), table_(std::get<AlignedTable>(head.facts)), wanted_(std::move(wanted)) {}
+      : CellCutter(std::move(wanted)), head_(head), table_(std::get<AlignedTable>(head.facts)) {}
 
-  void start(const Window& window, const RowBatch& batch) override {
-    window_ = &window;
+  void prepare() override {
+    const RowBatch& batch = *batch_;
     rows_ = batch.size();
     cells_.resize(rows_ * wanted_.size());
-    found_ = {};
     const std::string_view text(batch.text + batch.begin(0), batch.text + batch.end());
     has_codes_ = text.find(kEscapeCode) != std::string_view::npos;
     // For lines without their codes, and for joined cells. Only what is used becomes resident.
@@ -69,20 +68,13 @@ class AlignedCutter : public CellCutter {
     return cells;
   }
 
-  void find_anomalies(std::uint64_t offset, Anomalies& found) const override {
-    for (std::size_t kind = 0; kind < found.size(); ++kind) {
-      const Anomaly& own = found_[kind];
-      if (own.count > 0) found[kind].add({own.count, offset + own.first_offset, 0});
-    }
-  }
-
   void shrink() override {
     scratch_.release();
     joined_ = {};
   }
 
  private:
-  void note(AlignedAnomaly kind) { found_[kind].add({1, begin_, 0}); }
+  void note(AlignedAnomaly kind) { noted_[kind].add({1, begin_, 0}); }
 
   void cut_line(std::string_view line) {
     const Cut result = table_.cut(line, line_);
@@ -138,8 +130,6 @@ class AlignedCutter : public CellCutter {
 
   const Head& head_;
   const AlignedTable& table_;
-  std::vector<Wanted> wanted_;
-  const Window* window_ = nullptr;
   std::size_t rows_ = 0;
   std::uint32_t begin_ = 0;  // of the row that is being cut
   bool has_codes_ = false;
@@ -148,7 +138,6 @@ class AlignedCutter : public CellCutter {
   Bytes scratch_;
   char* next_ = nullptr;            // in scratch_
   Buffer<std::string_view> cells_;  // column by column
-  Anomalies found_;
 };
 
 // Follows the footer that the lines so far would have, were they the last.

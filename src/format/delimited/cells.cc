@@ -11,8 +11,8 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "format/text/lines.h"
 #include "format/text/quoting.h"
+#include "format/text/window.h"
 
 namespace rowsort::format {
 namespace {
@@ -272,12 +272,10 @@ std::string quote_advice(const Dialect& dialect) {
       dialect.escape == 0 ? "--escape '\\' if they are escaped, or " : "");
 }
 
-void MarkCutter::start(const Window& window, const RowBatch& batch) {
-  window_ = &window;
-  batch_ = &batch;
-  cells_.resize(batch.size());
+void MarkCutter::prepare() {
+  cells_.resize(batch_->size());
   // Only the part that is used becomes resident.
-  scratch_.reserve(batch.end() - batch.begin(0));
+  scratch_.reserve(batch_->end() - batch_->begin(0));
 }
 
 std::string_view MarkCutter::clean(std::string_view cell, const Wanted& wanted) {

@@ -10,9 +10,9 @@ namespace rowsort::format {
 class MarkCutter : public CellCutter {
  public:
   MarkCutter(const Head& head, std::vector<Wanted> wanted, bool has_colours)
-      : head_(head), wanted_(std::move(wanted)), has_colours_(has_colours) {}
+      : CellCutter(std::move(wanted)), head_(head), has_colours_(has_colours) {}
 
-  void start(const Window& window, const RowBatch& batch) override;
+  void prepare() override;
   std::span<const std::string_view> cut(std::size_t index) override;
   void shrink() override {
     scratch_.release();
@@ -24,9 +24,6 @@ class MarkCutter : public CellCutter {
   std::span<std::string_view> cut_each(const Wanted& wanted, bool takes_rest);
 
   const Head& head_;
-  std::vector<Wanted> wanted_;
-  const Window* window_ = nullptr;
-  const RowBatch* batch_ = nullptr;
 
  private:
   // Empty, but padded as every cell is.

@@ -8,9 +8,9 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "format/delimited/first_rows.h"
-#include "format/text/lines.h"
 #include "format/text/printed.h"
 #include "format/text/row_cursor.h"
+#include "format/text/window.h"
 #include "values/cursor.h"
 
 namespace rowsort::format {

@@ -6,10 +6,10 @@
 #include <numeric>
 
 #include "format/text/line_format.h"
-#include "format/text/lines.h"
 #include "format/text/printed.h"
 #include "format/text/quoting.h"
 #include "format/text/row_cursor.h"
+#include "format/text/window.h"
 
 namespace rowsort::format {
 namespace {

@@ -15,9 +15,9 @@
 #include "format/delimited/header.h"
 #include "format/delimited/reading.h"
 #include "format/text/line_format.h"
-#include "format/text/lines.h"
 #include "format/text/printed.h"
 #include "format/text/totals.h"
+#include "format/text/window.h"
 
 namespace rowsort::format {
 namespace {

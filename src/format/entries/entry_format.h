@@ -76,9 +76,8 @@ LineSpan find_line(std::string_view text, std::uint32_t begin, RowEnds ends);
 // Cuts cells out of entries, one entry at a time.
 class EntryCutter : public CellCutter {
  public:
-  explicit EntryCutter(std::vector<Wanted> wanted) : wanted_(std::move(wanted)) {}
+  using CellCutter::CellCutter;
 
-  void start(const Window& /*window*/, const RowBatch& batch) override { batch_ = &batch; }
   void shrink() override { scratch_.release(); }
 
  protected:
@@ -101,9 +100,6 @@ class EntryCutter : public CellCutter {
     }
     return cells_;
   }
-
-  std::vector<Wanted> wanted_;
-  const RowBatch* batch_ = nullptr;
 
  private:
   Buffer<std::string_view> cells_;

@@ -9,7 +9,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "format/text/line_format.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 
 namespace rowsort::format::genomics {
 namespace {

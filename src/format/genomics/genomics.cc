@@ -13,7 +13,7 @@
 #include "format/genomics/standards.h"
 #include "format/genomics/united_top.h"
 #include "format/text/line_format.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 #include "io/compression/compression.h"
 
 namespace rowsort::format {
@@ -27,34 +27,35 @@ class RecordCutter : public MarkCutter {
         standard_(standard),
         facts_(std::get<GenomicsFacts>(head.facts)) {}
 
-  void start(const Window& window, const RowBatch& batch) override {
-    MarkCutter::start(window, batch);
+  void prepare() override {
+    MarkCutter::prepare();
+    const RowBatch& batch = *batch_;
     const std::size_t min_cells = facts_.min_cells;
     for (std::size_t row = 0, rows = batch.size(); row < rows; ++row) {
       if (batch.width(row) < min_cells && !standard_.is_remark(batch.row(row))) [[unlikely]] {
-        refuse_short(window, row);
+        refuse_short(row);
       }
     }
-    for (const std::string& id : facts_.renamed) refuse_reads_of(id, window);
+    for (const std::string& id : facts_.renamed) refuse_reads_of(id);
   }
 
  private:
   // A read's cells never change, so it would be left naming another input's program.
-  void refuse_reads_of(const std::string& program, const Window& window) const {
+  void refuse_reads_of(const std::string& program) const {
     const std::string tag = "\tPG:Z:" + program;
-    const std::string_view text = window.text().substr(0, batch_->end());
+    const std::string_view text = window_->text().substr(0, batch_->end());
     for (std::size_t at = batch_->begin(0); (at = text.find(tag, at)) != text.npos;
          at += tag.size()) {
       if (text[at + tag.size()] > '\r') continue;
-      throw BadRow(kInput,
-                   fmt::format("{}: this read names its program {}, but two inputs give that "
-                               "@PG ID to different ones. Use samtools merge, which renames it.",
-                               window.locate(static_cast<std::uint32_t>(at)), in_quotes(program)));
+      throw BadRow(
+          kInput, fmt::format("{}: this read names its program {}, but two inputs give that "
+                              "@PG ID to different ones. Use samtools merge, which renames it.",
+                              window_->locate(static_cast<std::uint32_t>(at)), in_quotes(program)));
     }
   }
 
-  [[noreturn]] void refuse_short(const Window& window, std::size_t row) const {
-    const std::string place = window.locate(batch_->begin(row));
+  [[noreturn]] void refuse_short(std::size_t row) const {
+    const std::string place = window_->locate(batch_->begin(row));
     if (&standard_ == &kGff && batch_->row(row).starts_with('>')) {
       throw BadRow(kInput, place +
                                ": a sequence starts here, but features follow it. If files were "

@@ -12,8 +12,8 @@
 #include "base/fail.h"
 #include "format/genomics/ends.h"
 #include "format/genomics/standards.h"
-#include "format/text/lines.h"
 #include "format/text/row_cursor.h"
+#include "format/text/window.h"
 
 namespace rowsort::format::genomics {
 namespace {

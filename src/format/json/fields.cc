@@ -279,15 +279,15 @@ class FieldCutter::Picker {
 };
 
 FieldCutter::FieldCutter(std::vector<Wanted> wanted, std::string_view advice)
-    : wanted_(std::move(wanted)),
+    : CellCutter(std::move(wanted)),
       advice_(advice),
       learns_shapes_(std::ranges::count(wanted_, ',', &Wanted::decimal) == 0) {}
 
 FieldCutter::~FieldCutter() = default;
 
-void FieldCutter::start(const Window& window, const RowBatch& batch) {
+void FieldCutter::prepare() {
   if (!picker_) picker_ = std::make_unique<Picker>(wanted_);
-  batch_ = &batch;
+  const RowBatch& batch = *batch_;
   column_.resize(batch.size());
   const std::size_t count = wanted_.size();
   cells_.resize(batch.size() * count);
@@ -308,7 +308,7 @@ void FieldCutter::start(const Window& window, const RowBatch& batch) {
       if (std::exchange(may_learn, false) && !picker_->saw_twice()) learn_shape(text, cells);
     } catch (const Fault& fault) {
       throw BadRow(fault.kind,
-                   fmt::format("{}: this row {}: {}. {}.", window.locate(batch.begin(row)),
+                   fmt::format("{}: this row {}: {}. {}.", window_->locate(batch.begin(row)),
                                fault.what, in_quotes(batch.cell(row, 0)), advice_));
     }
   }

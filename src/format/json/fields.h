@@ -21,20 +21,16 @@ class FieldCutter : public CellCutter {
   FieldCutter(std::vector<Wanted> wanted, std::string_view advice);
   ~FieldCutter() override;
 
-  void start(const Window& window, const RowBatch& batch) override;
+  void prepare() override;
   std::span<const std::string_view> cut(std::size_t index) override;
   [[nodiscard]] bool has_column(std::size_t index) const override;
   void shrink() override;
-
- protected:
-  const RowBatch* batch_ = nullptr;
 
  private:
   class Picker;
 
   void learn_shape(std::string_view row, std::span<const std::string_view> cells);
 
-  std::vector<Wanted> wanted_;
   std::string_view advice_;
   bool learns_shapes_;  // no number is rewritten
   std::vector<JsonShape> shapes_;

@@ -14,7 +14,7 @@
 #include "format/appender.h"
 #include "format/formats.h"
 #include "format/json/fields.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 
 namespace rowsort::format {
 namespace {

@@ -4,8 +4,8 @@
 #include "format/json/fields.h"
 #include "format/text/indented.h"
 #include "format/text/line_format.h"
-#include "format/text/lines.h"
 #include "format/text/row_cursor.h"
+#include "format/text/window.h"
 
 namespace rowsort::format {
 namespace {

@@ -24,9 +24,7 @@ namespace {
 class WholeLineCutter : public CellCutter {
  public:
   WholeLineCutter(const Head& head, std::vector<Wanted> wanted)
-      : facts_(std::get<ListFacts>(head.facts)), wanted_(std::move(wanted)) {}
-
-  void start(const Window& /*window*/, const RowBatch& batch) override { batch_ = &batch; }
+      : CellCutter(std::move(wanted)), facts_(std::get<ListFacts>(head.facts)) {}
 
   std::span<const std::string_view> cut(std::size_t index) override {
     const bool untrimmed = wanted_[index].untrimmed;
@@ -48,8 +46,6 @@ class WholeLineCutter : public CellCutter {
  private:
   ListFacts facts_;
   ColourStripper colours_;
-  std::vector<Wanted> wanted_;
-  const RowBatch* batch_ = nullptr;
   Buffer<std::string_view> cells_;
 };
 

@@ -11,8 +11,8 @@
 #include "format/log/log_cutter.h"
 #include "format/log/log_facts.h"
 #include "format/log/words.h"
-#include "format/text/lines.h"
 #include "format/text/row_cursor.h"
+#include "format/text/window.h"
 
 namespace rowsort::format {
 namespace {

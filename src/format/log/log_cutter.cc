@@ -40,14 +40,13 @@ class LogCutter : public EntryCutter {
         words_(std::ranges::find(head.names, kLogColumns[0]) - head.names.begin()),
         wants_time_(std::ranges::count(wanted_, "time", &Wanted::name) > 0) {}
 
-  void start(const Window& window, const RowBatch& batch) override {
-    EntryCutter::start(window, batch);
-    window_ = &window;
+  void prepare() override {
+    const RowBatch& batch = *batch_;
     stamps_.resize(batch.size());
     for (std::size_t row = 0; row < batch.size(); ++row) {
       const std::string_view line = first_line(row);
       if (find_stamp(line, facts_.places, stamps_[row]) != StampPlace::kNone) continue;
-      throw BadRow(kInput, window.locate(batch.begin(row)) + ": this line has no stamp.");
+      throw BadRow(kInput, window_->locate(batch.begin(row)) + ": this line has no stamp.");
     }
   }
 
@@ -159,7 +158,6 @@ class LogCutter : public EntryCutter {
   const LogFacts& facts_;
   std::size_t words_;  // the columns that come before those of every log
   bool wants_time_;
-  const Window* window_ = nullptr;
   Buffer<LogStamp> stamps_;
 };
 

@@ -16,7 +16,7 @@
 #include "format/markdown/pipe_tables.h"
 #include "format/text/footer.h"
 #include "format/text/line_format.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 #include "io/compression/compression.h"
 
 namespace rowsort::format {
@@ -48,17 +48,17 @@ std::uint64_t hash_above(const Extent& document, const Head& head) {
 class PipeCutter : public CellCutter {
  public:
   PipeCutter(std::vector<Wanted> wanted, std::size_t columns)
-      : wanted_(std::move(wanted)), columns_(columns) {
+      : CellCutter(std::move(wanted)), columns_(columns) {
     for (const Wanted& each : wanted_) needed_ = std::max(needed_, each.column + 1);
   }
 
-  void start(const Window& /*window*/, const RowBatch& batch) override {
+  void prepare() override {
+    const RowBatch& batch = *batch_;
     rows_ = batch.size();
     cells_.resize(rows_ * wanted_.size());
-    too_wide_ = {};
     for (std::size_t row = 0; row < rows_; ++row) {
       const std::size_t width = split_at_pipes(batch.row(row), needed_, row_);
-      if (width > columns_) too_wide_.add({1, batch.begin(row), width});
+      if (width > columns_) noted_[0].add({1, batch.begin(row), width});
       for (std::size_t i = 0; i < wanted_.size(); ++i) {
         const std::size_t column = wanted_[i].column;
         const std::string_view cell =
@@ -72,21 +72,14 @@ class PipeCutter : public CellCutter {
     return {&cells_[index * rows_], rows_};
   }
 
-  void find_anomalies(std::uint64_t offset, Anomalies& found) const override {
-    if (too_wide_.count == 0) return;
-    found[0].add({too_wide_.count, offset + too_wide_.first_offset, too_wide_.first_width});
-  }
-
   void shrink() override { row_ = {}; }
 
  private:
-  std::vector<Wanted> wanted_;
   std::size_t columns_;
   std::size_t needed_ = 0;
   std::size_t rows_ = 0;
   std::vector<std::string_view> row_;
   Buffer<std::string_view> cells_;  // column by column
-  Anomaly too_wide_;
 };
 
 // Rows keep or lack their closing pipe as before.

@@ -5,7 +5,7 @@
 
 #include "base/fail.h"
 #include "format/text/line_format.h"
-#include "format/text/lines.h"
+#include "format/text/window.h"
 
 namespace rowsort::format {
 namespace {

@@ -24,10 +24,9 @@ class GroupCutter : public EntryCutter {
     }
   }
 
-  void start(const Window& window, const RowBatch& batch) override {
-    EntryCutter::start(window, batch);
+  void prepare() override {
     found_.clear();
-    for (std::size_t row = 0; row < batch.size(); ++row) {
+    for (std::size_t row = 0; row < batch_->size(); ++row) {
       const bool matches = regex_.find(first_line(row), match_);
       for (const std::size_t group : groups_) {
         found_.push_back(matches && !match_[group].empty() ? match_[group] : std::string_view());

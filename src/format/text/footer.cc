@@ -10,10 +10,10 @@
 
 #include "base/text.h"
 #include "format/text/blank_tail.h"
-#include "format/text/lines.h"
 #include "format/text/row_cursor.h"
 #include "format/text/scanner.h"
 #include "format/text/totals.h"
+#include "format/text/window.h"
 
 namespace rowsort::format {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "base/fail.h"
-#include "format/text/lines.h"
 #include "format/text/row_cursor.h"
+#include "format/text/window.h"
 
 namespace rowsort::format {
 

@@ -6,8 +6,8 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "format/text/line_format.h"
-#include "format/text/lines.h"
 #include "format/text/row_cursor.h"
+#include "format/text/window.h"
 #include "values/cursor.h"
 
 namespace rowsort::format {
