@@ -54,7 +54,7 @@ pipeline::ScanResult SplitReader::read(const Split& split, const pipeline::Scan&
 }
 
 pipeline::ScanResult SplitReader::profile(const Split& split, std::vector<std::size_t> keys) {
-  return read(split, {.mode = {.profiled = std::move(keys)}});
+  return read(split, {.mode = pipeline::ScanMode{.profiled = std::move(keys)}});
 }
 
 pipeline::ScanResult SplitReader::partition(const Split& split, double position,
@@ -67,7 +67,7 @@ pipeline::ScanResult SplitReader::partition(const Split& split, double position,
   const auto take_remarks = [&](const pipeline::RowSource&, std::string_view text) {
     remarks += text;
   };
-  pipeline::ScanResult result = read(split, {.mode = {.keys = true},
+  pipeline::ScanResult result = read(split, {.mode = pipeline::ScanMode{.keys = true},
                                              .consumers = sorter_->add(),
                                              .take_remarks = take_remarks,
                                              .rows_before = rows_before});

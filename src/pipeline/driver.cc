@@ -31,7 +31,7 @@ bool Driver::sort(std::optional<HeadStart> head_start) {
 
   if (head_start && takes_over(*head_start)) {
     ScanResult rest =
-        scan({.mode = {.keys = true}, .consumers = add_, .from = head_start->scanned.end});
+        scan({.mode = ScanMode{.keys = true}, .consumers = add_, .from = head_start->scanned.end});
     if (rest.ending == Ending::kMisread) return false;
     head_start->scanned.stats.add(rest.stats);
     types_.take(std::move(head_start->scanned.stats), rows_.key);

@@ -108,7 +108,7 @@ bool GrowingPipe::scan(const io::Input& so_far) {
   rows.tuning.threads = std::max(rows.tuning.threads - 1, 1U);  // one is reading
   Monitor quiet(no_callbacks_);
   const pipeline::ScanResult more = scan_rows(rows,
-                                              {.mode = {.keys = partitions_},
+                                              {.mode = pipeline::ScanMode{.keys = partitions_},
                                                .consumers = partitions_ ? sorter_->add() : nullptr,
                                                .from = scanned_.end},
                                               quiet);
