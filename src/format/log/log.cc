@@ -89,15 +89,17 @@ void count_stamps(const Extent& input, const Dialect& dialect, const StampPlaces
   constexpr std::uint64_t kPartBytes = 8 * kKiB;
   const bool is_whole = hints.is_retry || input.size() <= kParts * kPartBytes;
   census.start_input();
-  for (std::uint64_t part = 0; part < (is_whole ? 1 : kParts); ++part) {
-    const std::uint64_t begin =
-        input.begin + (is_whole ? 0 : (input.size() - kPartBytes) * part / (kParts - 1));
-    const std::uint64_t end = is_whole ? input.end : begin + kPartBytes;
+  const auto count_part = [&](std::uint64_t begin, std::uint64_t end) {
     RowCursor line(dialect, {input.input, begin, end}, hints.row_limit);
-    if (part > 0) line.try_next();
+    if (begin > input.begin) line.try_next();
     while (line.try_next() && (line.end() < end || end == input.end)) {
       count_stamp(line.text(), places, census);
     }
+  };
+  if (is_whole) return count_part(input.begin, input.end);
+  for (std::uint64_t part = 0; part < kParts; ++part) {
+    const std::uint64_t begin = input.begin + (input.size() - kPartBytes) * part / (kParts - 1);
+    count_part(begin, begin + kPartBytes);
   }
 }
 
