@@ -45,8 +45,12 @@ bool apply_meridiem(Meridiem meridiem, std::uint64_t& hour);
 inline std::uint32_t take_nanos(Cursor& at) {
   static constexpr std::array<std::uint32_t, 10> kScales = {
       0, 100'000'000, 10'000'000, 1'000'000, 100'000, 10'000, 1'000, 100, 10, 1};
-  const std::string_view digits = at.take_digits().substr(0, 9);
-  return static_cast<std::uint32_t>(value_of(digits)) * kScales[digits.size()];
+  const std::size_t left = at.left();
+  unsigned value = 0;
+  at.take_number(0, 9, value);
+  const std::size_t digits = left - at.left();
+  if (digits == 9) at.take_digits();
+  return value * kScales[digits];
 }
 
 // Each field of a time's key is doubled, plus one if finer fields follow, so that round times are

@@ -100,6 +100,8 @@ void take_fraction_in_line(Cursor& at, Clock& clock) {
 }
 
 void take_meridiem_in_line(Cursor& at, Clock& clock) {
+  const char half = to_lower(at.peek(at.peek() == ' ' ? 1 : 0));
+  if (half != 'a' && half != 'p' && is_ascii(half)) return;
   Cursor after = at;
   const Meridiem meridiem = take_meridiem(after);
   if (meridiem != Meridiem::kNone && at_end_of_word(after) && clock.hour != 0 &&
@@ -128,9 +130,8 @@ void take_offset_in_line(Cursor& at, Zone& zone) {
 
 void take_zone_name_in_line(Cursor& at, Zone& zone) {
   Cursor after = at;
-  if (!after.take(' ')) return;
+  if (!after.take(' ') || !may_be_third_of_zone(after.peek(2))) return;
   const std::string_view name = after.take_while([](char c) { return is_capital(c); });
-  if (name.size() < 3) return;
   if ((name == "UTC" || name == "GMT") && !is_letter(after.peek())) {
     if (!std::exchange(zone.is_explicit, true)) take_offset(after, zone);
   } else if (surely_names_zone(name) && at_end_of_word(after)) {
@@ -184,7 +185,9 @@ bool take_rest_of_stamp(Cursor& at, Stamp& stamp) {
   return take_time_of_day(at, stamp) && take_stamp_ending(at, stamp.zone);
 }
 
-bool finish_time_in_line(Cursor& at, Stamp& stamp) {
+// Inlining all its steps keeps the cursor in registers.
+[[gnu::flatten]] bool finish_time_in_line(Cursor& position, Stamp& stamp) {
+  Cursor at = position;
   Clock& clock = stamp.clock;
   if (clock.has_seconds) take_fraction_in_line(at, clock);
   stamp.zone.is_explicit = !is_letter(at.peek(1)) && at.take('Z');
@@ -193,6 +196,7 @@ bool finish_time_in_line(Cursor& at, Stamp& stamp) {
     take_offset_in_line(at, stamp.zone);
     take_zone_name_in_line(at, stamp.zone);
   }
+  position = at;
   return clock.hour < 24 && clock.minute < 60 && clock.second <= 60;
 }
 

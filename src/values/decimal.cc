@@ -107,8 +107,8 @@ void append_ungrouped(Bytes& out, bool negative, std::string_view whole, std::st
 bool take_magnitude(Cursor& at, char mark, Magnitude& magnitude) {
   const Cursor start = at;
   const std::string_view first = at.take_digits();
-  magnitude.grouped = !at.done() && !first.empty() && first.size() <= 3 && first.front() != '0' &&
-                      take_groups(at, mark, first.size());
+  magnitude.grouped = !at.done() && at.peek() != mark && !first.empty() && first.size() <= 3 &&
+                      first.front() != '0' && take_groups(at, mark, first.size());
   magnitude.whole = at.since(start);
   // "5." is a number, but "5," is more likely part of a list.
   const bool may_end_at_mark = mark == '.' && !first.empty();
@@ -122,7 +122,9 @@ bool take_digits(Cursor& at, Digits& digits) {
   Cursor after_comma = at;
   digits.fit.point = take_under(at, '.', digits.under_point);
   digits.fit.comma = false;
-  if (!digits.under_point.marked && !digits.under_point.grouped && at.peek() != ',') {
+  const Magnitude& point = digits.under_point;
+  if (point.marked && !point.grouped && point.fraction.size() != 3) return true;  // no thousands
+  if (!point.marked && !point.grouped && at.peek() != ',') {
     digits.fit.comma = digits.fit.point;
     digits.under_comma = digits.under_point;
   } else if (take_under(after_comma, ',', digits.under_comma)) {

@@ -1,6 +1,7 @@
 // Tables of words, for the parsers' units, qualifiers and zones.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -41,9 +42,9 @@ class WordTable {
     if (word.empty()) return nullptr;
     for (std::size_t at = first_slot(word); slots_[at].size != 0; at = (at + 1) % kSlots) {
       const Slot slot = slots_[at];
-      if (equal_without_case(word, {rows_[slot.row].words.data() + slot.begin, slot.size})) {
+      const std::string_view listed(rows_[slot.row].words.data() + slot.begin, slot.size);
+      if (std::ranges::equal(word, listed, {}, [](char c) { return to_lower(c); }))
         return &rows_[slot.row].value;
-      }
     }
     return nullptr;
   }

@@ -119,15 +119,15 @@ bool take_offset(Cursor& at, Zone& zone) {
   Cursor after = at;
   const bool behind = after.take('-') || after.take("−");
   if (!behind && !after.take('+')) return false;
-  const std::string_view digits = after.take_digits();
-  if (digits.empty() || digits.size() > 4) return false;
-  auto hours = static_cast<unsigned>(value_of(digits));
+  const Cursor start = after;
+  unsigned hours = 0;
   unsigned minutes = 0;
-  if (digits.size() > 2) {
+  if (!after.take_number(1, 4, hours) || is_digit(after.peek())) return false;
+  if (after.since(start).size() > 2) {
     minutes = hours % 100;
     hours /= 100;
-  } else if (is_digit(after.peek(1)) && is_digit(after.peek(2)) && after.take(':')) {
-    after.take_number(2, 2, minutes);
+  } else if (Cursor end = after; end.take(':') && end.take_number(2, 2, minutes)) {
+    after = end;
   }
   if (hours > 23 || minutes > 59) return false;
   zone = {static_cast<int>(hours * 60 + minutes) * (behind ? -60 : 60), /*is_explicit=*/true};

@@ -24,6 +24,11 @@ bool take_offset(Cursor& at, Zone& zone);
 bool may_name_zone(std::string_view capitals);
 bool surely_names_zone(std::string_view capitals);
 
+// The third letter of such a word, which spares most levels the search.
+constexpr bool may_be_third_of_zone(char c) {
+  return c == 'T' || c == 'S' || c == 'D' || c == 'C' || c == 'K' || c == 'Z' || c == 'B';
+}
+
 // Takes +02:00, -0500, Z, GMT+2, CEST or Europe/Berlin, or else nothing.
 bool take_zone(Cursor& at, Zone& zone);
 

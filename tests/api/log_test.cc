@@ -100,12 +100,13 @@ TEST(Log, KeepsEntriesWholeWhateverTheTuning) {
   }
 }
 
-TEST(Log, ReadsIsoStampsAsThePlainReaderDoes) {
+TEST(Log, ReadsCommonStampsAsThePlainReaderDoes) {
   Random random(1);
   int stamps = 0;
-  for (int i = 0; i < 20'000; ++i) {
-    std::string text = "2024-03-05T08:30:00";
-    text += random.pick({"", "Z", ".5", ",123", "+01:00", " -0700", " CET", " PM", "7"});
+  for (int i = 0; i < 40'000; ++i) {
+    std::string text = random.pick(
+        {"2024-03-05T08:30:00", "Mar  5 08:30:00", "Dec 15 08:30:00", "05/Mar/2024:08:30:00"});
+    text += random.pick({"", "Z", ".5", ",123", "+01:00", " -0700", " CET", " PM", "7", " 2024"});
     for (std::size_t changes = random.below(3); changes > 0; --changes) {
       text[random.below(text.size())] = random.text("0123456789-:/ T\n\xB0", 1)[0];
     }
@@ -117,7 +118,7 @@ TEST(Log, ReadsIsoStampsAsThePlainReaderDoes) {
     ASSERT_TRUE(!is_stamp || quick == plain) << text;
     stamps += is_stamp ? 1 : 0;
   }
-  EXPECT_GT(stamps, 5000);
+  EXPECT_GT(stamps, 10'000);
 }
 
 }  // namespace

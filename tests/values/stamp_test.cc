@@ -31,10 +31,23 @@ TEST(StampInLine, HasTheDaysThatACellHas) {
 
 TEST(StampInLine, HasTheTimesAndZonesThatACellHas) {
   EXPECT_EQ(read_start("2024-03-05 8:30:00 p.m. up"), "2024-3-5 20:30 0| up");
+  EXPECT_EQ(read_start("2024-03-05 8:30:00\u202FPM up"), "2024-3-5 20:30 0| up");
   EXPECT_EQ(read_start("2024-03-05 08:30:00 GMT+2 up"), "2024-3-5 8:30 120| up");
   EXPECT_EQ(read_start("2024-03-05 08:30:00 MESZ up"), "2024-3-5 8:30 0MESZ| up");
   EXPECT_EQ(read_start("2024-03-05 08:30:00+01: up"), "2024-3-5 8:30 60|: up");
   EXPECT_EQ(read_start("Mar  5 08:30:00 WEST 2024 up"), "2024-3-5 8:30 0WEST| up");
+}
+
+TEST(StampInLine, HasEveryZoneThatStartsNoMessage) {
+  for (unsigned code = 0; code < 26 * 26 * 26 * 27; ++code) {
+    std::string name;
+    for (unsigned rest = code; name.size() < 3; rest /= 26)
+      name += static_cast<char>('A' + rest % 26);
+    if (const unsigned last = code / (26 * 26 * 26)) name += static_cast<char>('A' + last - 1);
+    if (surely_names_zone(name)) {
+      ASSERT_TRUE(read_start("Mar 5 08:30:00 " + name).ends_with('|')) << name;
+    }
+  }
 }
 
 TEST(StampInLine, LeavesWhatMayStartAMessage) {

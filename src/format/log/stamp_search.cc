@@ -101,11 +101,13 @@ std::size_t padding_size(std::string_view line) {
 
 StampPlace find_stamp(std::string_view line, const StampPlaces& places, LogStamp& stamp) {
   if (line.empty()) return StampPlace::kNone;
-  if (is_digit(line[0]) && read_one_of(places.after_tags, line, stamp)) {
-    return StampPlace::kAfterTags;
+  if (is_digit(line[0])) {
+    if (read_one_of(places.after_tags, line, stamp)) return StampPlace::kAfterTags;
+    if (tag_size(line.substr(0, kStampReach)) == 0)
+      return read_after_words(line, places.after_words, stamp);
   }
   // Files that were joined may each have had a byte order mark.
-  if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+  if (line[0] == '\xEF' && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
   // A space may pad a day.
   if (line.size() > 2 && line[0] == ' ' && is_digit(line[1]) && line[2] == ' ')
     line.remove_prefix(1);

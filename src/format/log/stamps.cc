@@ -79,7 +79,8 @@ bool take_epoch(Cursor& at, std::size_t digits, LogStamp& stamp) {
 
 bool take_any_stamp(Cursor& at, LogStamp& stamp) {
   const std::size_t digits = Cursor(at).take_digits().size();
-  if (digits == 0 || digits == 4) return take_date_and_time(at, stamp);
+  if (digits == 0) return is_letter(at.peek()) && take_date_and_time(at, stamp);
+  if (digits == 4) return take_date_and_time(at, stamp);
   if (digits == 6 || digits == 8) return take_joined_digits(at, stamp);
   if (digits > 2) return digits >= 10 && take_epoch(at, digits, stamp);
   if (at.peek(digits) == ':') {
@@ -89,6 +90,37 @@ bool take_any_stamp(Cursor& at, LogStamp& stamp) {
     return take_date_and_time(at, stamp);
   }
   return values::take_time_in_line(at, stamp);
+}
+
+constexpr std::size_t kSyslogDay = 7;
+
+// The commonest days have fixed layouts: "2024-03-05T", "Mar  5 " and "05/Mar/2024:". Returns the
+// size of the one that padded text starts with, or 0.
+std::size_t read_fixed_day(const char* from, values::Stamp& stamp) {
+  using swar::byte_at;
+  using swar::Pattern;
+  constexpr Pattern kYearAndMonth("0000-00-");
+  constexpr Pattern kDay("00");
+  constexpr Pattern kAccessYear("/0000:");
+  std::uint64_t year = 0;
+  std::uint64_t day = 0;
+  if (kYearAndMonth.read(from, year) && kDay.read(from + 8, day)) {
+    stamp.year = 100 * byte_at(year, 0) + byte_at(year, 2);
+    stamp.month = byte_at(year, 5);
+    stamp.day = byte_at(day, 0);
+    return from[10] == 'T' || from[10] == ' ' ? 11 : 0;
+  }
+  if (from[3] == ' ' && (from[4] == ' ' || is_digit(from[4])) && is_digit(from[5]) &&
+      from[6] == ' ') {
+    stamp.month = values::english_month({from, 3});
+    stamp.day = 10 * (from[4] & 0xFU) + (from[5] & 0xFU);
+    return stamp.month != 0 ? kSyslogDay : 0;
+  }
+  if (from[2] != '/' || !kDay.read(from, day) || !kAccessYear.read(from + 6, year)) return 0;
+  stamp.year = 100 * byte_at(year, 1) + byte_at(year, 3);
+  stamp.month = values::english_month({from + 3, 3});
+  stamp.day = byte_at(day, 0);
+  return stamp.month != 0 ? 12 : 0;
 }
 
 char* write_two_digits(unsigned number, char after, char* to) {
@@ -104,32 +136,31 @@ char* write_year(unsigned year, char after, char* to) {
 
 }  // namespace
 
-bool read_stamp(std::string_view text, LogStamp& stamp) {
+// It runs twice for each entry, so all but the plain reader is inlined.
+[[gnu::flatten]] bool read_stamp(std::string_view text, LogStamp& stamp) {
   using swar::byte_at;
-  constexpr swar::Pattern kYearAndMonth("0000-00-");
-  constexpr swar::Pattern kDay("00");
   constexpr swar::Pattern kTime("00:00:00");
-  const char* const from = text.data();
-  std::uint64_t date = 0;
-  std::uint64_t day = 0;
+  start_stamp(text, StampForm::kDated, stamp);
+  const std::size_t day = read_fixed_day(text.data(), stamp);
   std::uint64_t time = 0;
-  if (!kYearAndMonth.read(from, date) || text.size() < 19 || !kDay.read(from + 8, day) ||
-      (from[10] != 'T' && from[10] != ' ') || !kTime.read(from + 11, time) || is_digit(from[19])) {
+  if (day == 0 || text.size() < day + 8 || !kTime.read(&text[day], time) ||
+      is_digit(text.data()[day + 8])) {
     return read_stamp_plainly(text, stamp);
   }
-  start_stamp(text, StampForm::kDated, stamp);
-  stamp.year = 100 * byte_at(date, 0) + byte_at(date, 2);
-  stamp.month = byte_at(date, 5);
-  stamp.day = byte_at(day, 0);
   stamp.clock = {.hour = byte_at(time, 0),
                  .minute = byte_at(time, 3),
                  .second = byte_at(time, 6),
                  .has_seconds = true};
-  Cursor at(text.substr(19));
-  return values::finish_time_in_line(at, stamp) && end_stamp(at, stamp);
+  Cursor at(text.substr(day + 8));
+  if (!values::finish_time_in_line(at, stamp)) return false;
+  if (day == kSyslogDay && !values::take_late_year_in_line(at, stamp)) {
+    stamp.leave_out_year();
+    stamp.form = StampForm::kNoYear;
+  }
+  return end_stamp(at, stamp);
 }
 
-bool read_stamp_plainly(std::string_view text, LogStamp& stamp) {
+[[gnu::noinline]] bool read_stamp_plainly(std::string_view text, LogStamp& stamp) {
   start_stamp(text, StampForm::kDated, stamp);
   Cursor at(text);
   if (Cursor after = at;
@@ -160,7 +191,7 @@ bool read_uptime(std::string_view text, LogStamp& stamp) {
   return at.peek() == ']' && end_stamp(at, stamp);
 }
 
-char* write_stamp(values::Stamp stamp, char* to) {
+char* write_stamp(values::Stamp& stamp, char* to) {
   const values::Clock& clock = stamp.clock;
   const values::Zone& zone = stamp.zone;
   if (stamp.mark != 0) {

@@ -40,14 +40,15 @@ struct LogStamp : values::Stamp {
 
 // Reads the stamp that `text` starts with. The day need not exist in its month.
 bool read_stamp(std::string_view text, LogStamp& stamp);
-// Its twin, which has no shortcut for ISO 8601.
+// Its twin, which has no shortcut for the commonest layouts.
 bool read_stamp_plainly(std::string_view text, LogStamp& stamp);
 
 // Forms that only their surroundings tell: glog's after its letter, and an uptime after a bracket.
 bool read_glog_stamp(std::string_view text, LogStamp& stamp);
 bool read_uptime(std::string_view text, LogStamp& stamp);
 
-// Writes a kDated or kYearLast stamp as the type `date` reads it, in at most 40 bytes.
-char* write_stamp(values::Stamp stamp, char* to);
+// Writes a kDated or kYearLast stamp as the type `date` reads it, in at most 40 bytes. It may
+// first move the stamp to UTC.
+char* write_stamp(values::Stamp& stamp, char* to);
 
 }  // namespace rowsort::format

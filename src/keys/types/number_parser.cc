@@ -236,18 +236,24 @@ class NumberParser : public Parser {
   }
 
   void encode(Batch& batch) override {
-    if (!unit_.empty()) return batch.encode_plainly();
+    if (!unit_.empty() || skips_ != 0) {
+      skips_ -= skips_ != 0 ? 1 : 0;
+      return batch.encode_plainly();
+    }
     dollar_noted_ = false;
     QuickNumbers quick(mark_, dollar_noted_);
     std::size_t sizes = 0;
     for (const std::string_view cell : batch.cells()) sizes |= cell.size() - (cell.empty() ? 0 : 1);
     const std::size_t accepted = encode_quickly(batch, quick, sizes);
+    if (accepted == 0 && batch.stats().values != 0) skips_ = kBatchesSkipped;
     quick.count(accepted, batch.stats());
     if (accepted != 0) look_for_no_month(batch);
     if (quick.saw_marks() && mark_ == '.') look_for_versions(batch, sizes);
   }
 
  private:
+  // After a batch with no plain number, these many go without trying for one.
+  static constexpr unsigned kBatchesSkipped = 15;
   static constexpr std::size_t kFewestForVectors = 8;
 
   [[nodiscard]] int scale_of(const values::WrittenNumber& small) const {
@@ -313,6 +319,7 @@ class NumberParser : public Parser {
   bool reads_fractions_;
   bool dollar_noted_ = false;  // in this batch
   Buffer<values::ShortNumber> short_numbers_;
+  unsigned skips_ = 0;
 };
 
 class LeadingNumberParser : public Parser {
