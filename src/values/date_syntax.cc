@@ -316,6 +316,7 @@ class DateScanner {
   bool take_after_month() {
     const Cursor before = at_;
     skip_separator();
+    if (in_line_) at_.take_spaces();  // which pad the day
     const std::size_t digits = Cursor(at_).take_digits().size();
     const bool spaced = at_.since(before).ends_with(' ');
     if (digits == 0 || digits == 4 || (digits == 2 && at_.left() == 2 && !spaced)) {

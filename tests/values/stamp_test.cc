@@ -22,8 +22,9 @@ std::string read_start(std::string_view line) {
 }
 
 TEST(StampInLine, HasTheDaysThatACellHas) {
-  for (const char* day : {"2024-09-05", "2024:09:05", "Sept 5, 2024", "05SEP2024", "Sep. 5th 2024",
-                          "2024年9月5日", "2024-249", "2024-W36-4", "5. 9. 2024", "5.9.24"}) {
+  for (const char* day :
+       {"2024-09-05", "2024:09:05", "Sept 5, 2024", "05SEP2024", "Sep. 5th 2024", "2024年9月5日",
+        "2024-249", "2024-W36-4", "5. 9. 2024", "5.9.24", "Sep- 5-2024"}) {
     EXPECT_EQ(read_start(fmt::format("{} 08:30:00 up", day)), "2024-9-5 8:30 0| up") << day;
   }
   EXPECT_EQ(read_start("5 Mar 99 08:30:00"), "1999-3-5 8:30 0|");
