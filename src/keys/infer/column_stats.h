@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -75,7 +76,10 @@ struct ColumnStats {
 
   void add(const ColumnStats& later);
 
-  void add(Stat stat, std::uint64_t cells = 1) { counts[stat] += cells; }
+  void add(Stat stat, std::uint64_t cells = 1) {
+    assert(stat < kStatCount);
+    counts[stat] += cells;
+  }
   [[nodiscard]] std::uint64_t count(Stat stat) const { return counts[stat]; }
 
   // Of each stat, keeps the example with the lowest offset, and the lowest with another label.

@@ -1,5 +1,6 @@
 // The kinds of cell that decide how a column is read, or that a message may quote. Each has a place
-// in a column's stats. To add a type's, number them on from the last, and move kStatCount.
+// in a column's stats. Each struct numbers on from the one above it, and kStatCount ends the last,
+// so a new type may have as many as it needs.
 #pragma once
 
 namespace rowsort::keys {
