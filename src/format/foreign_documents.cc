@@ -132,7 +132,7 @@ void propose_refusal(const Extent& input, const Hints& hints, Candidates& /*all*
 
 }  // namespace
 
-const FormatType kMarkupType{"", Signature::kStart, propose_refusal<refuse_markup>};
-const FormatType kYamlType{"", Signature::kDrawing, propose_refusal<refuse_yaml>};
+constexpr FormatType kMarkupType{"", Signature::kStart, propose_refusal<refuse_markup>};
+constexpr FormatType kYamlType{"", Signature::kDrawing, propose_refusal<refuse_yaml>};
 
 }  // namespace rowsort::format

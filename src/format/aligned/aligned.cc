@@ -216,8 +216,9 @@ void propose_spaced(const Extent& input, const Hints& hints, Candidates& all) {
 
 }  // namespace
 
-const FormatType kBoxedType{"aligned", Signature::kDrawing, propose_signed<detect_boxed>,
-                            open_as<AlignedFormat>};
-const FormatType kSpacedType{"aligned", Signature::kNone, propose_spaced, open_as<AlignedFormat>};
+constexpr FormatType kBoxedType{"aligned", Signature::kDrawing, propose_signed<detect_boxed>,
+                                open_as<AlignedFormat>};
+constexpr FormatType kSpacedType{"aligned", Signature::kNone, propose_spaced,
+                                 open_as<AlignedFormat>};
 
 }  // namespace rowsort::format

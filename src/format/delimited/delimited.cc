@@ -257,9 +257,9 @@ class TableFormat : public LineFormat {
 
 }  // namespace
 
-const FormatType kTableType{.name = "table",
-                            .propose = propose_tables,
-                            .open = open_flat_or_tree<TableFormat>,
-                            .takes_dialect = true};
+constexpr FormatType kTableType{.name = "table",
+                                .propose = propose_tables,
+                                .open = open_flat_or_tree<TableFormat>,
+                                .takes_dialect = true};
 
 }  // namespace rowsort::format

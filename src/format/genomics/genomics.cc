@@ -247,9 +247,9 @@ constexpr FormatType with_sequences(FormatType type) {
 }  // namespace
 }  // namespace genomics
 
-const FormatType kVcfType = genomics::type_of<genomics::kVcf>("vcf");
-const FormatType kSamType = genomics::type_of<genomics::kSam>("sam");
-const FormatType kGffType = genomics::with_sequences(genomics::type_of<genomics::kGff>("gff"));
-const FormatType kBedType = genomics::type_of<genomics::kBed>("bed");
+constexpr FormatType kVcfType = genomics::type_of<genomics::kVcf>("vcf");
+constexpr FormatType kSamType = genomics::type_of<genomics::kSam>("sam");
+constexpr FormatType kGffType = genomics::with_sequences(genomics::type_of<genomics::kGff>("gff"));
+constexpr FormatType kBedType = genomics::type_of<genomics::kBed>("bed");
 
 }  // namespace rowsort::format

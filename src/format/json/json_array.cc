@@ -351,7 +351,7 @@ std::optional<Head> detect_json_array(const Extent& input, const Hints& hints) {
 
 }  // namespace
 
-const FormatType kJsonArrayType{
+constexpr FormatType kJsonArrayType{
     .name = "json",
     .signature = Signature::kStart,
     .propose = propose_signed<detect_json_array>,

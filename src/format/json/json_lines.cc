@@ -1,5 +1,6 @@
 // JSON Lines: one object a line, whose fields are the columns.
 #include "base/fail.h"
+#include "format/appender.h"
 #include "format/formats.h"
 #include "format/json/fields.h"
 #include "format/text/indented.h"
@@ -76,7 +77,7 @@ std::optional<Head> detect_json_lines(const Extent& input, const Hints& hints) {
 
 }  // namespace
 
-const FormatType kJsonLinesType{"jsonl", Signature::kStart, propose_signed<detect_json_lines>,
-                                open_flat_or_tree<JsonLinesFormat>};
+constexpr FormatType kJsonLinesType{"jsonl", Signature::kStart, propose_signed<detect_json_lines>,
+                                    open_flat_or_tree<JsonLinesFormat>};
 
 }  // namespace rowsort::format

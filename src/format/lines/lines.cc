@@ -137,7 +137,7 @@ void propose_list(const Extent& input, const Hints& hints, Candidates& all) {
 
 }  // namespace
 
-const FormatType kListType{"lines", Signature::kNone, propose_list,
-                           open_flat_or_tree<PlainLinesFormat>};
+constexpr FormatType kListType{"lines", Signature::kNone, propose_list,
+                               open_flat_or_tree<PlainLinesFormat>};
 
 }  // namespace rowsort::format

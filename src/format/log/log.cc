@@ -263,7 +263,7 @@ std::optional<Head> read_log(const Extent& input, const Hints& hints, bool is_in
   return measured;
 }
 
-const FormatType kLogType{
+constexpr FormatType kLogType{
     "log",           Signature::kRows,        propose_signed<detect_log>, open_as<LogFormat>,
     is_named_as_log, doubt_log_without_stamps};
 

@@ -17,7 +17,9 @@ namespace {
 constexpr std::size_t kPairLinesJudged = 200;
 
 std::string_view without_bom(std::string_view line) {
-  return line.substr(line.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  // The first test spares nearly every line a call.
+  if (line.starts_with('\xEF') && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+  return line;
 }
 
 // Programs differ in what they call the time, so each name for it stands in for the others.
@@ -169,7 +171,7 @@ std::optional<Head> detect_logfmt(const Extent& input, const Hints& hints) {
 
 }  // namespace
 
-const FormatType kLogfmtType{"logfmt", Signature::kStart, propose_signed<detect_logfmt>,
-                             open_as<LogfmtFormat>};
+constexpr FormatType kLogfmtType{"logfmt", Signature::kStart, propose_signed<detect_logfmt>,
+                                 open_as<LogfmtFormat>};
 
 }  // namespace rowsort::format

@@ -283,7 +283,7 @@ std::optional<Head> detect_markdown(const Extent& input, const Hints& hints) {
 
 }  // namespace
 
-const FormatType kMarkdownType{"markdown", Signature::kRows, propose_signed<detect_markdown>,
-                               open_as<MarkdownFormat>, is_named_as_markdown};
+constexpr FormatType kMarkdownType{"markdown", Signature::kRows, propose_signed<detect_markdown>,
+                                   open_as<MarkdownFormat>, is_named_as_markdown};
 
 }  // namespace rowsort::format

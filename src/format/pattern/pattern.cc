@@ -96,7 +96,7 @@ std::optional<Head> detect_pattern(const Extent& input, const Hints& hints) {
 
 }  // namespace
 
-const FormatType kPatternType{"pattern", Signature::kStart, propose_signed<detect_pattern>,
-                              open_as<PatternFormat>};
+constexpr FormatType kPatternType{"pattern", Signature::kStart, propose_signed<detect_pattern>,
+                                  open_as<PatternFormat>};
 
 }  // namespace rowsort::format
