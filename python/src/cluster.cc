@@ -5,11 +5,10 @@
 
 #include "bindings.h"
 #include "cluster/coordinator.h"
-#include "cluster/inspect.h"
 #include "cluster/partition_sorter.h"
 #include "cluster/routes.h"
+#include "cluster/shared_input.h"
 #include "cluster/split_reader.h"
-#include "cluster/top.h"
 #include "gil.h"
 
 namespace rowsort::python {
@@ -122,7 +121,7 @@ nb::tuple add_inspection(Coordinator& self, const nb::bytes& packed) {
 }
 
 nb::tuple part_tops(const Coordinator& self, const nb::bytes& top) {
-  const cluster::PartTops tops = cluster::divide_top(bytes_view(top), self.shipped().format.get());
+  const cluster::PartTops tops = self.divide_top(bytes_view(top));
   return nb::make_tuple(python_bytes(tops.title), python_bytes(tops.first),
                         python_bytes(tops.later));
 }

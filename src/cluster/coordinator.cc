@@ -175,4 +175,14 @@ std::pair<std::string, std::string> Coordinator::margins() const {
   return {text.substr(0, top_size), text.substr(top_size)};
 }
 
+PartTops Coordinator::divide_top(std::string_view top) const {
+  const auto input = io::viewed_input("", top, {});
+  const format::Extent rows = format::after_bom(*input);
+  const format::Extent header = layout_.format ? layout_.format->header_in(rows) : rows;
+  const std::string mark(top.substr(0, rows.begin));
+  return {std::string(top.substr(0, header.begin > rows.begin ? header.begin : 0)),
+          mark + std::string(top.substr(header.begin)),
+          mark + std::string(top.substr(header.begin, header.size()))};
+}
+
 }  // namespace rowsort::cluster

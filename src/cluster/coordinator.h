@@ -21,6 +21,14 @@
 
 namespace rowsort::cluster {
 
+// The rows that stay on top, shared out so that each part can be read alone. Each is the start of a
+// file, with the table's byte order mark, or is empty.
+struct PartTops {
+  std::string title;  // the rows above the header, which a reader would take for it
+  std::string first;  // the header, and the rows below it, which must be read only once
+  std::string later;  // the header
+};
+
 // Its methods are declared in the order that they are called.
 class Coordinator {
  public:
@@ -46,6 +54,8 @@ class Coordinator {
   [[nodiscard]] Report report(const LineAt& line_at) const;
   // What comes before the rows, and what after.
   [[nodiscard]] std::pair<std::string, std::string> margins() const;
+  // Takes the first of those.
+  [[nodiscard]] PartTops divide_top(std::string_view top) const;
 
  private:
   void plan_from(const SharedFile& file);

@@ -1,4 +1,5 @@
-// Shared files as inputs. They are opened by path or read by ranges, and messages give their names.
+// Opens and inspects shared files. They are read by path or by ranges, and messages give their
+// names.
 #pragma once
 
 #include <cstdint>
@@ -43,5 +44,9 @@ std::unique_ptr<io::Input> tail_of(const io::Input& input, std::uint64_t begin);
 // The lines that end from `begin` up to `end`. Counts of adjacent ranges add up.
 std::uint64_t count_lines(const io::Input& input, std::uint64_t begin, std::uint64_t end,
                           format::RowEnds ends);
+
+// Finds where an input's rows lie, and samples about the fraction `rate` of them. Throws if the
+// input does not match the table's first.
+Inspection inspect(Task& task, const SharedFile& file, double rate);
 
 }  // namespace rowsort::cluster

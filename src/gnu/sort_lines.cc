@@ -158,8 +158,11 @@ class LineSource final : public pipeline::RowSource {
                                                   std::uint64_t length) const override {
     LineWindow window(order_.terminator);
     Bytes lines(0);
+    const std::uint64_t most =
+        2 * starts.size() * length;  // lines may be far longer than the first
     for (const std::uint64_t start : starts) {
-      window.load(*input_, start, std::min(start + length, stop), 2 * mean_bytes_, 2 * length);
+      if (lines.size() > most) break;
+      window.load(*input_, start, std::min(start + length, stop), 2 * mean_bytes_, most);
       lines.append(window.lines());
     }
     auto sample =
@@ -176,14 +179,9 @@ class LineSource final : public pipeline::RowSource {
 };
 
 std::uint64_t mean_line_bytes(const io::Input& input, char terminator) {
-  Bytes head;
-  std::uint64_t lines = 0;
-  for (std::uint64_t size = 16 * kKiB; lines == 0 && size <= 4 * kMiB; size *= 4) {
-    head.resize(std::min(input.size(), size));
-    input.read_at(0, head);
-    lines = std::ranges::count(head, terminator);
-  }
-  return head.size() / (lines + 1) + 1;
+  Bytes head(std::min(input.size(), 16 * kKiB));
+  input.read_at(0, head);
+  return head.size() / (std::ranges::count(head, terminator) + 1) + 1;
 }
 
 }  // namespace

@@ -28,13 +28,9 @@ struct ScanState {
   std::span<const RowSource* const> unclaimed;
   Chunk rest;         // of the last source that was claimed
   ScanResult result;  // only in a worker's turn
-  std::uint64_t counted_rows = 0;
-  std::uint64_t counted_end = 0;
   std::atomic<Ending> ending = Ending::kComplete;
   WorkerGroup workers{};
   Sequencer turns{workers};
-  // For row(), chunks take an earlier turn too, in which their rows are counted.
-  Sequencer counting_turns{workers};
 
   [[nodiscard]] bool goes_on() const { return ending == Ending::kComplete; }
 };
@@ -46,13 +42,10 @@ class ChunkWorker : public Worker {
       : scan_(scan),
         all_(all),
         chunk_bytes_(plan.tuning.chunk_bytes),
+        numbers_rows_(plan.mode.keys && plan.key.numbers_rows()),
         monitor_(monitor),
         readers_(plan),
-        consumer_(std::move(consumer)) {
-    if (plan.mode.keys && plan.key.numbers_rows()) {
-      counters_.emplace(ReadPlan{plan.key, plan.tuning, bounds_only_});
-    }
-  }
+        consumer_(std::move(consumer)) {}
 
   bool claim(std::uint64_t /*ticket*/) override {
     for (; all_.rest.begin >= all_.rest.stop; all_.unclaimed = all_.unclaimed.subspan(1)) {
@@ -68,14 +61,12 @@ class ChunkWorker : public Worker {
   void work(std::uint64_t ticket) override {
     const std::uint64_t bytes = chunk_.stop - chunk_.begin;
     reader_ = &chunk_.source->reader(readers_);
-    // Rows that could not be counted ahead are counted as they are read, in the chunk's turn.
-    const bool is_uncounted = counters_ && !count_ahead(ticket);
-    const std::optional<std::uint64_t> guess = is_uncounted ? std::nullopt : read_ahead(ticket);
+    // A key that holds its row's number must wait for the rows before it.
+    const std::optional<std::uint64_t> guess = numbers_rows_ ? std::nullopt : read_ahead(ticket);
 
     all_.turns.await(ticket);
     const bool has_accepted = all_.goes_on() && take_turn(guess);
     all_.result.end = reader_->position();
-    if (is_uncounted) pass_count(reader_->rows_before(), reader_->position());
     all_.turns.pass();
 
     if (has_accepted) finish();
@@ -83,40 +74,6 @@ class ChunkWorker : public Worker {
   }
 
  private:
-  void open(RowReader& reader, bool starts_with_row) const {
-    starts_with_row ? reader.open(chunk_.begin, chunk_.stop)
-                    : reader.open_guessing(chunk_.begin, chunk_.stop);
-    reader.number_rows(rows_before_);
-  }
-
-  // Learns where the chunk's rows start and how many come before them. It keeps the counting turn,
-  // and returns false, after a wrong guess, a fault or a long row.
-  bool count_ahead(std::uint64_t ticket) {
-    RowReader& counter = chunk_.source->reader(counters_.value());
-    std::uint64_t begin = 0;
-    std::uint64_t rows = 0;
-    const auto fault = format::try_rows([&] {
-      open(counter, chunk_.is_first);
-      begin = counter.position();
-      do {
-        counter.read(nullptr);
-        rows += counter.stats().rows;
-      } while (!counter.done() && counter.rows().size > 0);
-    });
-    all_.counting_turns.await(ticket);
-    rows_before_ = all_.counted_rows;
-    if (!chunk_.is_first) chunk_.begin = all_.counted_end;
-    if (fault || !counter.done() || begin != chunk_.begin) return false;
-    pass_count(rows_before_ + rows, counter.position());
-    return true;
-  }
-
-  void pass_count(std::uint64_t rows, std::uint64_t end) {
-    all_.counted_rows = rows;
-    all_.counted_end = end;
-    all_.counting_turns.pass();
-  }
-
   // Returns where it took the first row to start, or nothing if that led to a fault.
   std::optional<std::uint64_t> read_ahead(std::uint64_t ticket) {
     const bool is_turn = all_.turns.has_reached(ticket);
@@ -124,7 +81,8 @@ class ChunkWorker : public Worker {
     if (is_turn && !chunk_.is_first) chunk_.begin = all_.result.end;
     std::uint64_t begin = 0;
     const auto fault = format::try_rows([&] {
-      open(*reader_, is_turn || chunk_.is_first || counters_);
+      is_turn || chunk_.is_first ? reader_->open(chunk_.begin, chunk_.stop)
+                                 : reader_->open_guessing(chunk_.begin, chunk_.stop);
       begin = reader_->position();
       reader_->read(nullptr);
     });
@@ -138,7 +96,8 @@ class ChunkWorker : public Worker {
   bool take_turn(std::optional<std::uint64_t> guess) {
     if (!chunk_.is_first) chunk_.begin = all_.result.end;
     if (guess != chunk_.begin) {
-      open(*reader_, true);
+      reader_->open(chunk_.begin, chunk_.stop);
+      reader_->number_rows(scan_.rows_before + all_.result.stats.rows);
       read_in_turn();
     }
     for (; all_.goes_on(); read_in_turn()) {
@@ -181,14 +140,12 @@ class ChunkWorker : public Worker {
   const Scan& scan_;
   ScanState& all_;
   std::uint64_t chunk_bytes_;
+  bool numbers_rows_;
   Monitor& monitor_;
   ReaderCache readers_;
   std::unique_ptr<sorting::BatchConsumer> consumer_;
-  const ScanMode bounds_only_;
-  std::optional<ReaderCache> counters_;
   Chunk chunk_;
   RowReader* reader_ = nullptr;  // of that
-  std::uint64_t rows_before_ = 0;
 };
 
 // Makes chunks small enough that their keys fit the readers' buffers.
@@ -211,8 +168,7 @@ ScanResult scan_rows(const RowSet& rows, const Scan& scan, Monitor& monitor) {
                                       : scan.consumers;
   ScanState all{rows.sources,
                 {},
-                {ScanStats(rows.key.keys.size()), part_to_scan(*rows.sources.back(), scan).begin},
-                scan.rows_before};
+                {ScanStats(rows.key.keys.size()), part_to_scan(*rows.sources.back(), scan).begin}};
   all.workers.run(tuning.threads, [&] {
     return std::make_unique<ChunkWorker>(
         scan, all, ReadPlan{rows.key, tuning, scan.mode}, monitor,
