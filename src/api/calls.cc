@@ -7,8 +7,10 @@
 #include "api/inputs.h"
 #include "api/request.h"
 #include "base/fail.h"
+#include "format/output_name.h"
 #include "format/text/window.h"
-#include "io/output/destination.h"
+#include "io/checks.h"
+#include "io/output/output.h"
 #include "table/planner.h"
 #include "table/presorted.h"
 #include "table/table.h"
@@ -45,7 +47,7 @@ Report sort(const std::vector<Source>& sources, const Target& target, const Opti
     pipeline::Request request = make_request(options, adjust);
     Monitor monitor(options);
     Inputs inputs(sources, &target, options, request, monitor);
-    io::refuse_binary_name(target, sources);
+    format::refuse_binary_name(target, sources);
     request.hints.is_overwritten = io::is_a_source(target, sources);
     auto output = io::open_output(target, sources, tune(request.budget).codec_threads, &monitor);
     options.presorted ? inputs.open_streams() : inputs.load(true);
@@ -58,7 +60,7 @@ Report sort(const std::vector<Source>& sources, const Target& target, const Opti
                         ? table::merge_presorted(request, inputs.all(), monitor, *output)
                         : table::sort({request, inputs.all(), monitor}, inputs.pipe(), *output);
 
-    if (auto warning = io::text_name_warning(target, sources, report)) {
+    if (auto warning = format::text_name_warning(target, sources, report)) {
       report.warnings.push_back(std::move(*warning));
       enforce_strict(request, report);  // a file is all or nothing
     }

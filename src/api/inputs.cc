@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "io/access.h"
+#include "io/checks.h"
 #include "io/input/stream_input.h"
 #include "io/os/descriptor.h"
 #include "jobs/jobs.h"

@@ -90,15 +90,14 @@ std::string in_quotes(std::string_view text) {
 
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](char c) {
-    return is_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'z') ||
-           static_cast<unsigned char>(c) >= 0x80 ||
+    return is_digit(c) || is_letter(c) || !is_ascii(c) ||
            std::string_view("%+,-./:@_").find(c) != std::string_view::npos;
   };
   std::string word;
   if (printable(text) != text) {
     for (const char c : text) {
       const auto byte = static_cast<unsigned char>(c);
-      word += is_plain(c) && byte < 0x80 ? std::string{c} : fmt::format("\\x{:02x}", byte);
+      word += is_plain(c) && is_ascii(c) ? std::string{c} : fmt::format("\\x{:02x}", byte);
     }
     return "$'" + word + "'";
   }

@@ -10,6 +10,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "format/text/window.h"
+#include "io/checks.h"
 #include "io/compression/compression.h"
 #include "io/input/opened_source.h"
 #include "io/input/sniff.h"

@@ -4,10 +4,12 @@
 #include <sys/stat.h>
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 
 #include "base/buffer.h"
+#include "io/input/file_pool.h"
 #include "io/input/reader.h"
 #include "io/os/descriptor.h"
 
@@ -29,22 +31,23 @@ class InputFile {
   std::size_t read(std::span<char> into);
   // Closes a regular file until the next read(), if the process is running short of descriptors.
   void rest();
+  // Instead of those: the rest of a large regular file, read where it lies. Null for any other.
+  std::unique_ptr<io::Input> in_place(const std::shared_ptr<io::FilePool>& pool);
 
-  [[nodiscard]] int descriptor() const { return owned_ ? owned_.get() : 0; }
   [[nodiscard]] const struct stat& status() const { return status_; }
-  [[nodiscard]] const io::FileLabel& label() const { return label_; }
-  // Empty for standard input.
-  io::Descriptor release() { return std::move(owned_); }
+  [[nodiscard]] bool is_regular() const { return S_ISREG(status_.st_mode); }
 
  private:
   struct stat open();
 
   io::FileLabel label_;
-  io::Descriptor owned_;
+  io::Descriptor file_;  // none while it rests
   struct stat status_;
   std::uint64_t offset_ = 0;
-  bool is_resting_ = false;
 };
+
+// It rests between reads.
+io::Reader::Fill read_file(InputFile file);
 
 // Cuts a stream into blocks of whole lines. The last line gets a terminator if it has none.
 class LineStream {

@@ -1,14 +1,9 @@
 // The inputs of a sort as seekable ranges of lines, and the resources that they call for.
 #pragma once
 
-#include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
-#include <string_view>
-#include <vector>
 
-#include "base/buffer.h"
 #include "base/tuning.h"
 #include "gnu/input_file.h"
 #include "gnu/settings.h"
@@ -25,16 +20,16 @@ class Resources {
   // `settings` must outlive it.
   Resources(const Settings& settings, const AdjustTuning& adjust);
 
-  // Takes all that the run may use. The spool keeps its bytes, but not its address.
+  // Takes all that the run may use.
   void widen();
 
   [[nodiscard]] const Budget& budget() const { return budget_; }
-  [[nodiscard]] io::Spool& spool() { return *spool_; }
+  [[nodiscard]] io::Spool& spool() { return spool_; }
 
  private:
   const Settings& settings_;
   Budget budget_;
-  std::unique_ptr<io::Spool> spool_;
+  io::Spool spool_;
   bool is_wide_ = false;
 };
 

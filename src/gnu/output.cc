@@ -19,33 +19,31 @@ namespace {
 class InPlaceOutput final : public io::Output {
  public:
   explicit InPlaceOutput(const std::optional<std::string>& path)
-      : label_{io::Role::kOutput, path.value_or("standard output")} {
-    if (path) {
-      owned_ = io::Descriptor(open(path->c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY, 0666));
-      if (!owned_) label_.fail(errno);
-    }
-    if (fstat(descriptor(), &status_) != 0) label_.fail(errno);
+      : label_{io::Role::kOutput, path.value_or("standard output")},
+        file_(path ? io::Descriptor(
+                         open(path->c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY, 0666))
+                   : io::Descriptor::borrow(STDOUT_FILENO)) {
+    if (!file_) label_.fail(errno);
+    status_ = io::status_of(file_.get(), label_);
     is_stale_ = path && S_ISREG(status_.st_mode);
-    if (S_ISFIFO(status_.st_mode)) io::enlarge_pipe(descriptor());
+    if (S_ISFIFO(status_.st_mode)) io::enlarge_pipe(file_.get());
   }
 
   [[nodiscard]] const struct stat& status() const { return status_; }
 
   void write(std::string_view bytes) override {
-    if (std::exchange(is_stale_, false) && ftruncate(descriptor(), 0) != 0) label_.fail(errno);
-    io::write_all(descriptor(), bytes, label_, nullptr);
+    if (std::exchange(is_stale_, false) && ftruncate(file_.get(), 0) != 0) label_.fail(errno);
+    io::write_all(file_.get(), bytes, label_, nullptr);
   }
 
   void commit() override {
     write({});
-    if (owned_) owned_.close(label_);
+    file_.close(label_);
   }
 
  private:
-  [[nodiscard]] int descriptor() const { return owned_ ? owned_.get() : STDOUT_FILENO; }
-
   io::FileLabel label_;
-  io::Descriptor owned_;
+  io::Descriptor file_;
   struct stat status_{};
   bool is_stale_ = false;  // it still has its old content
 };
@@ -79,36 +77,20 @@ ops::Writer::Encode decoder_of(std::optional<ByteOrder> code) {
 LineWriter::LineWriter(const Settings& settings, std::optional<ByteOrder> code)
     : Writer(decoder_of(code)) {
   if (settings.output) output_ = open_replacement(*settings.output, settings.files);
-  if (output_) return;
-  auto in_place = std::make_unique<InPlaceOutput>(settings.output);
-  overwritten_ = in_place->status();
-  output_ = std::move(in_place);
+  if (!output_) {
+    auto in_place = std::make_unique<InPlaceOutput>(settings.output);
+    overwritten_ = in_place->status();
+    output_ = std::move(in_place);
+  }
+  output_ = io::gather_writes(std::move(output_));
 }
 
 bool LineWriter::overwrites(const struct stat& file) const {
-  return S_ISREG(overwritten_.st_mode) && file.st_dev == overwritten_.st_dev &&
-         file.st_ino == overwritten_.st_ino;
+  return S_ISREG(overwritten_.st_mode) && io::is_same_file(file, overwritten_);
 }
 
 void LineWriter::start(std::optional<std::uint64_t> bytes) {
   if (bytes) output_->expect(*bytes);
-}
-
-void LineWriter::commit(const sorting::SortedRows& rows) {
-  constexpr std::size_t kPendingBytes = 256 * kKiB;
-  const bool is_large = rows.bytes.size() >= kPendingBytes / 8;
-  if (is_large || pending_.size() + rows.bytes.size() > kPendingBytes) flush();
-  is_large ? output_->write(rows.bytes) : pending_.append(rows.bytes);
-}
-
-void LineWriter::flush() {
-  if (!pending_.empty()) output_->write(pending_.view());
-  pending_.clear();
-}
-
-void LineWriter::finish() {
-  flush();
-  output_->commit();
 }
 
 }  // namespace rowsort::gnu

@@ -6,7 +6,6 @@
 #include <memory>
 #include <optional>
 
-#include "base/buffer.h"
 #include "gnu/orderings/byte_order.h"
 #include "gnu/settings.h"
 #include "io/output/output.h"
@@ -23,15 +22,14 @@ class LineWriter : public ops::Writer {
   [[nodiscard]] bool overwrites(const struct stat& file) const;
 
   void start(std::optional<std::uint64_t> bytes) override;
-  void flush();
-  void finish() override;
+  void flush() { output_->flush(); }
+  void finish() override { output_->commit(); }
 
  private:
-  void commit(const sorting::SortedRows& rows) override;
+  void commit(const sorting::SortedRows& rows) override { output_->write(rows.bytes); }
 
   std::unique_ptr<io::Output> output_;
   struct stat overwritten_{};
-  Bytes pending_;
 };
 
 }  // namespace rowsort::gnu

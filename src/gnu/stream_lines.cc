@@ -17,24 +17,11 @@
 namespace rowsort::gnu {
 namespace {
 
-io::Reader::Fill read_file(InputFile file) {
-  return [shared = std::make_shared<InputFile>(std::move(file))](std::span<char> into) {
-    const std::size_t size = shared->read(into);
-    shared->rest();
-    return size;
-  };
-}
-
-// For an input that the output will overwrite. The resources must have been widened.
+// For an input that the output will overwrite.
 io::Reader::Fill read_copy(InputFile file, char terminator, Resources& resources) {
-  const io::Spool& spool = resources.spool();
-  const std::uint64_t begin = spool.size();
+  const std::uint64_t begin = resources.spool().size();
   spool_lines(file, terminator, resources);
-  return [&spool, at = begin, end = spool.size()](std::span<char> into) mutable {
-    const std::size_t size = std::min<std::uint64_t>(into.size(), end - at);
-    spool.read_at(std::exchange(at, at + size), into.first(size));
-    return size;
-  };
+  return io::read_in_order(io::spooled_input({}, resources.spool(), begin, {}), nullptr);
 }
 
 class MergedFile : public sorting::MergeSource {
@@ -89,7 +76,7 @@ void merge_lines(const Settings& settings, const AdjustTuning& adjust) {
     if (name == "-" && std::exchange(has_standard_input, true)) continue;
     InputFile file(name);
     file.rest();
-    const bool is_pipe = !S_ISREG(file.status().st_mode);
+    const bool is_pipe = !file.is_regular();
     const bool is_output = writer.overwrites(file.status());
     io::Reader::Fill fill =
         is_output ? read_copy(std::move(file), terminator, resources) : read_file(std::move(file));

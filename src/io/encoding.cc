@@ -67,10 +67,11 @@ std::string usual_name(const std::string& name, const Converter& converter) {
   return name;
 }
 
-bool is_ascii(std::string_view text) {
+// With no branch, so that it is vectorized.
+bool is_all_ascii(std::string_view text) {
   char bits = 0;
   for (const char c : text) bits = static_cast<char>(bits | c);
-  return static_cast<unsigned char>(bits) < kFirstHighByte;
+  return is_ascii(bits);
 }
 
 }  // namespace
@@ -120,7 +121,7 @@ CellDecoder::CellDecoder(const Encoding& encoding)
 }
 
 std::string_view CellDecoder::decode(std::string_view cell, Bytes& scratch) const {
-  if (is_ascii(cell) || (keeps_utf8_ && is_utf8(cell))) return cell;
+  if (is_all_ascii(cell) || (keeps_utf8_ && is_utf8(cell))) return cell;
   if (has_escapes_) return resolve_escapes(cell, scratch);
   static const HighBytes kWindows1252 = high_bytes_of("windows-1252");
   const HighBytes& high_bytes = keeps_utf8_ ? kWindows1252 : high_bytes_;

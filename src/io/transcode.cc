@@ -61,7 +61,7 @@ std::optional<Charset> charset_of(const Encoding& encoding) {
 }
 
 struct Decoder {
-  Reader& raw;
+  Reader raw;
   Encoding encoding;
   std::string name;
   Escapes escapes;
@@ -160,8 +160,9 @@ class EncodedOutput final : public Output {
 
 }  // namespace
 
-Reader decode_input(Reader& raw, const Encoding& encoding, std::string name, Escapes escapes) {
-  return reader_of(std::make_shared<Decoder>(Decoder{raw, encoding, std::move(name), escapes}));
+Reader decode_input(Reader raw, const Encoding& encoding, std::string name, Escapes escapes) {
+  return reader_of(
+      std::make_shared<Decoder>(Decoder{std::move(raw), encoding, std::move(name), escapes}));
 }
 
 std::unique_ptr<Output> encode_output(std::unique_ptr<Output> output, const Encoding& encoding) {

@@ -14,8 +14,8 @@ namespace rowsort::io {
 // Text that is to be written as UTF-8, and not as it came, must be left no escapes.
 enum class Escapes { kKeep, kResolve };
 
-// `raw` must outlive the result. Reading throws Error (kInput) if its bytes cannot be kept.
-// `name` is fit for messages. The way back is encode_output(), in io/output/output.h.
-Reader decode_input(Reader& raw, const Encoding& encoding, std::string name, Escapes escapes);
+// Reading throws Error (kInput) if the bytes of `raw` cannot be kept. `name` is fit for messages.
+// The way back is encode_output(), in io/output/output.h.
+Reader decode_input(Reader raw, const Encoding& encoding, std::string name, Escapes escapes);
 
 }  // namespace rowsort::io

@@ -13,11 +13,6 @@ namespace rowsort {
 
 inline constexpr std::string_view kDigits = "0123456789";
 
-constexpr bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
-constexpr bool is_small(char c) { return c >= 'a' && c <= 'z'; }
-constexpr bool is_letter(char c) { return static_cast<unsigned char>((c | 0x20) - 'a') < 26; }
-constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
-
 // With no branch, as digits and letters come at random.
 constexpr bool is_hex_digit(char c) {
   return (static_cast<int>(is_digit(c)) |

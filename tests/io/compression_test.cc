@@ -25,7 +25,7 @@ std::string unpacked_slowly(std::string_view archive) {
     archive.remove_prefix(size);
     return size;
   });
-  Reader reader = decompress(raw, compression, "slow", 1);
+  Reader reader = decompress(std::move(raw), compression, "slow", 1);
   std::string bytes;
   for (char byte = 0; reader.read({&byte, 1}) > 0;) bytes += byte;
   return bytes;

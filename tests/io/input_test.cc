@@ -9,6 +9,7 @@
 #include <thread>
 #include <utility>
 
+#include "io/checks.h"
 #include "io/os/machine.h"
 #include "io/support.h"
 #include "support/random.h"

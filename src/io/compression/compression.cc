@@ -49,7 +49,7 @@ const Compression* find_compression(Predicate matches) {
 }
 
 struct Decompressor {
-  Reader& packed;
+  Reader packed;
   std::string_view format;
   std::string name;
   std::unique_ptr<Codec> codec;
@@ -174,11 +174,13 @@ const Compression* compression_of_file(const std::string& path) {
   return compression_of_content({head.data(), size});
 }
 
-Reader decompress(Reader& packed, const Compression& compression, std::string name,
+Reader decompress(Reader packed, const Compression& compression, std::string name,
                   unsigned threads) {
-  auto stage = std::make_shared<Decompressor>(
-      Decompressor{packed, compression.name, std::move(name), compression.decoder(threads)});
-  if (threads > 1 && stage->is_bgzf) stage->blocks = std::make_unique<BgzfDecoder>(packed, threads);
+  auto stage = std::make_shared<Decompressor>(Decompressor{
+      std::move(packed), compression.name, std::move(name), compression.decoder(threads)});
+  if (threads > 1 && stage->is_bgzf) {
+    stage->blocks = std::make_unique<BgzfDecoder>(stage->packed, threads);
+  }
   return reader_of(std::move(stage));
 }
 

@@ -29,9 +29,9 @@ std::string inner_extension(std::string_view path);
 // Also null if `path` is no regular file, or cannot be read.
 const Compression* compression_of_file(const std::string& path);
 
-// The bytes of all the streams in `packed`, which must outlive it. Reading throws Error (kInput) if
-// they are cut short or corrupt. `name` is fit for messages.
-Reader decompress(Reader& packed, const Compression& compression, std::string name,
+// The bytes of all the streams in `packed`. Reading throws Error (kInput) if they are cut short or
+// corrupt. `name` is fit for messages.
+Reader decompress(Reader packed, const Compression& compression, std::string name,
                   unsigned threads);
 
 // The bytes that reach `output` depend neither on `threads` nor on the sizes of the writes.

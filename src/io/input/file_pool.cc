@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +12,7 @@
 #include <utility>
 
 #include "base/bytes.h"
+#include "base/text.h"
 
 namespace rowsort::io {
 namespace {
@@ -19,47 +21,50 @@ bool is_same_time(const timespec& a, const timespec& b) {
   return a.tv_sec == b.tv_sec && a.tv_nsec == b.tv_nsec;
 }
 
+[[noreturn]] void refuse_change(const FileLabel& label, int code, const std::string& change) {
+  label.fail(code, change + " while it was being read. Sort it when nothing is changing it.");
+}
+
 }  // namespace
 
 bool is_unchanged(const struct stat& before, const struct stat& after) {
-  return before.st_dev == after.st_dev && before.st_ino == after.st_ino &&
-         before.st_size == after.st_size && is_same_time(before.st_mtim, after.st_mtim);
+  return is_same_file(before, after) && before.st_size == after.st_size &&
+         is_same_time(before.st_mtim, after.st_mtim);
 }
 
-FileVersion::FileVersion(int descriptor, const struct stat& status, const FileLabel& label)
-    : size_(status.st_size), modified_(status.st_mtim), ends_(hash_ends(descriptor, label)) {}
+FileVersion::FileVersion(const Descriptor& file, const struct stat& status, off_t begin,
+                         FileLabel label)
+    : label_(std::move(label)),
+      begin_(begin),
+      end_(status.st_size),
+      modified_(status.st_mtim),
+      ends_(hash_ends(file.get())) {
+  if (!file.is_owned()) lseek(file.get(), end_, SEEK_SET);
+}
 
-std::size_t FileVersion::hash_ends(int descriptor, const FileLabel& label) const {
+std::size_t FileVersion::hash_ends(int descriptor) const {
   std::array<char, 8192> ends{};
-  const auto size = static_cast<std::size_t>(size_);
+  const auto size = static_cast<std::size_t>(end_);
   const std::size_t each = std::min(size, ends.size() / 2);
-  read_all_at(descriptor, 0, {ends.data(), each}, label);
-  if (size > each) read_all_at(descriptor, size - each, {ends.data() + each, each}, label);
+  read_all_at(descriptor, 0, {ends.data(), each}, label_);
+  if (size > each) read_all_at(descriptor, size - each, {ends.data() + each, each}, label_);
   return std::hash<std::string_view>()({ends.data(), 2 * each});
 }
 
 // A write sets the time before it changes a byte, so a look after the read misses none. An append
 // sets it too: a file that has grown is judged by the two ends of its old bytes.
-void FileVersion::read_at(int descriptor, std::uint64_t offset, std::span<char> into,
-                          const FileLabel& label) const {
-  const std::size_t got = read_all_at(descriptor, offset, into, label);
-  struct stat now{};
-  if (fstat(descriptor, &now) != 0) label.fail(errno);
-  if (got < into.size() || now.st_size < size_) {
-    label.fail(EIO,
-               "the file shrank while it was being read. Sort it when nothing is changing it.");
-  }
-  if (now.st_size == size_ ? !is_same_time(now.st_mtim, modified_)
-                           : hash_ends(descriptor, label) != ends_) {
-    label.fail(
-        EIO,
-        "the file was rewritten while it was being read. Sort it when nothing is changing it.");
+void FileVersion::read_at(int descriptor, std::uint64_t offset, std::span<char> into) const {
+  const std::size_t got = read_all_at(descriptor, begin_ + offset, into, label_);
+  const struct stat now = status_of(descriptor, label_);
+  if (got < into.size() || now.st_size < end_) refuse_change(label_, EIO, "the file shrank");
+  if (now.st_size == end_ ? !is_same_time(now.st_mtim, modified_)
+                          : hash_ends(descriptor) != ends_) {
+    refuse_change(label_, EIO, "the file was rewritten");
   }
 }
 
 FilePool::Identity FilePool::identify(const Descriptor& file, const FileLabel& label) {
-  struct stat status{};
-  if (fstat(file.get(), &status) != 0) label.fail(errno);
+  const struct stat status = status_of(file.get(), label);
   Identity identity{status.st_dev, status.st_ino};
   struct statx extended{};
   if (statx(file.get(), "", AT_EMPTY_PATH, STATX_BTIME, &extended) == 0 &&
@@ -70,10 +75,10 @@ FilePool::Identity FilePool::identify(const Descriptor& file, const FileLabel& l
   return identity;
 }
 
-std::size_t FilePool::add(Descriptor file, FileLabel label, const FileVersion& version) {
-  const Identity identity = identify(file, label);
+std::size_t FilePool::add(Descriptor file, FileVersion version) {
+  const Identity identity = identify(file, version.label());
   make_room();
-  files_.push_back({std::move(label), identity, version, std::move(file)});
+  files_.push_back({identity, std::move(version), std::move(file)});
   open_.push_back(files_.size() - 1);
   return open_.back();
 }
@@ -110,7 +115,7 @@ void FilePool::read_file(std::size_t number, std::uint64_t offset, std::span<cha
   borrow(number);
   const Loan loan{*this, number};
   const File& file = files_[number];
-  file.version.read_at(file.descriptor.get(), offset, into, file.label);
+  file.version.read_at(file.descriptor.get(), offset, into);
 }
 
 void FilePool::borrow(std::size_t number) {
@@ -118,11 +123,9 @@ void FilePool::borrow(std::size_t number) {
   std::unique_lock lock(mutex_);
   freed_.wait(lock, [&] { return file.descriptor || make_room(); });
   if (!file.descriptor) {
-    Descriptor again = open_file(file.label.name, O_RDONLY | O_NONBLOCK, file.label);
-    if (identify(again, file.label) != file.identity) {
-      file.label.fail(
-          ESTALE, "it was replaced while it was being read. Sort it when nothing is changing it.");
-    }
+    const FileLabel& label = file.version.label();
+    Descriptor again = open_file(label.name, O_RDONLY | O_NONBLOCK, label);
+    if (identify(again, label) != file.identity) refuse_change(label, ESTALE, "it was replaced");
     file.descriptor = std::move(again);
   }
   std::erase(open_, number);
@@ -143,6 +146,20 @@ bool FilePool::make_room() {
   files_[*idle].descriptor = Descriptor();
   open_.erase(idle);
   return true;
+}
+
+std::unique_ptr<Input> file_input(Descriptor file, FileVersion version, Encoding encoding,
+                                  const std::shared_ptr<FilePool>& pool) {
+  std::string name = printable(version.label().name);
+  const std::uint64_t size = version.size();
+  ReadAt read_at;
+  if (file.is_owned()) {
+    const std::size_t number = pool->add(std::move(file), std::move(version));
+    read_at = std::bind_front(&FilePool::read_at, pool, number);
+  } else {
+    read_at = std::bind_front(&FileVersion::read_at, std::move(version), file.get());
+  }
+  return make_input(std::move(name), size, std::move(encoding), std::move(read_at));
 }
 
 }  // namespace rowsort::io

@@ -14,6 +14,7 @@
 #include <string>
 #include <vector>
 
+#include "io/input/input.h"
 #include "io/os/descriptor.h"
 
 namespace rowsort::io {
@@ -21,24 +22,27 @@ namespace rowsort::io {
 // Whether nothing was written to a file between two looks at it.
 bool is_unchanged(const struct stat& before, const struct stat& after);
 
-// A file as it was when it was opened. It may grow, as a log does, but its old bytes must stay.
+// A file from `begin` to its end, as it was when it was opened. It may grow, as a log does, but its
+// old bytes must stay.
 class FileVersion {
  public:
-  FileVersion() = default;
-  FileVersion(int descriptor, const struct stat& status, const FileLabel& label);
+  // Whoever shares a borrowed `file` then finds the bytes consumed, as after read().
+  FileVersion(const Descriptor& file, const struct stat& status, off_t begin, FileLabel label);
 
   // Fills all of `into` with bytes of this version, or throws. Threads may read at once.
-  void read_at(int descriptor, std::uint64_t offset, std::span<char> into,
-               const FileLabel& label) const;
+  void read_at(int descriptor, std::uint64_t offset, std::span<char> into) const;
 
-  [[nodiscard]] std::uint64_t size() const { return static_cast<std::uint64_t>(size_); }
+  [[nodiscard]] std::uint64_t size() const { return static_cast<std::uint64_t>(end_ - begin_); }
+  [[nodiscard]] const FileLabel& label() const { return label_; }
 
  private:
-  [[nodiscard]] std::size_t hash_ends(int descriptor, const FileLabel& label) const;
+  [[nodiscard]] std::size_t hash_ends(int descriptor) const;
 
-  off_t size_ = 0;
-  timespec modified_{};
-  std::size_t ends_ = 0;
+  FileLabel label_;
+  off_t begin_;
+  off_t end_;
+  timespec modified_;
+  std::size_t ends_;
 };
 
 // Reads any number of regular files through a few descriptors, closing the idlest and opening it
@@ -47,8 +51,8 @@ class FilePool {
  public:
   static constexpr std::size_t kMaxOpen = 10;
 
-  // Takes `file`, which was opened from the path in `label`, and returns its number here.
-  std::size_t add(Descriptor file, FileLabel label, const FileVersion& version);
+  // Takes `file`, which was opened from the path in its label, and returns its number here.
+  std::size_t add(Descriptor file, FileVersion version);
 
   // As FileVersion::read_at(). Throws if the path has come to name another file.
   void read_at(std::size_t number, std::uint64_t offset, std::span<char> into);
@@ -63,7 +67,6 @@ class FilePool {
     bool operator==(const Identity&) const = default;
   };
   struct File {
-    FileLabel label;
     Identity identity;
     FileVersion version;
     Descriptor descriptor;
@@ -84,5 +87,9 @@ class FilePool {
   std::size_t last_read_ = SIZE_MAX;
   std::shared_ptr<const std::string> last_read_copy_;
 };
+
+// Reads `file` where it lies: through the pool, unless it is borrowed.
+std::unique_ptr<Input> file_input(Descriptor file, FileVersion version, Encoding encoding,
+                                  const std::shared_ptr<FilePool>& pool);
 
 }  // namespace rowsort::io

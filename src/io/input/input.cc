@@ -1,5 +1,6 @@
 #include "io/input/input.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace rowsort::io {
@@ -31,6 +32,25 @@ std::unique_ptr<Input> viewed_input(std::string name, std::string_view bytes, En
                     [bytes](std::uint64_t offset, std::span<char> into) {
                       bytes.copy(into.data(), into.size(), offset);
                     });
+}
+
+std::unique_ptr<Input> held_input(std::string name, Bytes bytes, Encoding encoding) {
+  const auto held = std::make_shared<Bytes>(std::move(bytes));
+  return make_input(std::move(name), held->size(), std::move(encoding),
+                    [held](std::uint64_t offset, std::span<char> into) {
+                      held->view().copy(into.data(), into.size(), offset);
+                    });
+}
+
+Reader::Fill read_in_order(std::shared_ptr<const Input> input, Monitor* monitor) {
+  return
+      [input = std::move(input), monitor, done = std::uint64_t{0}](std::span<char> into) mutable {
+        into = into.first(std::min<std::uint64_t>(into.size(), input->size() - done));
+        if (!into.empty()) input->read_at(done, into);
+        done += into.size();
+        if (monitor != nullptr) monitor->poll();
+        return into.size();
+      };
 }
 
 std::unique_ptr<Input> make_input(std::string name, std::uint64_t size, Encoding encoding,

@@ -8,8 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "base/buffer.h"
 #include "base/monitor.h"
 #include "io/encoding.h"
+#include "io/input/reader.h"
 #include "io/input/spool.h"
 #include "io/transcode.h"
 #include "rowsort/options.h"
@@ -59,10 +61,6 @@ class Input {
 
 using Inputs = std::vector<std::unique_ptr<Input>>;
 
-// Throws if a source is a path that cannot be read, or if `target` is a descriptor that writes to
-// one of them. Reads nothing. `target` may be null.
-void check_sources(std::span<const Source> sources, const Target* target);
-
 // The bytes of `spool` from `begin` to its present end.
 std::unique_ptr<Input> spooled_input(std::string name, const Spool& spool, std::uint64_t begin,
                                      Encoding encoding);
@@ -73,5 +71,10 @@ std::unique_ptr<Input> make_input(std::string name, std::uint64_t size, Encoding
                                   ReadAt read_at);
 // The same, of bytes that must outlive it.
 std::unique_ptr<Input> viewed_input(std::string name, std::string_view bytes, Encoding encoding);
+// The same, of bytes that it keeps.
+std::unique_ptr<Input> held_input(std::string name, Bytes bytes, Encoding encoding);
+
+// Its bytes from the first. A `monitor`, which may be null, is polled at each read.
+Reader::Fill read_in_order(std::shared_ptr<const Input> input, Monitor* monitor);
 
 }  // namespace rowsort::io

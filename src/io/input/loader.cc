@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
 #include "base/thread_pool.h"
-#include "io/access.h"
 #include "io/compression/compression.h"
-#include "io/input/decoded_stream.h"
 #include "io/input/opened_source.h"
+#include "io/input/sniff.h"
 
 namespace rowsort::io {
 namespace {
@@ -18,7 +18,7 @@ namespace {
 // Reads a stream until a line passes the limit.
 class LimitedStream {
  public:
-  LimitedStream(DecodedStream& stream, const LineLimit& limit)
+  LimitedStream(Reader& stream, const LineLimit& limit)
       : stream_(stream), limit_(limit), ends_(limit.ends) {}
 
   std::size_t read(std::span<char> into) {
@@ -41,7 +41,6 @@ class LimitedStream {
     constexpr std::uint64_t kByteOrderMark = 3;
     return line_bytes_ > kByteOrderMark && line_bytes_ - kByteOrderMark > limit_.bytes;
   }
-  [[nodiscard]] bool is_plain() const { return stream_.is_plain(); }
 
  private:
   void allow_for_format(std::string_view text) {
@@ -60,7 +59,7 @@ class LimitedStream {
     last_ = text.back();
   }
 
-  DecodedStream& stream_;
+  Reader& stream_;
   const LineLimit& limit_;
   std::string ends_;
   std::string start_;
@@ -91,25 +90,36 @@ class LimitedStream {
 // Detection and sampling make many small reads, which would be much of a small table's time.
 std::unique_ptr<Input> held_if_small(std::unique_ptr<Input> input) {
   if (input->size() > 128 * kKiB) return input;
-  auto bytes = std::make_shared<std::string>(input->size(), '\0');
-  input->read_at(0, *bytes);
-  return make_input(input->name(), input->size(), input->encoding(),
-                    [bytes](std::uint64_t offset, std::span<char> into) {
-                      bytes->copy(into.data(), into.size(), offset);
-                    });
+  Bytes bytes(input->size());
+  input->read_at(0, bytes);
+  return held_input(input->name(), std::move(bytes), input->encoding());
 }
 
 }  // namespace
 
+Decoded decode(Reader raw, const std::string& name, const Decoding& decoding) {
+  Decoded decoded{std::move(raw)};
+  Reader& bytes = decoded.bytes;
+  const auto head = [&] { return bytes.peek(kHeadSize).substr(0, kHeadSize); };
+  const Compression* compression = compression_of_content(head());
+  if (compression != nullptr)
+    bytes = decompress(std::move(bytes), *compression, name, decoding.threads);
+  decoded.encoding = sniff(head(), decoding.encoding, name);
+  if (decoded.encoding.is_transcoded()) {
+    bytes = decode_input(std::move(bytes), decoded.encoding, name, decoding.escapes);
+  }
+  decoded.is_plain = compression == nullptr && !decoded.encoding.is_transcoded();
+  return decoded;
+}
+
 // Copies one source to the spool.
 class Loader::Spooling {
  public:
-  Spooling(OpenedSource& opened, const std::string& name, Loader& loader)
+  Spooling(const std::shared_ptr<OpenedSource>& opened, Loader& loader)
       : loader_(loader),
-        name_(name),
-        stream_(opened.reader(), name, loader.decoding_.encoding, loader.decoding_.threads,
-                loader.decoding_.escapes),
-        limited_(stream_, loader.decoding_.limit),
+        name_(opened->name()),
+        stream_(decode(reader_of(opened), name_, loader.decoding_)),
+        limited_(stream_.bytes, loader.decoding_.limit),
         begin_(loader.spool_.size()) {}
 
   bool copy_more() {
@@ -117,7 +127,7 @@ class Loader::Spooling {
     Spool& spool = loader_.spool_;
     // Decoding is slow enough that a second thread gains by taking the copy and the page faults.
     // Otherwise the bytes go straight into the spool's memory, while it lasts.
-    const bool is_direct = turns_ == 0 && (loader_.decoding_.threads == 1 || limited_.is_plain());
+    const bool is_direct = turns_ == 0 && (loader_.decoding_.threads == 1 || stream_.is_plain);
     const std::span<char> room = is_direct ? spool.room() : std::span<char>();
     if (room.empty()) return copy_block();
     const std::size_t size = limited_.read(room.first(std::min<std::size_t>(room.size(), kMiB)));
@@ -126,7 +136,7 @@ class Loader::Spooling {
   }
 
   [[nodiscard]] std::unique_ptr<Input> so_far() const {
-    return spooled_input(name_, loader_.spool_, begin_, stream_.encoding());
+    return spooled_input(name_, loader_.spool_, begin_, stream_.encoding);
   }
 
   [[nodiscard]] bool is_past_limit() const { return limited_.is_past_limit(); }
@@ -136,11 +146,7 @@ class Loader::Spooling {
     constexpr std::size_t kBlock = 256 * kKiB;
     Bytes& block = blocks_[turns_++ % 2];
     block.resize(kBlock);
-    std::size_t filled = 0;
-    for (std::size_t size = 1; size > 0 && filled < kBlock;
-         filled += size, loader_.monitor_.poll()) {
-      size = limited_.read(std::span(block).subspan(filled));
-    }
+    const std::size_t filled = read_all(limited_, block);
     block.resize(filled);
     appending_.wait();
     appending_ = pool_.submit([&](unsigned /*thread*/) { loader_.spool_.append(block.view()); });
@@ -151,7 +157,7 @@ class Loader::Spooling {
 
   Loader& loader_;
   std::string name_;
-  DecodedStream stream_;
+  Decoded stream_;
   LimitedStream limited_;
   std::uint64_t begin_;
   std::array<Bytes, 2> blocks_;  // one is filled while the other is appended
@@ -173,14 +179,14 @@ Loader::~Loader() = default;
 
 void Loader::open(const Source& source) {
   monitor_.poll();
-  opened_ = std::make_unique<OpenedSource>(source, monitor_);
-  if (const auto found = opened_->plain_encoding(decoding_.encoding)) {
-    in_place_ = opened_->in_place(files_, *found);
+  const auto opened = std::make_shared<OpenedSource>(source, monitor_);
+  if (const auto found = opened->plain_encoding(decoding_.encoding)) {
+    in_place_ = opened->in_place(files_, *found);
     return;
   }
-  const bool packed = compression_of_content(opened_->head()) != nullptr;
-  monitor_.begin(packed ? "decompressing" : "loading", opened_->size().value_or(0));
-  spooling_ = std::make_unique<Spooling>(*opened_, printable(Access::name(source)), *this);
+  const bool packed = compression_of_content(opened->head()) != nullptr;
+  monitor_.begin(packed ? "decompressing" : "loading", opened->size().value_or(0));
+  spooling_ = std::make_unique<Spooling>(opened, *this);
 }
 
 bool Loader::load_more() { return spooling_ && spooling_->copy_more(); }
@@ -188,7 +194,6 @@ bool Loader::load_more() { return spooling_ && spooling_->copy_more(); }
 std::unique_ptr<Input> Loader::so_far() const { return spooling_->so_far(); }
 
 std::unique_ptr<Input> Loader::finish(bool is_alone) {
-  const auto opened = std::move(opened_);
   const auto spooling = std::move(spooling_);
   if (!spooling) return is_alone ? held_if_small(std::move(in_place_)) : std::move(in_place_);
   auto input = spooling->so_far();
@@ -211,18 +216,11 @@ std::unique_ptr<Input> open_start(const Source& source, const std::string& encod
                                   std::size_t size) {
   const Options no_callbacks;
   Monitor monitor(no_callbacks);
-  OpenedSource opened(source, monitor);
-  std::string name = printable(Access::name(source));
-  DecodedStream stream(opened.reader(), name, encoding, 1, Escapes::kKeep);
-  auto bytes = std::make_shared<Bytes>(size);
-  std::span<char> rest = *bytes;
-  for (std::size_t got = 0; !rest.empty() && (got = stream.read(rest)) > 0;) {
-    rest = rest.subspan(got);
-  }
-  return make_input(std::move(name), size - rest.size(), stream.encoding(),
-                    [bytes](std::uint64_t offset, std::span<char> into) {
-                      bytes->view().copy(into.data(), into.size(), offset);
-                    });
+  const auto opened = std::make_shared<OpenedSource>(source, monitor);
+  Decoded stream = decode(reader_of(opened), opened->name(), {encoding});
+  Bytes bytes(size);
+  bytes.resize(read_all(stream.bytes, bytes));
+  return held_input(opened->name(), std::move(bytes), stream.encoding);
 }
 
 }  // namespace rowsort::io

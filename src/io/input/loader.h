@@ -14,7 +14,6 @@
 namespace rowsort::io {
 
 class FilePool;
-class OpenedSource;
 
 // The longest line that is worth spooling. Without it, one that never ends would fill the disk.
 struct LineLimit {
@@ -43,6 +42,15 @@ struct Decoding {
   Escapes escapes = Escapes::kKeep;
 };
 
+struct Decoded {
+  Reader bytes;
+  Encoding encoding{};
+  bool is_plain = true;  // it needed no decoding
+};
+
+// Passes `raw` through the stages that it turns out to need. `name` is fit for messages.
+Decoded decode(Reader raw, const std::string& name, const Decoding& decoding);
+
 // For each source in turn: call open(), then load_more() until that returns false, then finish().
 //
 // Pipes, compressed files and transcoded text go to the spool, which must outlive the inputs. Those
@@ -65,7 +73,6 @@ class Loader {
   Spool& spool_;
   Monitor& monitor_;
   std::shared_ptr<FilePool> files_;
-  std::unique_ptr<OpenedSource> opened_;
   std::unique_ptr<Input> in_place_;
   std::unique_ptr<Spooling> spooling_;  // instead
 };

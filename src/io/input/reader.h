@@ -10,7 +10,7 @@
 
 namespace rowsort::io {
 
-// Bytes in order, with look-ahead. Each stage of decoding is a Reader over the one before.
+// Bytes in order, with look-ahead. Each stage of decoding is a Reader that owns the one before.
 class Reader {
  public:
   // Puts some bytes in `into`, which is not empty, and returns how many. 0 means the end, and it
@@ -43,6 +43,16 @@ class Reader {
 template <class Stage>
 Reader reader_of(std::shared_ptr<Stage> stage) {
   return Reader([stage = std::move(stage)](std::span<char> into) { return stage->read(into); });
+}
+
+// Returns less than `into.size()` only at the end. The read() of `stream` is as Reader::Fill.
+template <class Stream>
+std::size_t read_all(Stream& stream, std::span<char> into) {
+  std::size_t done = 0;
+  for (std::size_t size = 1; size > 0 && done < into.size(); done += size) {
+    size = stream.read(into.subspan(done));
+  }
+  return done;
 }
 
 // Moves as many of `bytes` as fit, and returns how many.

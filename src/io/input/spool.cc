@@ -1,74 +1,43 @@
 #include "io/input/spool.h"
 
 #include <algorithm>
-#include <atomic>
 #include <mutex>
-#include <shared_mutex>
-#include <vector>
-
-#include "base/buffer.h"
-#include "io/os/descriptor.h"
 
 namespace rowsort::io {
-namespace {
 
-// The first block has small pages, so that a tiny input touches little. The rest have huge ones.
-constexpr std::uint64_t kFirstBlock = kMiB;
-constexpr std::uint64_t kBlock = 32 * kMiB;
-constexpr std::uint64_t kHugePage = 2 * kMiB;
+bool Spool::add_block() {
+  // The first bytes have small pages, so that a tiny input touches little. The rest have huge ones.
+  constexpr std::uint64_t kFirstBytes = kMiB;
+  constexpr std::uint64_t kBlock = 32 * kMiB;
+  const std::uint64_t end = std::min(memory_, size_ < kFirstBytes ? kFirstBytes : size_ + kBlock);
+  if (end <= size_) return false;
+  Bytes block;
+  block.reserve(end - size_);
+  const std::lock_guard lock(mutex_);
+  blocks_.push_back({size_, std::move(block)});
+  return true;
+}
 
-struct Block {
-  std::uint64_t begin;
-  Bytes bytes;
-};
-
-}  // namespace
-
-struct Spool::State {
-  std::uint64_t memory_left;
-  std::string temp_dir;
-  std::atomic<std::uint64_t> size = 0;
-  std::shared_mutex mutex{};    // for changing the next two while they are read
-  std::vector<Block> blocks{};  // all but the last are full; none once there is a file
-  std::unique_ptr<TempFile> file{};
-
-  bool add_block() {
-    const std::uint64_t bytes = std::min(memory_left, blocks.empty() ? kFirstBlock : kBlock);
-    if (bytes == 0) return false;
-    Bytes block;
-    block.reserve(bytes);
-    const std::lock_guard lock(mutex);
-    blocks.push_back({size, std::move(block)});
-    memory_left -= bytes;
-    return true;
-  }
-
-  void move_to_file() {
-    auto all = std::make_unique<TempFile>(temp_dir);
-    for (const Block& block : blocks) all->write_at(block.begin, block.bytes.view());
-    const std::lock_guard lock(mutex);
-    file = std::move(all);
-    blocks.clear();
-  }
-};
-
-Spool::Spool(std::uint64_t memory, std::string temp_dir)
-    : state_(new State{memory, std::move(temp_dir)}) {}
-
-Spool::~Spool() = default;
+void Spool::move_to_file() {
+  TempFile all(temp_dir_);
+  for (const Block& block : blocks_) all.write_at(block.begin, block.bytes.view());
+  const std::lock_guard lock(mutex_);
+  file_ = std::move(all);
+  blocks_.clear();
+}
 
 std::span<char> Spool::room() {
-  auto& blocks = state_->blocks;
-  const bool full = blocks.empty() || blocks.back().bytes.size() == blocks.back().bytes.capacity();
-  if (full && !state_->add_block()) return {};
-  Bytes& last = blocks.back().bytes;
+  const bool full =
+      blocks_.empty() || blocks_.back().bytes.size() == blocks_.back().bytes.capacity();
+  if (full && (file_ || !add_block())) return {};
+  Bytes& last = blocks_.back().bytes;
   return {last.end(), last.capacity() - last.size()};
 }
 
 void Spool::extend(std::size_t size) {
-  Bytes& last = state_->blocks.back().bytes;
+  Bytes& last = blocks_.back().bytes;
   last.end_at(last.end() + size);
-  state_->size += size;
+  size_ += size;
 }
 
 void Spool::append(std::string_view bytes) {
@@ -78,18 +47,16 @@ void Spool::append(std::string_view bytes) {
     bytes.remove_prefix(size);
   }
   if (bytes.empty()) return;
-  auto& file = state_->file;
-  if (!file) state_->move_to_file();
-  file->write_at(state_->size, bytes);
-  state_->size += bytes.size();
+  if (!file_) move_to_file();
+  file_->write_at(size_, bytes);
+  size_ += bytes.size();
 }
 
 void Spool::read_at(std::uint64_t offset, std::span<char> into) const {
-  const std::shared_lock lock(state_->mutex);
-  if (state_->file) return state_->file->read_at(offset, into);
+  const std::shared_lock lock(mutex_);
+  if (file_) return file_->read_at(offset, into);
   while (!into.empty()) {
-    const Block& block =
-        *std::prev(std::ranges::upper_bound(state_->blocks, offset, {}, &Block::begin));
+    const Block& block = *std::prev(std::ranges::upper_bound(blocks_, offset, {}, &Block::begin));
     const std::size_t size = std::string_view(block.bytes.data(), block.bytes.capacity())
                                  .copy(into.data(), into.size(), offset - block.begin);
     into = into.subspan(size);
@@ -97,13 +64,16 @@ void Spool::read_at(std::uint64_t offset, std::span<char> into) const {
   }
 }
 
-void Spool::clear() { state_.reset(new State{0, std::move(state_->temp_dir)}); }
-
-std::uint64_t Spool::size() const { return state_->size; }
+void Spool::clear() {
+  size_ = memory_ = 0;
+  blocks_.clear();
+  file_.reset();
+}
 
 std::uint64_t Spool::resident_bytes() const {
-  if (state_->blocks.size() < 2) return state_->file ? 0 : size();
-  const Block& last = state_->blocks.back();
+  constexpr std::uint64_t kHugePage = 2 * kMiB;
+  if (blocks_.size() < 2) return file_ ? 0 : size();
+  const Block& last = blocks_.back();
   return last.begin + std::min<std::uint64_t>(last.bytes.size() + kHugePage, last.bytes.capacity());
 }
 

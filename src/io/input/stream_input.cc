@@ -6,8 +6,6 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "io/access.h"
-#include "io/input/decoded_stream.h"
 #include "io/input/opened_source.h"
 
 namespace rowsort::io {
@@ -25,33 +23,12 @@ std::size_t end_of_lines(std::string_view text, std::string_view ends) {
   return 0;
 }
 
-Reader read_in_order(std::shared_ptr<const Input> input, Monitor& monitor) {
-  return Reader(
-      [input = std::move(input), &monitor, done = std::uint64_t{0}](std::span<char> into) mutable {
-        into = into.first(std::min<std::uint64_t>(into.size(), input->size() - done));
-        if (!into.empty()) input->read_at(done, into);
-        done += into.size();
-        monitor.poll();
-        return into.size();
-      });
-}
-
-Reader read_once(const std::shared_ptr<OpenedSource>& source) {
-  return Reader([source, raw = std::make_shared<Reader>(source->reader())](std::span<char> into) {
-    return raw->read(into);
-  });
-}
-
-Reader owning(std::shared_ptr<DecodedStream> stream) {
-  return Reader([stream = std::move(stream)](std::span<char> into) { return stream->read(into); });
-}
-
 }  // namespace
 
-StreamInput::StreamInput(std::string name, Encoding encoding, Reader bytes, Decode again,
+StreamInput::StreamInput(std::string name, Decoded stream, Decode again,
                          std::shared_ptr<LastUsed> last_used, std::string line_ends)
-    : Input(std::move(name), 0, std::move(encoding)),
-      stream_(std::move(bytes)),
+    : Input(std::move(name), 0, std::move(stream.encoding)),
+      stream_(std::move(stream.bytes)),
       again_(std::move(again)),
       last_used_(std::move(last_used)),
       line_ends_(std::move(line_ends)) {
@@ -67,12 +44,10 @@ void StreamInput::wake() const {
     other->is_asleep_ = true;
   }
   if (!is_asleep_) return;
-  stream_ = again_();
+  stream_ = again_().bytes;
   window_.resize(arrived_);
-  for (std::span<char> rest = window_; !rest.empty();) {
-    const std::size_t size = stream_->read(rest);
-    if (size == 0) fail(kInput, "{}: it changed while it was being read.", name());
-    rest = rest.subspan(size);
+  if (read_all(*stream_, window_) < arrived_) {
+    fail(kInput, "{}: it changed while it was being read.", name());
   }
   if (has_ended_) stream_.reset();
   is_asleep_ = false;
@@ -174,21 +149,20 @@ Inputs open_streams(std::span<const Source> sources, const std::string& encoding
   Inputs inputs;
   for (const Source& source : sources) {
     monitor.poll();
-    const std::string name = printable(Access::name(source));
     const auto opened = std::make_shared<OpenedSource>(source, monitor);
     if (const auto found = opened->plain_encoding(encoding)) {
       inputs.push_back(opened->in_place(pool, *found));
       continue;
     }
-    const auto raw = opened->size() ? std::shared_ptr<Input>(opened->in_place(pool, {})) : nullptr;
-    const auto decode = [name, encoding](Reader bytes) {
-      return std::make_shared<DecodedStream>(std::move(bytes), name, encoding, 1, Escapes::kKeep);
-    };
     StreamInput::Decode again;
-    if (raw) again = [=, &monitor] { return owning(decode(read_in_order(raw, monitor))); };
-    auto stream = decode(raw ? read_in_order(raw, monitor) : read_once(opened));
-    auto input = std::make_unique<StreamInput>(name, stream->encoding(), owning(stream),
-                                               std::move(again), last_used, limit.ends);
+    if (opened->size()) {
+      again = [raw = std::shared_ptr(opened->in_place(pool, {})), encoding, &monitor] {
+        return decode(Reader(read_in_order(raw, &monitor)), raw->name(), {encoding});
+      };
+    }
+    Decoded stream = again ? again() : decode(reader_of(opened), opened->name(), {encoding});
+    auto input = std::make_unique<StreamInput>(opened->name(), std::move(stream), std::move(again),
+                                               last_used, limit.ends);
     const std::uint64_t share = StreamInput::kStartBytes / (inputs.empty() ? 1 : sources.size());
     input->receive_start(StreamInput::kStartLines, std::max(share, 16 * kKiB), limit.bytes);
     inputs.push_back(std::move(input));

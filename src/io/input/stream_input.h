@@ -34,12 +34,12 @@ class StreamInput final : public Input {
   static constexpr std::uint64_t kStartBytes = 8 * kMiB;
 
   // Returns the decoded bytes from the first.
-  using Decode = std::function<Reader()>;
+  using Decode = std::function<Decoded()>;
 
   // `again` is empty if the source can be read only once; `last_used` may be null. `line_ends` are
   // as in LineLimit.
-  StreamInput(std::string name, Encoding encoding, Reader bytes, Decode again,
-              std::shared_ptr<LastUsed> last_used, std::string line_ends);
+  StreamInput(std::string name, Decoded stream, Decode again, std::shared_ptr<LastUsed> last_used,
+              std::string line_ends);
 
   // It may pass size(), up to arrived().
   void read_at(std::uint64_t offset, std::span<char> into) const override;

@@ -113,10 +113,11 @@ void FileLabel::fail(int code, std::string_view explanation) const {
 }
 
 Descriptor::~Descriptor() {
-  if (number_ >= 0) ::close(number_);
+  if (is_owned_) ::close(number_);
 }
 
 void Descriptor::close(const FileLabel& label) {
+  if (!std::exchange(is_owned_, false)) return;
   // Linux frees the descriptor even when interrupted.
   if (::close(std::exchange(number_, -1)) != 0 && errno != EINTR) label.fail(errno);
 }
@@ -135,6 +136,12 @@ Descriptor open_file(const std::string& path, int flags, const FileLabel& label,
     }
     poll_monitor(monitor);
   }
+}
+
+struct stat status_of(int descriptor, const FileLabel& label) {
+  struct stat status{};
+  if (fstat(descriptor, &status) != 0) label.fail(errno);
+  return status;
 }
 
 std::size_t read_some(int descriptor, std::span<char> into, const FileLabel& label,

@@ -2,6 +2,8 @@
 // that name the file and a cure.
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstdint>
 #include <span>
 #include <string>
@@ -26,22 +28,28 @@ struct FileLabel {
   [[noreturn]] void fail(int code, std::string_view explanation) const;
 };
 
-// Owns one descriptor, or none.
+// One descriptor, or none.
 class Descriptor {
  public:
   Descriptor() = default;
-  // A negative `number`, as a failed open() returns, is none.
-  explicit Descriptor(int number) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  // Owns it. A negative `number`, as a failed open() returns, is none.
+  explicit Descriptor(int number) : number_(number), is_owned_(number >= 0) {}
+  // One that another opened, and that is never closed here.
+  static Descriptor borrow(int number) {
+    Descriptor borrowed;
+    borrowed.number_ = number;
+    return borrowed;
+  }
+  Descriptor(Descriptor&& other) noexcept { *this = std::move(other); }
   Descriptor& operator=(Descriptor&& other) noexcept {
     std::swap(number_, other.number_);
+    std::swap(is_owned_, other.is_owned_);
     return *this;
   }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor();
 
   [[nodiscard]] int get() const { return number_; }
+  [[nodiscard]] bool is_owned() const { return is_owned_; }
   explicit operator bool() const { return number_ >= 0; }
 
   // Throws if the file system reports a failed write only now, as NFS does.
@@ -49,7 +57,12 @@ class Descriptor {
 
  private:
   int number_ = -1;
+  bool is_owned_ = false;
 };
+
+inline bool is_same_file(const struct stat& a, const struct stat& b) {
+  return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
 
 // These throw through `label`. A `monitor`, which may be null, is polled while the
 // call waits, so that the user can cancel.
@@ -58,6 +71,8 @@ class Descriptor {
 // and waits for the reader of a FIFO that it is to write.
 Descriptor open_file(const std::string& path, int flags, const FileLabel& label,
                      Monitor* monitor = nullptr);
+
+struct stat status_of(int descriptor, const FileLabel& label);
 
 // Waits for some bytes and returns how many; 0 means the end.
 std::size_t read_some(int descriptor, std::span<char> into, const FileLabel& label,

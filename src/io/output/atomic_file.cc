@@ -25,8 +25,8 @@
 #include <vector>
 
 #include "base/text.h"
+#include "io/checks.h"
 #include "io/input/file_pool.h"
-#include "io/input/opened_source.h"
 #include "io/os/descriptor.h"
 #include "io/os/system.h"
 

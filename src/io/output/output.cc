@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 
@@ -29,36 +28,22 @@ class WriterOutput final : public Output {
 // A descriptor, device or FIFO: what has been written cannot be taken back.
 class DirectOutput final : public Output {
  public:
-  DirectOutput(const Destination& destination, FileLabel label, Monitor* monitor)
-      : label_(std::move(label)), monitor_(monitor), descriptor_(destination.descriptor) {
-    if (destination.kind == Destination::Kind::kDevice) {
-      // A call that blocks would miss a signal that came just before it, or went to another thread.
-      std::error_code left_for_open;
-      const int never_blocks =
-          std::filesystem::is_fifo(destination.path, left_for_open) ? O_NONBLOCK : 0;
-      owned_ = open_file(destination.path,
-                         O_WRONLY | never_blocks | (destination.appends ? O_APPEND : 0), label_,
-                         monitor);
-      descriptor_ = owned_.get();
-    }
-    const int flags = fcntl(descriptor_, F_GETFL);
+  DirectOutput(Descriptor file, FileLabel label, Monitor* monitor)
+      : file_(std::move(file)), label_(std::move(label)), monitor_(monitor) {
+    const int flags = fcntl(file_.get(), F_GETFL);
     if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) label_.fail(EBADF);
-    enlarge_pipe(descriptor_);
+    enlarge_pipe(file_.get());
   }
 
-  void write(std::string_view bytes) override { write_all(descriptor_, bytes, label_, monitor_); }
-  void commit() override {
-    if (owned_) owned_.close(label_);
-  }
+  void write(std::string_view bytes) override { write_all(file_.get(), bytes, label_, monitor_); }
+  void commit() override { file_.close(label_); }
 
  private:
+  Descriptor file_;
   FileLabel label_;
   Monitor* monitor_;
-  Descriptor owned_;
-  int descriptor_;
 };
 
-// Gathers small writes, and passes large ones on without a copy.
 class GatheredOutput final : public Output {
  public:
   explicit GatheredOutput(std::unique_ptr<Output> output) : output_(std::move(output)) {}
@@ -91,6 +76,14 @@ class GatheredOutput final : public Output {
   Bytes gathered_;
 };
 
+Descriptor open_device(const Destination& device, const FileLabel& label, Monitor* monitor) {
+  // A call that blocks would miss a signal that came just before it, or went to another thread.
+  std::error_code left_for_open;
+  const int never_blocks = std::filesystem::is_fifo(device.path, left_for_open) ? O_NONBLOCK : 0;
+  return open_file(device.path, O_WRONLY | never_blocks | (device.appends ? O_APPEND : 0), label,
+                   monitor);
+}
+
 std::unique_ptr<Output> open_bare(const Target& target, std::span<const Source> sources,
                                   Monitor* monitor) {
   if (Access::kind(target) == Access::TargetKind::kWriter) {
@@ -101,20 +94,13 @@ std::unique_ptr<Output> open_bare(const Target& target, std::span<const Source> 
   if (destination.kind == Destination::Kind::kFile) {
     return open_atomic_file(destination.path, std::move(label), sources);
   }
-  return std::make_unique<DirectOutput>(destination, std::move(label), monitor);
+  Descriptor file = destination.kind == Destination::Kind::kDevice
+                        ? open_device(destination, label, monitor)
+                        : Descriptor::borrow(destination.descriptor);
+  return std::make_unique<DirectOutput>(std::move(file), std::move(label), monitor);
 }
 
 }  // namespace
-
-bool is_a_source(const Target& target, std::span<const Source> sources) {
-  std::error_code absent;
-  return Access::kind(target) == Access::TargetKind::kFile &&
-         std::filesystem::exists(Access::name(target), absent) &&
-         std::ranges::any_of(sources, [&](const Source& source) {
-           return Access::kind(source) == Access::SourceKind::kFile &&
-                  std::filesystem::equivalent(Access::name(source), Access::name(target), absent);
-         });
-}
 
 std::unique_ptr<Output> open_output(const Target& target, std::span<const Source> sources,
                                     unsigned threads, Monitor* monitor) {
@@ -122,6 +108,10 @@ std::unique_ptr<Output> open_output(const Target& target, std::span<const Source
   const bool is_file = Access::kind(target) == Access::TargetKind::kFile;
   const Compression* compression = is_file ? compression_of_name(Access::name(target)) : nullptr;
   if (compression != nullptr) output = compress(std::move(output), *compression, threads, monitor);
+  return gather_writes(std::move(output));
+}
+
+std::unique_ptr<Output> gather_writes(std::unique_ptr<Output> output) {
   return std::make_unique<GatheredOutput>(std::move(output));
 }
 

@@ -34,10 +34,10 @@ class Output {
 std::unique_ptr<Output> open_output(const Target& target, std::span<const Source> sources,
                                     unsigned threads, Monitor* monitor = nullptr);
 
+// Gathers small writes, and passes large ones on without a copy. open_output() includes it.
+std::unique_ptr<Output> gather_writes(std::unique_ptr<Output> output);
+
 // Undoes what open_inputs() did to inputs of this encoding. A write may end inside a character.
 std::unique_ptr<Output> encode_output(std::unique_ptr<Output> output, const Encoding& encoding);
-
-// Whether `target` is a file that one of the sources names too.
-bool is_a_source(const Target& target, std::span<const Source> sources);
 
 }  // namespace rowsort::io
