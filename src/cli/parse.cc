@@ -1,13 +1,12 @@
-// The only file that includes CLI11, which is slow to compile. It splits the words; their meaning
-// comes from the option table.
+// getopt_long() splits the words; their meaning comes from the option table.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <getopt.h>
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <array>
+#include <map>
+#include <vector>
 
 #include "base/fail.h"
 #include "base/suggestion.h"
@@ -47,11 +46,8 @@ std::string nearest_advice(std::string_view name) {
   return fmt::format("Did you mean --{}?", fmt::join(nearest, " or --"));
 }
 
-// `word` is an option, or a cluster that starts with an unknown letter. If it is another sorter's
-// option, or close to one of ours, the message gives rowsort's spelling.
-std::string unknown_option_message(std::string_view word) {
-  const bool is_long = word.starts_with("--");
-  const std::string_view option = word.substr(0, is_long ? word.find('=') : 2);
+// If it is another sorter's option, or close to one of ours, the message gives rowsort's spelling.
+std::string unknown_option_message(std::string_view option) {
   const std::string_view gnu_mode =
       gnu::is_option(option) ? " For GNU sort's options, start with rowsort --gnu." : "";
   for (const ForeignOption& foreign : kForeignOptions) {
@@ -62,96 +58,84 @@ std::string unknown_option_message(std::string_view word) {
   }
   if (!gnu_mode.empty()) return fmt::format("rowsort has no {}.{}", option, gnu_mode);
   return fmt::format("unknown option {}. {}", in_quotes(option),
-                     is_long
+                     option.starts_with("--")
                          ? nearest_advice(option.substr(2))
                          : "See rowsort --help; a file whose name starts with - goes after --.");
 }
 
-using OnError = void (*)(const Error&);
+// The option table as getopt_long() takes it.
+struct Syntax {
+  std::string letters = "-:";  // files come back in their places, and it prints nothing
+  std::vector<option> names;
 
-// CLI11 takes the words last first. It would take the word after `--missing=` as the value, so the
-// empty value becomes a word of its own.
-std::vector<std::string> words_for_parser(std::span<const std::string> words) {
-  const std::vector<const OptionSpec*> specs = all_options();
-  std::vector<std::string> prepared;
-  bool only_files = false;
-  for (const std::string& word : words) {
-    only_files = only_files || word == "--";
-    prepared.push_back(word);
-    if (only_files || !word.ends_with('=')) continue;
-    if (std::ranges::any_of(specs, [&](const OptionSpec* spec) {
-          return spec->needs_value() && word == fmt::format("--{}=", spec->name);
-        })) {
-      prepared.back().pop_back();
-      prepared.emplace_back();
+  explicit Syntax(std::span<const OptionSpec* const> specs) {
+    for (const OptionSpec* spec : specs) {
+      for (const char letter : spec->letters) {
+        letters += letter;
+        if (spec->needs_value()) letters += ':';
+      }
+      // A flag's value gets through too, to be refused by name.
+      const int value = spec->needs_value() ? required_argument : optional_argument;
+      names.push_back({spec->name.data(), value, nullptr, 0});
     }
+    names.emplace_back();
   }
-  std::ranges::reverse(prepared);
-  return prepared;
+};
+
+bool is_spelled(const OptionSpec& spec, std::string_view option) {
+  if (option.starts_with("--")) return option.substr(2) == spec.name;
+  return spec.letters.find(option[1]) != std::string_view::npos;
 }
 
-// To declare every option takes as long as to sort a thousand rows.
-bool may_be_given(const OptionSpec& spec, std::span<const std::string> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) {
-    if (word.starts_with("--")) return word.substr(2).starts_with(spec.name);
-    return word.starts_with('-') && word.find_first_of(spec.letters) != std::string_view::npos;
-  });
-}
-
-const CLI::Option* declare(CLI::App& app, const OptionSpec& spec) {
-  const std::string names = fmt::format("{}", fmt::join(spec.spellings(), ","));
-  if (spec.needs_value()) return app.add_option(names)->allow_extra_args(false)->take_all();
-  return app
-      .add_flag(spec.takes == Takes::kNothing ? names
-                                              : fmt::format("{}{{{}}}", names, spec.implied))
-      ->take_all();
-}
-
-void apply_value(const OptionSpec& spec, const std::string& text, CommandLine& line) {
-  if (spec.takes == Takes::kNothing && text != "true") {
+void apply_value(const OptionSpec& spec, std::string_view text, CommandLine& line) {
+  if (spec.takes == Takes::kNothing && !text.empty() && text != "true") {
     fail(kUsage, "--{} takes no value, but was given {}.", spec.name, in_quotes(text));
   }
-  if (text.empty() && spec.takes != Takes::kAnyText) {
+  if (text.empty() && spec.needs_value() && spec.takes != Takes::kAnyText) {
     fail(kUsage, "--{} was given an empty value. It is written {}.", spec.name, spec.synopsis());
   }
-  spec.apply(line, {spec.name, text});
+  spec.apply(line, {spec.name, text.empty() ? spec.implied : text});
 }
 
-// Files are taken from the leftovers, because CLI11 would read a positional `[a,b]` as a list.
-void take_files(const std::vector<std::string>& leftovers, CommandLine& line, OnError on_error) {
-  bool only_files = false;
-  for (const std::string& word : leftovers) {
-    if (only_files || word.size() < 2 || word.front() != '-') {
-      line.files.push_back(word);
-    } else if (word == "--") {
-      only_files = true;
-    } else {
-      on_error(Error(kUsage, unknown_option_message(word)));
-    }
-  }
-}
-
-CommandLine parse_words(std::span<const std::string> words, OnError on_error) {
-  CLI::App app;
-  app.set_help_flag();
-  app.allow_extras();
-  std::vector<std::pair<const OptionSpec*, const CLI::Option*>> declared;
-  for (const OptionSpec* spec : all_options()) {
-    if (may_be_given(*spec, words)) declared.emplace_back(spec, declare(app, *spec));
-  }
-  try {
-    app.parse(words_for_parser(words));
-  } catch (const CLI::ArgumentMismatch&) {
-    on_error(Error(kUsage, printable(words.back()) + " needs a value. See rowsort --help."));
-  } catch (const CLI::ParseError& error) {
-    on_error(Error(kUsage, printable(error.what())));
-  }
+CommandLine parse_words(std::span<const std::string> words, void (*on_error)(const Error&)) {
+  constexpr int kFile = 1;
+  const std::vector<const OptionSpec*> specs = all_options();
+  const Syntax syntax(specs);
+  std::vector<char*> argv{const_cast<char*>("rowsort")};
+  for (const std::string& word : words) argv.push_back(const_cast<char*>(word.c_str()));
 
   CommandLine line;
-  take_files(app.remaining(), line, on_error);
-  for (const auto& [spec, option] : declared) {
+  std::multimap<std::ptrdiff_t, std::string_view> values;  // by their option's place in the table
+  std::vector<std::string> unknown;
+  optind = 0;  // starts afresh, from argv[1]
+  for (int at = 1;; at = optind) {
+    const int code = getopt_long(static_cast<int>(argv.size()), argv.data(), syntax.letters.c_str(),
+                                 syntax.names.data(), nullptr);
+    if (code == -1) break;
+    const std::string_view word = argv[at];
+    if (code == kFile) {
+      line.files.emplace_back(word);
+      continue;
+    }
+    // As it was typed, since no abbreviation counts.
+    const auto letter = static_cast<char>(code == '?' || code == ':' ? optopt : code);
+    const std::string option = word.starts_with("--") ? std::string(word.substr(0, word.find('=')))
+                                                      : std::string{'-', letter};
+    const auto spec =
+        std::ranges::find_if(specs, [&](auto* each) { return is_spelled(*each, option); });
+    if (spec == specs.end()) {
+      unknown.push_back(option);
+    } else if (code == ':') {
+      on_error(Error(kUsage, printable(word) + " needs a value. See rowsort --help."));
+    } else {
+      values.emplace(spec - specs.begin(), optarg == nullptr ? "" : optarg);
+    }
+  }
+  if (!unknown.empty()) on_error(Error(kUsage, unknown_option_message(unknown.front())));
+  line.files.insert(line.files.end(), argv.begin() + optind, argv.end());
+  for (const auto& [place, text] : values) {
     try {
-      for (const std::string& text : option->results()) apply_value(*spec, text, line);
+      apply_value(*specs[place], text, line);
     } catch (const Error& error) {
       on_error(error);
     }

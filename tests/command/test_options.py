@@ -61,6 +61,8 @@ def test_job_takes_its_name_only_after_an_equals_sign(sh, tmp_path, words):
         ("-R t.csv", ["-R", "use -r"]),
         ("--parallel=2 t.csv", ["--threads"]),
         ("--revrese t.csv", ["--revrese", "--reverse?"]),
+        ("--rev t.csv", ["unknown option", "--rev"]),
+        ("-rx t.csv", ['"-x"']),
         ("-x t.csv", ['"-x"', "--help"]),
         ("$'--\\e[31m' t.csv", ["\\x1b"]),
         ("t.csv -k", ["-k needs a value"]),
