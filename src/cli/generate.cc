@@ -62,27 +62,41 @@ std::string man_examples() {
   return out;
 }
 
-// An entry of an associative array for each spelling, saying what follows it.
-std::string bash_entries(const OptionSpec& option) {
-  std::string follows = fmt::format("value {}", option.all_choices());
-  if (option.takes == Takes::kNothing) follows = "nothing";
-  if (option.takes == Takes::kOptionalChoice)
-    follows = fmt::format("optional {}", option.all_choices());
-  if (option.takes == Takes::kColumns) follows = fmt::format("columns {}", option.name);
-  if (option.takes == Takes::kFile) follows = "file";
-  if (option.takes == Takes::kDirectory) follows = "directory";
-  std::string out;
-  for (const std::string& spelling : option.spellings()) {
-    out += fmt::format("    [{}]={}\n", spelling, shell_quoted(follows));
+// How each shell completes what follows an option.
+struct Completers {
+  std::string bash;
+  std::string zsh;
+  std::string fish;
+};
+
+Completers completers_of(const OptionSpec& option) {
+  const std::string name(option.name);
+  const std::string choices = option.all_choices();
+  const std::string menu = choices.empty() ? " " : "(" + choices + ")";
+  switch (option.takes) {
+    case Takes::kNothing:
+      return {"nothing", "", ""};
+    case Takes::kOptionalChoice:
+      return {"optional " + choices, menu, " -f -a " + shell_quoted(choices)};
+    case Takes::kColumns:
+      return {"columns " + name, "{_rowsort_columns " + name + "}",
+              " -x -k -a '(__rowsort_columns " + name + ")'"};
+    case Takes::kFile:
+      return {"file", "_files", " -r -F"};
+    case Takes::kDirectory:
+      return {"directory", "_files -/", " -x -a '(__fish_complete_directories)'"};
+    default:
+      return {"value " + choices, menu, " -x -a " + shell_quoted(choices)};
   }
-  return out;
 }
 
-std::string zsh_action(const OptionSpec& option) {
-  if (option.takes == Takes::kColumns) return fmt::format("{{_rowsort_columns {}}}", option.name);
-  if (option.takes == Takes::kFile) return "_files";
-  if (option.takes == Takes::kDirectory) return "_files -/";
-  return option.all_choices().empty() ? " " : fmt::format("({})", option.all_choices());
+// An entry of an associative array for each spelling.
+std::string bash_entries(const OptionSpec& option) {
+  std::string out;
+  for (const std::string& spelling : option.spellings()) {
+    out += fmt::format("    [{}]={}\n", spelling, shell_quoted(completers_of(option).bash));
+  }
+  return out;
 }
 
 std::string zsh_specs(const OptionSpec& option) {
@@ -94,7 +108,7 @@ std::string zsh_specs(const OptionSpec& option) {
     if (option.takes == Takes::kOptionalChoice) joint = "=-";
     if (option.takes != Takes::kNothing) {
       value = fmt::format("{}{}:{}", option.needs_value() ? ":" : "::", option.placeholder,
-                          zsh_action(option));
+                          completers_of(option).zsh);
     }
     out += fmt::format("  {}\n", shell_quoted(fmt::format("*{}{}[{}]{}", spelling, joint,
                                                           summary(option), value)));
@@ -102,28 +116,11 @@ std::string zsh_specs(const OptionSpec& option) {
   return out;
 }
 
-std::string fish_value(const OptionSpec& option) {
-  switch (option.takes) {
-    case Takes::kNothing:
-      return "";
-    case Takes::kOptionalChoice:
-      return " -f -a " + shell_quoted(option.all_choices());
-    case Takes::kColumns:
-      return fmt::format(" -x -k -a '(__rowsort_columns {})'", option.name);
-    case Takes::kFile:
-      return " -r -F";
-    case Takes::kDirectory:
-      return " -x -a '(__fish_complete_directories)'";
-    default:
-      return " -x -a " + shell_quoted(option.all_choices());
-  }
-}
-
 std::string fish_command(const OptionSpec& option) {
   std::string letters;
   for (const char letter : option.letters) letters += fmt::format(" -s {}", letter);
   return fmt::format("complete -c rowsort{} -l {}{} -d {}\n", letters, option.name,
-                     fish_value(option), shell_quoted(summary(option)));
+                     completers_of(option).fish, shell_quoted(summary(option)));
 }
 
 std::string filled(std::string text) {

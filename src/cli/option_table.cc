@@ -49,6 +49,11 @@ void set_text(CommandLine& line, const OptionValue& value) {
 }
 
 template <auto Field>
+void add_text(CommandLine& line, const OptionValue& value) {
+  field_of(line, Field).emplace_back(value.text);
+}
+
+template <auto Field>
 void set_count(CommandLine& line, const OptionValue& value) {
   field_of(line, Field) = value.count(0);
 }
@@ -66,14 +71,6 @@ void refuse_late_gnu(CommandLine& /*line*/, const OptionValue& /*value*/) {
 void add_keys(CommandLine& line, const OptionValue& value) {
   if (!line.options.keys.empty()) line.options.keys += ", ";  // apart, unlike the halves of 2,3n
   line.options.keys += value.text;
-}
-
-void add_let(CommandLine& line, const OptionValue& value) {
-  line.options.let.emplace_back(value.text);
-}
-
-void add_missing(CommandLine& line, const OptionValue& value) {
-  line.options.missing.emplace_back(value.text);
 }
 
 void set_memory(CommandLine& line, const OptionValue& value) { line.options.memory = value.size(); }
@@ -103,7 +100,8 @@ constexpr auto kOrder = std::to_array<OptionSpec>({
     {"key", "k", kColumns, "KEYS",
      "sort by these keys; may be repeated (default: every column, left to right)", add_keys},
     {"let", "", kText, "NAME=EXPR",
-     "compute a column for keys to name, such as total=price*qty; may be repeated", add_let},
+     "compute a column for keys to name, such as total=price*qty; may be repeated",
+     add_text<&Options::let>},
     {"reverse", "r", kNothing, "", "flip every key's direction", turn_on<&Options::reverse>},
     {"ignore-case", "if", kNothing, "", "compare text keys without case",
      turn_on<&Options::ignore_case>},
@@ -111,7 +109,7 @@ constexpr auto kOrder = std::to_array<OptionSpec>({
      "the type of inferred text: alpha, text (code points), nocase, natural or locale(TAG)",
      set_text<&Options::collate>, "alpha text nocase natural locale"},
     {"missing", "", kAnyText, "TEXT", "one more spelling of a missing value; may be repeated",
-     add_missing},
+     add_text<&Options::missing>},
     {"decimal", "", kText, "MARK", "the decimal mark: point or comma", set_text<&Options::decimal>,
      "point comma"},
     {"tree", "", kColumns, "HOW",

@@ -5,6 +5,7 @@
 
 #include "gnu/input_file.h"
 #include "gnu/orderings/numbers.h"
+#include "gnu/orderings/versions.h"
 
 namespace rowsort::gnu {
 namespace {

@@ -11,6 +11,7 @@
 #include "format/text/window.h"
 #include "jobs/job_text.h"
 #include "keys/syntax/grammar.h"
+#include "values/cursor.h"
 
 namespace rowsort::jobs {
 namespace {
@@ -138,10 +139,11 @@ Translation translate_table(JobText& text) { return TableJob(text).translate(); 
 constexpr std::size_t kIndent = 4;
 
 bool is_time(std::string_view text) {
-  const std::size_t colon = text.find(':');
-  if (colon > 2 || text.size() != colon + 3) return false;
-  return is_digits(text.substr(0, colon)) && is_digits(text.substr(colon + 1)) &&
-         text[colon + 1] < '6';
+  Cursor at(text);
+  unsigned hour = 0;
+  unsigned minute = 0;
+  return at.take_number(1, 2, hour) && at.take(':') && at.take_number(2, 2, minute) &&
+         minute < 60 && at.done();
 }
 
 void check_cells(const JobText& text, const std::vector<std::string_view>& cells) {
@@ -187,22 +189,15 @@ Translation translate_comments(JobText& text) {
 
 constexpr std::array<std::string_view, 3> kColumns = {"name", "fuel_efficiency", "engine_size"};
 
-std::string_view without_sign(std::string_view text) {
-  return text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
-}
-
 bool is_number(std::string_view text) {
-  text = without_sign(text);
-  std::size_t digits = 0;
-  std::size_t points = 0;
-  for (const char c : text) {
-    if (c == 'e' || c == 'E') break;
-    if (!is_digit(c) && c != '.') return false;
-    ++(c == '.' ? points : digits);
-  }
-  const std::string_view exponent = text.substr(digits + points);
-  return digits > 0 && points <= 1 &&
-         (exponent.empty() || is_digits(without_sign(exponent.substr(1))));
+  Cursor at(text);
+  at.take_sign();
+  const std::string_view whole = at.take_digits();
+  const std::string_view fraction = at.take('.') ? at.take_digits() : "";
+  if (whole.empty() && fraction.empty()) return false;
+  if (!at.take_without_case("e")) return at.done();
+  at.take_sign();
+  return is_digits(at.rest());
 }
 
 bool is_direction(std::string_view word) {

@@ -1,4 +1,4 @@
-// Numbers and versions, as bytes that order as -n, -h, -g and -V do.
+// Numbers, as bytes that order as -n, -h and -g do.
 #pragma once
 
 #include <cstddef>
@@ -19,9 +19,5 @@ inline constexpr std::size_t kNumberOverhead = 32;
 char* write_numeric(std::string_view text, const Conventions& conventions, char* to);
 char* write_human(std::string_view text, const Conventions& conventions, char* to);
 char* write_general(std::string_view text, const Conventions& conventions, char* to);
-
-// Returns the key's end. The rules are in "Version sort ordering" in GNU's manual.
-constexpr std::size_t max_version_bytes(std::size_t text_bytes) { return 4 * text_bytes + 16; }
-char* write_version(std::string_view text, char* to);
 
 }  // namespace rowsort::gnu

@@ -9,6 +9,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "gnu/syntax/keys.h"
 #include "gnu/syntax/values.h"
 
 namespace rowsort::gnu {
