@@ -102,7 +102,7 @@ std::string completions(std::string_view option, std::string_view typed,
   if (option == "tree") {
     offer(0, "indent");
   } else if (const std::size_t colon = typed.rfind(':'); colon != kNone && colon > start) {
-    for (const keys::Type* type : keys::all_types()) offer(colon + 1, type->facts().name);
+    for (const keys::Type* type : keys::all_types()) offer(colon + 1, type->name);
   }
   return out;
 }

@@ -68,7 +68,7 @@ std::string options_section() {
 std::string keys_section() {
   constexpr std::size_t kTextColumn = 12;
   std::vector<std::string_view> types;
-  for (const keys::Type* type : keys::all_types()) types.push_back(type->facts().name);
+  for (const keys::Type* type : keys::all_types()) types.push_back(type->name);
   return "\nKeys, separated by commas:  COLUMN[:TYPE][+|-][ nulls first]\n" +
          hanging("  COLUMN", kTextColumn,
                  "a header name, a name in double quotes, or a position from 1") +

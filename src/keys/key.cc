@@ -29,7 +29,7 @@ std::string use_or_confirm(const ColumnKey& key, std::string_view other, std::st
 
 bool reads_untrimmed(const ColumnKey& key) {
   const Type* type = find_type(key.type.name);
-  return type != nullptr && type->facts().raw;
+  return type != nullptr && type->raw;
 }
 
 const TypeSpec& spec_of(const ColumnKey& key, const CellRules& rules,

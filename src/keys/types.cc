@@ -1,6 +1,5 @@
 #include "keys/types.h"
 
-#include <algorithm>
 #include <array>
 
 #include "base/fail.h"
@@ -9,45 +8,18 @@
 
 namespace rowsort::keys {
 
-// Each is defined in types/.
-const Type& number_type();
-const Type& date_type();
-const Type& time_type();
-const Type& duration_type();
-const Type& size_type();
-const Type& ip_type();
-const Type& version_type();
-const Type& month_type();
-const Type& weekday_type();
-const Type& text_type();
-const Type& alpha_type();
-const Type& bytes_type();
-const Type& nocase_type();
-const Type& natural_type();
-const Type& locale_type();
-const Type& order_type();
-const Type& chrom_type();
-
-// The types that can be inferred come first.
+// The kInferableTypes come first.
 std::span<const Type* const> all_types() {
-  static const std::array kTable = {
-      &number_type(), &date_type(),    &time_type(),   &duration_type(), &size_type(),
-      &ip_type(),     &version_type(), &month_type(),  &weekday_type(),  &text_type(),
-      &alpha_type(),  &bytes_type(),   &nocase_type(), &natural_type(),  &locale_type(),
-      &order_type(),  &chrom_type()};
+  static constexpr std::array kTable = {
+      &kNumberType,  &kDateType,    &kTimeType,    &kDurationType, &kSizeType,  &kIpType,
+      &kVersionType, &kMonthType,   &kWeekdayType, &kTextType,     &kAlphaType, &kBytesType,
+      &kNocaseType,  &kNaturalType, &kLocaleType,  &kOrderType,    &kChromType};
   return kTable;
-}
-
-std::span<const Type* const> inferable_types() {
-  static const std::span<const Type* const> kInferable(
-      all_types().begin(), std::find_if(all_types().begin(), all_types().end(),
-                                        [](const Type* type) { return !type->inferable(); }));
-  return kInferable;
 }
 
 const Type* find_type(std::string_view name) {
   for (const Type* type : all_types()) {
-    if (equal_without_case(type->facts().name, name)) return type;
+    if (equal_without_case(type->name, name)) return type;
   }
   return nullptr;
 }
@@ -60,11 +32,7 @@ const Type& type_named(std::string_view name) {
 
 void Parser::encode(Batch& batch) { batch.encode_plainly(); }
 
-void Type::prepare(TypeSpec& spec) const {
-  if (!spec.argument.empty()) fail(kUsage, "the type {} takes nothing in brackets.", facts_.name);
-}
-
-bool Type::choose_argument(TypeSpec& spec, std::initializer_list<std::string_view> choices) {
+bool choose_argument(TypeSpec& spec, std::initializer_list<std::string_view> choices) {
   for (const std::string_view choice : choices) {
     if (!equal_without_case(spec.argument, choice)) continue;
     spec.argument = choice;

@@ -8,6 +8,8 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "base/buffer.h"
@@ -30,7 +32,6 @@ struct Cell {
   std::string_view text;
   std::string_view written;  // before that
   std::uint64_t offset;
-  const CellRules& rules;
   ColumnStats& stats;
   // A type clears this for a value that is no evidence for it, as 1.9 is none for `version`.
   bool is_evidence = true;
@@ -53,6 +54,30 @@ class Parser {
   virtual void encode(Batch& batch);
 };
 
+// Type::parser for a class, whose constructor takes both arguments or neither.
+template <class ItsParser>
+std::unique_ptr<Parser> new_parser(const TypeSpec& spec, const ResolvedType& resolved) {
+  if constexpr (std::is_default_constructible_v<ItsParser>) {
+    return std::make_unique<ItsParser>();
+  } else {
+    return std::make_unique<ItsParser>(spec, resolved);
+  }
+}
+
+// A parser with no fast path, from a function that does what Parser::write() does.
+template <class Write>
+std::unique_ptr<Parser> make_parser(Write function) {
+  class PlainParser : public Parser {
+   public:
+    explicit PlainParser(Write&& given) : write_(std::move(given)) {}
+    bool write(Cell& cell, Bytes& out) override { return write_(cell, out); }
+
+   private:
+    Write write_;
+  };
+  return std::make_unique<PlainParser>(std::move(function));
+}
+
 // A whole column, read and counted.
 struct TypedColumn {
   const ColumnKey& key;
@@ -60,119 +85,74 @@ struct TypedColumn {
   const ResolvedType& resolved;
   const ColumnStats& encoded;
   const ColumnStats* profiled = nullptr;
+  Locate locate{};  // only for warnings
+
+  // "file:line: " and the key's label, with which most warnings start.
+  [[nodiscard]] std::string subject(std::uint64_t offset) const {
+    return locate(offset) + ": " + label(key);
+  }
 };
 
-class Type {
- public:
-  struct Facts {
-    std::string_view name;
-    // For the warning about misfits: "a number", "numbers".
-    std::string_view a_value{};
-    std::string_view values{};
-    // Every way in which a value can begin. A type that lists some can be inferred.
-    std::span<const PrefixPattern> prefixes{};
-    bool starts_with_name = false;       // or with that of a month or a weekday
-    bool starts_with_qualifier = false;  // or with "<", "about" and the like
-    bool fits_bare_numbers = false;      // a cell such as 12 or 1.5 may be evidence for it
-    bool raw = false;                    // it reads cells untrimmed and undecoded
-    bool may_ignore_case = false;        // it heeds ResolvedType::ignores_case
-    std::optional<Stat> marks{};         // its kMarkStats, if its values have a decimal mark
-  };
+// An entry in the table of types. Of its functions, all but `parser` may be null.
+struct Type {
+  std::string_view name{};
+  // For the warning about misfits: "a number", "numbers".
+  std::string_view a_value{};
+  std::string_view values{};
+  std::span<const PrefixPattern> prefixes{};  // every way in which an inferred value can begin
+  bool starts_with_name = false;              // or with that of a month or a weekday
+  bool starts_with_qualifier = false;         // or with "<", "about" and the like
+  bool fits_bare_numbers = false;             // a cell such as 12 or 1.5 may be evidence for it
+  bool raw = false;                           // it reads cells untrimmed and undecoded
+  bool may_ignore_case = false;               // it heeds ResolvedType::ignores_case
+  std::optional<Stat> marks{};                // its kMarkStats, if its values have a decimal mark
 
-  explicit Type(const Facts& facts) : facts_(facts) {}
-  virtual ~Type() = default;
-
-  [[nodiscard]] const Facts& facts() const { return facts_; }
-  [[nodiscard]] bool inferable() const {
-    return !facts_.prefixes.empty() || facts_.starts_with_name;
-  }
-
-  // Checks what the user wrote in brackets, and fills in what follows from it. Throws Error.
-  virtual void prepare(TypeSpec& spec) const;
-
+  // For a type that takes something in brackets: checks that, and fills in what follows from it.
+  // Throws Error.
+  void (*prepare)(TypeSpec& spec) = nullptr;
   // The arguments must outlive the parser.
-  [[nodiscard]] virtual std::unique_ptr<Parser> parser(const TypeSpec& spec,
-                                                       const ResolvedType& resolved) const = 0;
-
-  // For inference: whether the cell is evidence for this type. May add to the cell's stats.
-  virtual bool examine(Cell& /*cell*/, Bytes& /*scratch*/) const { return false; }
+  std::unique_ptr<Parser> (*parser)(const TypeSpec& spec, const ResolvedType& resolved) = nullptr;
+  // For a type that can be inferred: whether the cell is evidence for it. May add to the stats.
+  bool (*examine)(Cell& cell, Bytes& scratch) = nullptr;
 
   // The rest is for types whose reading depends on the whole column.
 
-  // How many cells fit, given that examine() said so of `counted`.
-  [[nodiscard]] virtual std::uint64_t fitting(std::uint64_t counted, const CellRules& /*rules*/,
-                                              const ColumnStats& /*stats*/) const {
-    return counted;
-  }
-  // The same if only some cells were examined: no others can make more of those fit. By default,
-  // `counted`.
-  [[nodiscard]] virtual std::uint64_t most_fitting(std::uint64_t counted,
-                                                   const CellRules& /*rules*/,
-                                                   const ColumnStats& /*stats*/) const {
-    return counted;
-  }
-  virtual void resolve(const TypeSpec& /*spec*/, const CellRules& /*rules*/,
-                       const ColumnStats& /*stats*/, ResolvedType& /*resolved*/) const {}
+  // How many cells fit, if not those that examine() said so of.
+  std::uint64_t (*fitting)(const CellRules& rules, const ColumnStats& stats) = nullptr;
+  // The same if only some cells were examined: no others can make more of those fit.
+  std::uint64_t (*most_fitting)(const CellRules& rules, const ColumnStats& stats) = nullptr;
+  void (*resolve)(const TypeSpec& spec, const CellRules& rules, const ColumnStats& stats,
+                  ResolvedType& resolved) = nullptr;
   // Whether diagnose() needs more than the parser counted.
-  [[nodiscard]] virtual bool needs_profile(const TypedColumn& /*column*/) const { return false; }
+  bool (*needs_profile)(const TypedColumn& column) = nullptr;
   // Returns warnings, of which any may be empty, or throws if the column is undecidable.
-  [[nodiscard]] virtual std::vector<std::string> diagnose(const TypedColumn& /*column*/,
-                                                          const Locate& /*locate*/) const {
-    return {};
-  }
+  std::vector<std::string> (*diagnose)(const TypedColumn& column) = nullptr;
   // A sentence with an option under which the misfits, of which these are some, would be values
   // too. Empty if the type knows of none.
-  [[nodiscard]] virtual std::string cure(const TypedColumn& /*column*/,
-                                         std::span<const std::string> /*misfits*/) const {
-    return {};
-  }
+  std::string (*cure)(const TypedColumn& column, std::span<const std::string> misfits) = nullptr;
   // What was resolved, for display.
-  [[nodiscard]] virtual std::string detail(const TypedColumn& /*column*/) const { return {}; }
+  std::string (*detail)(const TypedColumn& column) = nullptr;
 
- protected:
-  // Whether the argument is one of the choices, in any case. It becomes that choice.
-  static bool choose_argument(TypeSpec& spec, std::initializer_list<std::string_view> choices);
-
- private:
-  Facts facts_;
+  [[nodiscard]] bool inferable() const { return examine != nullptr; }
 };
 
-// A type with no argument and one reading, whose parser has state or a fast path.
-template <class ItsParser>
-class ParsedType : public Type {
- public:
-  using Type::Type;
-
-  [[nodiscard]] std::unique_ptr<Parser> parser(const TypeSpec& /*spec*/,
-                                               const ResolvedType& /*resolved*/) const override {
-    return std::make_unique<ItsParser>();
-  }
-  bool examine(Cell& cell, Bytes& scratch) const override {
-    return ItsParser().write(cell, scratch);
-  }
-};
-
-// A type of text with no argument, whose parser is told whether to ignore case.
-template <class ItsParser>
-class FoldingType : public Type {
- public:
-  explicit FoldingType(std::string_view name) : Type({.name = name, .may_ignore_case = true}) {}
-
-  [[nodiscard]] std::unique_ptr<Parser> parser(const TypeSpec& /*spec*/,
-                                               const ResolvedType& resolved) const override {
-    return std::make_unique<ItsParser>(resolved.ignores_case);
-  }
-};
+// Each is defined in types/.
+extern const Type kNumberType, kDateType, kTimeType, kDurationType, kSizeType, kIpType,
+    kVersionType, kMonthType, kWeekdayType, kTextType, kAlphaType, kBytesType, kNocaseType,
+    kNaturalType, kLocaleType, kOrderType, kChromType;
 
 std::span<const Type* const> all_types();
 
 // Those that can be inferred, in the order that breaks a tie between them.
-std::span<const Type* const> inferable_types();
+inline std::span<const Type* const> inferable_types() { return all_types().first(kInferableTypes); }
 
 // Null if there is none. Case is ignored.
 const Type* find_type(std::string_view name);
 
 // Throws if there is none.
 const Type& type_named(std::string_view name);
+
+// Whether the argument is one of the choices, in any case. It becomes that choice.
+bool choose_argument(TypeSpec& spec, std::initializer_list<std::string_view> choices);
 
 }  // namespace rowsort::keys

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/fail.h"
@@ -26,20 +28,9 @@ std::int64_t midnight_of(const Stamp& stamp, bool day_first) {
 
 constexpr std::string_view kFields = "YymdejbBhaAHIMSfpzZs%";
 
-std::string_view long_form(char shorthand) {
-  switch (shorthand) {
-    case 'F':
-      return "%Y-%m-%d";
-    case 'D':
-      return "%m/%d/%y";
-    case 'T':
-      return "%H:%M:%S";
-    case 'R':
-      return "%H:%M";
-    default:
-      return {};
-  }
-}
+using Shorthand = std::pair<char, std::string_view>;
+constexpr auto kShorthands = std::to_array<Shorthand>(
+    {{'F', "%Y-%m-%d"}, {'D', "%m/%d/%y"}, {'T', "%H:%M:%S"}, {'R', "%H:%M"}});
 
 class FormatScanner {
  public:
@@ -214,8 +205,9 @@ DateFormat::DateFormat(std::string_view format) {
     if (!at.take('%')) return;
     at.take('-');  // as in %-d; leading zeros are optional anyway
     const char field = at.peek();
-    if (const std::string_view fields = long_form(field); !fields.empty()) {
-      format_ += fields;
+    const auto* const shorthand = std::ranges::find(kShorthands, field, &Shorthand::first);
+    if (shorthand != kShorthands.end()) {
+      format_ += shorthand->second;
     } else if (kFields.find(field) != std::string_view::npos) {
       format_ += {'%', field};
     } else {

@@ -2,10 +2,8 @@
 #include "values/short_numbers.h"
 
 #include <algorithm>
-#include <cassert>
-
-#include <algorithm>
 #include <array>
+#include <cassert>
 
 #include "base/simd.h"
 #include "values/decimal.h"

@@ -1,5 +1,6 @@
 #include "values/version.h"
 
+#include <algorithm>
 #include <array>
 
 #include "values/cursor.h"
@@ -165,19 +166,12 @@ bool write_loose_version(std::string_view text, Bytes& out) {
 }
 
 bool is_debian_version(std::string_view text) {
-  static constexpr auto kIsForeign = [] {
-    std::array<std::uint8_t, 256> table{};
-    for (std::size_t byte = 0; byte < table.size(); ++byte) {
-      const auto c = static_cast<char>(byte);
-      table[byte] =
-          is_digit(c) || is_letter(c) || c == '.' || c == '+' || c == '~' || c == '-' ? 0 : 1;
-    }
-    return table;
-  }();
+  const auto is_allowed = [](char c) {
+    return is_digit(c) || c == '.' || is_letter(c) || c == '+' || c == '~' || c == '-';
+  };
   take_epoch(text);
-  unsigned foreign = 0;
-  for (const char c : text) foreign |= kIsForeign[static_cast<std::uint8_t>(c)];
-  return !text.empty() && is_digit(text.front()) && text.back() != '-' && foreign == 0;
+  return !text.empty() && is_digit(text.front()) && text.back() != '-' &&
+         std::ranges::all_of(text, is_allowed);
 }
 
 bool write_debian_version(std::string_view text, Bytes& out) {

@@ -60,7 +60,7 @@ void check_filters(const std::string& cell, const CellRules& rules) {
   const ColumnStats profiled = column.profile();
   const auto types = inferable_types();
   for (std::size_t i = 0; i < types.size(); ++i) {
-    const ColumnStats own = column.encode({.type = std::string(types[i]->facts().name)}).stats;
+    const ColumnStats own = column.encode({.type = std::string(types[i]->name)}).stats;
     require(types[i]->fitting(own.fits.at(i), rules, own) ==
                 types[i]->fitting(profiled.fits.at(i), rules, profiled),
             "a filter hid a value");

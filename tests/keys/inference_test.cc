@@ -1,5 +1,6 @@
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
+#include <cereal/types/map.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
 #include <map>
@@ -303,16 +304,24 @@ TEST(Confirmation, NeverDiffersFromAProfile) {
   });
 }
 
+TEST(Types, ThoseThatCanBeInferredComeFirst) {
+  for (std::size_t i = 0; i < all_types().size(); ++i) {
+    EXPECT_EQ(all_types()[i]->inferable(), i < kInferableTypes) << all_types()[i]->name;
+  }
+}
+
 TEST(Profile, FiltersOutNoTypeThatFits) {
   for (const std::string& example : example_cells()) {
     const ColumnStats profiled = TestColumn({example}, "").profile();
     for (std::size_t i = 0; i < inferable_types().size(); ++i) {
       const Type& type = *inferable_types()[i];
       const ColumnStats own =
-          TestColumn({example}, "").encode({.type = std::string(type.facts().name)}).stats;
-      EXPECT_EQ(type.fitting(profiled.fits.at(i), {}, profiled),
-                type.fitting(own.fits.at(i), {}, own))
-          << example << " as " << type.facts().name;
+          TestColumn({example}, "").encode({.type = std::string(type.name)}).stats;
+      const auto fitting = [&](const ColumnStats& stats) {
+ return type.fitting != nullptr ? type.fitting({}, stats) : stats.fits.at(i);
+};
+EXPECT_EQ(fitting(profiled), fitting(own))
+          << example << " as " << type.name;
     }
   }
 }

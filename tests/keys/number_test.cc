@@ -173,6 +173,28 @@ TEST(DecimalMark, IsTheOneUnderWhichMoreCellsAreNumbers) {
   EXPECT_EQ(TestColumn({"1,234"}, "", {.decimal = ','}).resolved().decimal, ',');
 }
 
+TEST(Number, CachedAffixesChangeNothing) {
+  const Strings prefixes = {"", "$", "-$", "(", "#", "Rs. ", ".", "<", "EUR ", "AD ", "c."};
+  const Strings suffixes = {"",   "K",  " kg",   "xa",   "½",   ".",     ",-",     "-",
+                            ")",  "*",  "th",    " BC",  " €",  " to ½", " m2",    " million",
+                            "e3", "/2", "-9999", " ± 1", "abc", "%",     " to $ -"};
+  for (const std::string& prefix : prefixes) {
+    for (const std::string& suffix : suffixes) {
+      Strings cells;
+      for (const char* digits : {"0", "7", "0.1", "1,5", "1,234", "123456"}) {
+        cells.push_back(fmt::format("{}{}{}", prefix, digits, suffix));
+      }
+      const TestColumn column(cells, ":number");
+      for (const char* unit : {"", "g"}) {
+        const ResolvedType type{.type = "number", .unit = unit};
+        EXPECT_EQ(column.encode(type, 1).keys,
+                  column.encode(type, 1, &Encoder::encode_plainly).keys)
+            << cells.back();
+      }
+    }
+  }
+}
+
 TEST(DecimalMark, WarnsOnlyOnThinEvidence) {
   EXPECT_EQ(TestColumn(with_many({"1,5"}, 10, "1,234"), "").messages(), Strings{});
   EXPECT_EQ(TestColumn(with_many({"1,5"}, 11, "1,234"), "").messages(),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "format/format.h"
+#include "format/text/printed.h"
 
 namespace rowsort::format {
 
@@ -15,7 +16,7 @@ class MarkCutter : public CellCutter {
   std::span<const std::string_view> cut(std::size_t index) override;
   void shrink() override {
     scratch_.release();
-    uncoloured_.release();
+    colours_.shrink();
   }
 
  protected:
@@ -31,7 +32,7 @@ class MarkCutter : public CellCutter {
 
   bool has_colours_;
   Buffer<std::string_view> cells_;
-  Bytes uncoloured_;
+  ColourStripper colours_;
   Bytes scratch_;
   char* next_scratch_ = nullptr;
 };

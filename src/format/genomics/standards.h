@@ -25,12 +25,11 @@ struct Standard {
   bool (*is_signature)(std::string_view line);
   // Of a row with at least `min_cells`.
   bool (*is_record)(RowCursor& row);
-  std::string_view contig_prefix{};  // of the header lines that declare one, if it has such
+  // The name that a header line declares; empty if none.
+  std::string_view (*contig)(std::string_view line);
 
   // Whether the line is no record: a header line, a comment or a blank one.
   [[nodiscard]] bool is_remark(std::string_view line) const;
-  // The name that a header line declares; empty if none.
-  [[nodiscard]] std::string_view contig(std::string_view line) const;
 };
 
 extern const Standard kVcf, kSam, kGff, kBed;

@@ -3,7 +3,6 @@
 #include "format/appender.h"
 #include "format/formats.h"
 #include "format/json/fields.h"
-#include "format/json/syntax.h"
 #include "format/text/indented.h"
 #include "format/text/line_format.h"
 #include "format/text/row_cursor.h"
@@ -54,7 +53,7 @@ class JsonLinesFormat : public LineFormat {
   }
 
   [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override {
-    return make_field_cutter(
+    return std::make_unique<FieldCutter>(
         std::move(wanted),
         "JSON Lines has one object a line; for a table of another kind, use --format table");
   }

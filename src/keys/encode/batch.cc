@@ -39,7 +39,7 @@ Batch::Batch(EncoderState& state, const Cells& cells, KeyBytes& out, ColumnStats
 bool Batch::is_missing(std::string_view text) {
   CellReader& cell_reader = state_.reader;
   if (state_.type.inferable()) return cell_reader.is_missing_value(text);
-  if (!state_.type.facts().raw || text.empty()) return cell_reader.is_missing_text(text);
+  if (!state_.type.raw || text.empty()) return cell_reader.is_missing_text(text);
   return cell_reader.has_named() && cell_reader.is_named_missing(cell_reader.decode(trim(text)));
 }
 
@@ -47,9 +47,9 @@ void Batch::encode_cell(std::size_t index) {
   Bytes& bytes = out_.bytes;
   std::string_view text = cells_.cells[index];
   const bool ascii = swar::is_ascii(text);
-  if (!ascii && !state_.type.facts().raw) text = state_.reader.decode(text);
+  if (!ascii && !state_.type.raw) text = state_.reader.decode(text);
   Cell cell{state_.type.inferable() ? state_.reader.plain_value(text, ascii) : text, text,
-            cells_.offset(index), reader().rules(), stats()};
+            cells_.offset(index), stats_};
   const std::size_t begin = bytes.size();
   if (is_missing(text)) {
     ++stats_.missing;
@@ -88,7 +88,7 @@ std::size_t Batch::copy_cells() {
   std::size_t empty = 0;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     std::string_view cell = cells[i];
-    if (has_named && is_missing(state_.type.facts().raw ? cell : state_.reader.decode(cell))) {
+    if (has_named && is_missing(state_.type.raw ? cell : state_.reader.decode(cell))) {
       cell.remove_suffix(cell.size());
     }
     copy_over<32>(begin + used, cell.data(), cell.size());
@@ -115,7 +115,7 @@ void Batch::keep_copies(std::size_t empty) {
 void Batch::finish() {
   if (out_.bytes.size() > std::numeric_limits<std::uint32_t>::max()) {
     fail(kLimit, "a cell of {} is too long to sort as {}: its key would pass 4 GiB. Use {}.",
-         label(state_.key), state_.type.facts().name, spelling(state_.key, "bytes"));
+         label(state_.key), state_.type.name, spelling(state_.key, "bytes"));
   }
   if (state_.key.descending) values::invert(out_.bytes.begin(), out_.bytes.end());
 }

@@ -14,6 +14,15 @@
 
 namespace rowsort::keys {
 
+// The key of a missing cell, before any inversion for a descending key.
+char missing_byte(const ColumnKey& key);
+
+// Whether a cell was a value, from its bytes. Not for an empty string.
+inline bool is_value(const KeyBytes& keys, std::size_t index) {
+  const auto lead = static_cast<std::uint8_t>(keys.bytes[keys.bounds[index]]);
+  return lead >= values::kMinLead && lead <= values::kMaxLead;
+}
+
 // What encoding one key needs, from batch to batch.
 struct EncoderState {
   const ColumnKey& key;
@@ -26,8 +35,8 @@ struct EncoderState {
   std::string scratch{};
 };
 
-// A parser calls one of the encode functions, or encode_verbatim() and
-// then another if that declines. Missing cells, misfits and direction are dealt with here.
+// A parser calls one of the encode functions. Missing cells, misfits and direction are dealt with
+// here.
 class Batch {
  public:
   // The most that a quick function may write for a cell, with anything that it overwrites.
@@ -57,18 +66,17 @@ class Batch {
   void encode_in_runs(Run run);
 
   // Copies all the cells as strings. If none needs an escape, `accept(bytes, is_ascii)` says
-  // whether that will do, and may change the bytes in place. Returns whether the batch is encoded.
+  // whether that will do, and may change the bytes in place. Otherwise it encodes plainly.
   template <class Accept>
-  bool encode_verbatim(Accept accept) {
+  void encode_verbatim(Accept accept) {
     const std::size_t empty = copy_cells();
     const values::ByteCounts found = values::count_bytes(out_.bytes.view());
     if (found.to_escape != cells_.cells.size() ||
         !accept(std::span(out_.bytes.data(), out_.bytes.size()), found.ascii)) {
       out_.bytes.clear();
-      return false;
+      return encode_plainly();
     }
     keep_copies(empty);
-    return true;
   }
 
   // Applies the key's direction. Call it last.
@@ -77,7 +85,7 @@ class Batch {
   [[nodiscard]] const CellReader& reader() const { return state_.reader; }
   [[nodiscard]] std::span<const std::string_view> cells() const { return cells_.cells; }
   // Of a cell that has been encoded.
-  [[nodiscard]] bool is_value_so_far(std::size_t index) const;
+  [[nodiscard]] bool is_value_so_far(std::size_t index) const { return is_value(out_, index); }
   [[nodiscard]] ColumnStats& stats() { return stats_; }
 
  private:
@@ -112,17 +120,6 @@ class FirstExamples {
  private:
   std::uint64_t seen_ = 0;
 };
-
-// The key of a missing cell, before any inversion for a descending key.
-char missing_byte(const ColumnKey& key);
-
-// Whether a cell was a value, from its bytes. Not for an empty string.
-inline bool is_value(const KeyBytes& keys, std::size_t index) {
-  const auto lead = static_cast<std::uint8_t>(keys.bytes[keys.bounds[index]]);
-  return lead >= values::kMinLead && lead <= values::kMaxLead;
-}
-
-inline bool Batch::is_value_so_far(std::size_t index) const { return is_value(out_, index); }
 
 template <class Quick>
 [[gnu::always_inline]] inline std::size_t Batch::encode_by_index(Quick quick) {

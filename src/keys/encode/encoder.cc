@@ -58,7 +58,7 @@ struct Encoder::State {
       return examiner.verify_type(own.type, batch, out, own.non_evidence, evidence, stats);
     }
     examiner.take_shape(batch, stats);
-    if (resolved.type != "chrom") return examiner.verify_text(batch, evidence, stats);
+    if (&own.type != &kChromType) return examiner.verify_text(batch, evidence, stats);
     stats.unexamined += evidence;  // its shape alone decides
   }
 };
@@ -79,7 +79,7 @@ void Encoder::encode_plainly(const Cells& batch, KeyBytes& out, ColumnStats& sta
 
 void Encoder::encode_spellings(const Cells& batch, KeyBytes& out) {
   ColumnStats unused;
-  if (!state_->as_text) state_->as_text.emplace(state_->state_for(type_named("text")));
+  if (!state_->as_text) state_->as_text.emplace(state_->state_for(kTextType));
   encode_with(*state_->as_text, batch, out, unused);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 namespace rowsort::keys {
 namespace {
@@ -9,12 +10,7 @@ namespace {
 // More than any message shows of a cell.
 constexpr std::size_t kMaxKept = 256;
 
-constexpr std::uint32_t kBlockBits = 8 * sizeof(ColumnStats::Block::words);
-
-ColumnStats::Block& block_with(std::vector<ColumnStats::Block>& blocks, std::uint64_t id) {
-  const auto at = std::ranges::lower_bound(blocks, id, {}, &ColumnStats::Block::id);
-  return at != blocks.end() && at->id == id ? *at : *blocks.insert(at, {.id = id});
-}
+constexpr std::uint32_t kBlockBits = 8 * sizeof(decltype(ColumnStats::blocks)::mapped_type);
 
 }  // namespace
 
@@ -35,9 +31,8 @@ void ColumnStats::add(const ColumnStats& later) {
   for (std::size_t i = 0; i < fits.size(); ++i) fits[i] += later.fits[i];
   shape.add(later.shape);
   for (std::size_t i = 0; i < counts.size(); ++i) counts[i] += later.counts[i];
-  for (const Block& theirs : later.blocks) {
-    Block& ours = block_with(blocks, theirs.id);
-    for (std::size_t i = 0; i < ours.words.size(); ++i) ours.words[i] |= theirs.words[i];
+  for (const auto& [id, words] : later.blocks) {
+    std::ranges::transform(words, blocks[id], blocks[id].begin(), std::bit_or());
   }
   for (const Sampled& theirs : later.samples) {
     sample(theirs.stat, theirs.rank, theirs.offset, theirs.cell, theirs.cells);
@@ -114,16 +109,16 @@ std::span<const Sampled> ColumnStats::sampled(Stat stat) const {
 }
 
 void ColumnStats::insert(Stat stat, std::uint32_t member) {
-  Block& block = block_with(blocks, std::uint64_t{stat} << 32 | member / kBlockBits);
-  block.words[member % kBlockBits / 64] |= 1ULL << (member % 64);
+  auto& words = blocks[std::uint64_t{stat} << 32 | member / kBlockBits];
+  words[member % kBlockBits / 64] |= 1ULL << (member % 64);
 }
 
 std::vector<std::uint32_t> ColumnStats::members(Stat stat) const {
   std::vector<std::uint32_t> found;
-  for (const Block& block : blocks) {
-    for (std::uint32_t bit = 0; block.id >> 32 == stat && bit < kBlockBits; ++bit) {
-      if ((block.words[bit / 64] >> (bit % 64) & 1) == 0) continue;
-      found.push_back(static_cast<std::uint32_t>(block.id) * kBlockBits + bit);
+  for (const auto& [id, words] : blocks) {
+    for (std::uint32_t bit = 0; id >> 32 == stat && bit < kBlockBits; ++bit) {
+      if ((words[bit / 64] >> (bit % 64) & 1) == 0) continue;
+      found.push_back(static_cast<std::uint32_t>(id) * kBlockBits + bit);
     }
   }
   return found;

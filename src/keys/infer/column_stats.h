@@ -1,10 +1,11 @@
 // What some rows showed about one key. Stats add up, so the rows may be cut anywhere.
-// To serialize them, include cereal's array, string and vector support.
+// To serialize them, include cereal's array, map, string and vector support.
 #pragma once
 
 #include <array>
 #include <cassert>
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,7 +18,7 @@
 
 namespace rowsort::keys {
 
-inline constexpr std::size_t kMaxInferredTypes = 10;
+inline constexpr std::size_t kInferableTypes = 9;
 
 struct Example {
   Stat stat = 0;
@@ -55,24 +56,16 @@ struct ColumnStats {
   // cells alone. Each unexamined cell might fit any of them.
   std::uint64_t examined = 0;  // none of them missing
   std::uint64_t unexamined = 0;
-  std::array<std::uint64_t, kMaxInferredTypes> fits{};  // in the order of the table of types
+  std::array<std::uint64_t, kInferableTypes> fits{};  // in the order of the table of types
   // Of every cell, unless they were encoded as a type that can be inferred.
   TextShape shape{};
 
   // Each stat may have a count, examples, a sample and a set of integers.
-  struct Block {
-    std::uint64_t id = 0;  // the stat, and the bits that its members share
-    std::array<std::uint64_t, 16> words{};
-
-    template <class Archive>
-    void serialize(Archive& archive) {
-      archive(id, words);
-    }
-  };
   std::array<std::uint64_t, kStatCount> counts{};
   std::vector<Example> examples{};
   std::vector<Sampled> samples{};  // by stat, and then by rank
-  std::vector<Block> blocks{};     // ascending
+  // The bits of the sets, by the stat and the high bits that a block's members share.
+  std::map<std::uint64_t, std::array<std::uint64_t, 16>> blocks{};
 
   void add(const ColumnStats& later);
 
@@ -81,6 +74,7 @@ struct ColumnStats {
     counts[stat] += cells;
   }
   [[nodiscard]] std::uint64_t count(Stat stat) const { return counts[stat]; }
+  [[nodiscard]] bool has(Stat stat) const { return counts[stat] != 0; }
 
   // Of each stat, keeps the example with the lowest offset, and the lowest with another label.
   void note(Stat stat, std::uint64_t offset, std::string_view cell, std::string_view label = {});

@@ -65,10 +65,10 @@ PrefixFilter::PrefixFilter(bool utf8) : utf8_(utf8) {
   const Bits qualifiers = add(kQualifierPrefixes);
   const auto types = inferable_types();
   for (std::size_t i = 0; i < types.size(); ++i) {
-    const Type::Facts& facts = types[i]->facts();
-    of_type_.at(i) = add(facts.prefixes) | (facts.starts_with_name ? kName : 0) |
-                     (facts.starts_with_qualifier ? qualifiers : 0);
-    if (facts.fits_bare_numbers) of_bare_numbers_ |= of_type_[i] & ~qualifiers;
+    const Type& type = *types[i];
+    of_type_.at(i) = add(type.prefixes) | (type.starts_with_name ? kName : 0) |
+                     (type.starts_with_qualifier ? qualifiers : 0);
+    if (type.fits_bare_numbers) of_bare_numbers_ |= of_type_[i] & ~qualifiers;
   }
   add(CellReader::prefixes());
   add(value_like_prefixes());
@@ -121,8 +121,7 @@ Examiner::Finding Examiner::examine(const Cells& batch, std::size_t index, const
   const auto types = inferable_types();
   for (std::size_t i = 0; i < types.size(); ++i) {
     if ((prefixes & filter_.prefixes_of_type(i)) == 0 || types[i] == except) continue;
-    Cell cell{text, written, offset, reader_.rules(), stats};
-    cell.in_profile = in_profile;
+    Cell cell{text, written, offset, stats, /*is_evidence=*/true, in_profile};
     scratch_.clear();
     if (types[i]->examine(cell, scratch_)) {
       ++stats.fits[i];
@@ -182,8 +181,7 @@ void Examiner::skim(const Cells& batch, ColumnStats& stats) {
     return;
   }
   // An exception turns the count of value-like cells off, and text is never tried anyway.
-  const Type* const text = all_types()[inferable_types().size()];
-  for (std::size_t i = 0; i < batch.cells.size(); ++i) examine(batch, i, text, stats);
+  for (std::size_t i = 0; i < batch.cells.size(); ++i) examine(batch, i, &kTextType, stats);
 }
 
 // Text stands if half of the cells fit nothing and are not value-like. Aiming higher leaves slack
@@ -207,11 +205,11 @@ void Examiner::verify_text(const Cells& batch, std::uint64_t values, ColumnStats
 }
 
 // Another type gains on this one only through a non-evidence cell that it fits, and falls behind
-// with each examined value that it does not fit. The first type wins a tie, so it needs no lead.
+// with each examined value that it does not fit. `number` wins a tie, so it needs no lead.
 void Examiner::verify_type(const Type& type, const Cells& batch, const KeyBytes& keys,
                            std::span<const std::uint32_t> non_evidence, std::uint64_t evidence,
                            ColumnStats& stats) {
-  std::uint64_t wanted = &type == inferable_types().front() ? 0 : 1;
+  std::uint64_t wanted = &type == &kNumberType ? 0 : 1;
   for (const std::uint32_t index : non_evidence) {
     if (examine(batch, index, &type, stats) == Finding::kFitsSome) wanted += 2;
   }

@@ -48,7 +48,7 @@ class PrefixFilter {
   Bits add(std::span<const PrefixPattern> prefixes);
 
   std::array<ByteTable, std::tuple_size_v<PrefixPattern>> allowed_{};
-  std::array<Bits, kMaxInferredTypes> of_type_{};
+  std::array<Bits, kInferableTypes> of_type_{};
   Bits of_bare_numbers_ = 0;
   Bits next_bit_ = kName << 1;
   values::NameFilter names_;

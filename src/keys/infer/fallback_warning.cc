@@ -127,40 +127,44 @@ bool is_proper_fraction(std::string_view cell) {
          std::pair(above.size(), above) < std::pair(below.size(), below);
 }
 
-// What is wrong with text order, and the sentence that says what to do.
-struct Fault {
-  std::string_view looks_like;
-  Trial::Pair pair;
-  std::string cure;
-};
-
 class FallbackCheck {
  public:
-  FallbackCheck(const TypedColumn& column, const Texts& cells)
-      : rules_(column.rules),
-        key_(column.key),
-        present_(
-            type_spelling(column.resolved.type, spec_of(key_, rules_, column.resolved).argument)),
-        cells_(cells),
-        text_(cells, {}, column.rules, column.resolved) {}
+  FallbackCheck(const TypedColumn& column, const SampledCells& some)
+      : column_(column),
+        rules_(column.rules),
+        present_(type_spelling(column.resolved.type,
+                               spec_of(column.key, rules_, column.resolved).argument)),
+        cells_(some.cells),
+        offsets_(some.offsets),
+        text_(cells_, {}, rules_, column.resolved) {}
 
-  [[nodiscard]] std::optional<Fault> fault() const {
+  [[nodiscard]] std::string warning() const {
     const bool dates = mostly(cells_, looks_like_a_date);
     if (!dates && have_unlike_units(cells_)) {
-      return Fault{"amounts in unlike units", unlike_pair(), rewrite("in one unit")};
+      return say("amounts in unlike units", unlike_pair(), rewrite("in one unit"));
     }
     if (const std::optional<TypeSpec> type = type_that_fits(dates)) {
-      const auto pair = text_.reversed_by(Trial(cells_, *type, rules_));
-      if (!pair) return std::nullopt;
-      return Fault{type->name == "date" ? "dates" : "amounts", *pair,
-                   use_or_confirm(key_, type_spelling(type->name, type->argument),
-                                  "to sort them by value", present_)};
+      return say(type->name == "date" ? "dates" : "amounts",
+                 text_.reversed_by(Trial(cells_, *type, rules_)),
+                 use_or_confirm(column_.key, type_spelling(type->name, type->argument),
+                                "to sort them by value", present_));
     }
-    if (dates) return Fault{"dates", unlike_pair(), rewrite("as 2024-03-05 14:30")};
-    return fault_in_numbers();
+    if (dates) return say("dates", unlike_pair(), rewrite("as 2024-03-05 14:30"));
+    return say("amounts", misplaced_numbers(), rewrite("as plain numbers"));
   }
 
  private:
+  // Nothing, unless there is a pair of cells that text order puts wrong.
+  [[nodiscard]] std::string say(std::string_view looks_like, std::optional<Trial::Pair> pair,
+                                std::string_view cure) const {
+    if (!pair) return {};
+    auto [first, second] = *pair;
+    if (column_.key.descending) std::swap(first, second);
+    return fmt::format("{} looks like {} but is sorted as text, so {} comes before {}. {}",
+                       column_.subject(std::max(offsets_[first], offsets_[second])), looks_like,
+                       in_quotes(cells_[first]), in_quotes(cells_[second]), cure);
+  }
+
   [[nodiscard]] std::optional<TypeSpec> type_that_fits(bool dates) const {
     for (const char* name : {"number", "date", "duration", "size"}) {
       TypeSpec type{.name = name};
@@ -180,7 +184,7 @@ class FallbackCheck {
   }
 
   // Whole numbers are in order as `alpha`, but not signs, fractions, thousands or scales.
-  [[nodiscard]] std::optional<Fault> fault_in_numbers() const {
+  [[nodiscard]] std::optional<Trial::Pair> misplaced_numbers() const {
     const bool one_label = std::ranges::all_of(cells_, [&](const std::string& cell) {
       return label_of(cell) == label_of(cells_.front());
     });
@@ -190,17 +194,13 @@ class FallbackCheck {
     const auto is_worded = [](const std::string& cell) { return is_letter(cell.front()); };
     if (!is_money && mostly(cells_, is_worded)) return std::nullopt;
     if (mostly(cells_, has_dotted_parts)) return std::nullopt;
-    if (have_weighty_letters(cells_)) {
-      return Fault{"amounts", unlike_pair(), rewrite("as plain numbers")};
-    }
+    if (have_weighty_letters(cells_)) return unlike_pair();
     Texts numbers;
     for (const std::string& cell : cells_) numbers.push_back(first_amount(cell).number);
     const Trial amounts(numbers, {.name = "number"}, rules_);
-    const auto pair = amounts.fits_all() ? text_.reversed_by(amounts) : std::nullopt;
-    if (!pair || !Trial(cells_, {.name = "alpha"}, rules_).reversed_by(amounts)) {
-      return std::nullopt;
-    }
-    return Fault{"amounts", *pair, rewrite("as plain numbers")};
+    const bool is_wrong =
+        amounts.fits_all() && Trial(cells_, {.name = "alpha"}, rules_).reversed_by(amounts);
+    return is_wrong ? text_.reversed_by(amounts) : std::nullopt;
   }
 
   // Two cells in text order, with different words if any have.
@@ -218,13 +218,14 @@ class FallbackCheck {
 
   [[nodiscard]] std::string rewrite(std::string_view how) const {
     return fmt::format("No type reads them all: write them {}, or use {} to confirm.", how,
-                       spelling(key_, present_));
+                       spelling(column_.key, present_));
   }
 
+  const TypedColumn& column_;
   const CellRules& rules_;
-  const ColumnKey& key_;
   std::string present_;  // the type that names the order that it has
   const Texts& cells_;
+  const std::vector<std::uint64_t>& offsets_;
   Trial text_;
 };
 
@@ -242,21 +243,13 @@ void add_those_with_its_label(const ColumnStats& profiled, SampledCells& some) {
 
 }  // namespace
 
-std::string fallback_warning(const TypedColumn& column, const Locate& locate) {
+std::string fallback_warning(const TypedColumn& column) {
   const ColumnStats& examined = column.profiled != nullptr ? *column.profiled : column.encoded;
   if (examined.count(CommonStat::kValueLike) * 2 <= examined.examined + examined.unexamined)
     return {};
   SampledCells some(examined, {CommonStat::kValueLike, CommonStat::kValueLikeWidths});
-  if (examined.count(CommonStat::kLabelled) != 0) add_those_with_its_label(examined, some);
-  if (some.cells.size() < 2) return {};
-  const auto fault = FallbackCheck(column, some.cells).fault();
-  if (!fault) return {};
-  auto [first, second] = fault->pair;
-  if (column.key.descending) std::swap(first, second);
-  return fmt::format("{}: {} looks like {} but is sorted as text, so {} comes before {}. {}",
-                     locate(std::max(some.offsets[first], some.offsets[second])), label(column.key),
-                     fault->looks_like, in_quotes(some.cells[first]), in_quotes(some.cells[second]),
-                     fault->cure);
+  if (examined.has(CommonStat::kLabelled)) add_those_with_its_label(examined, some);
+  return some.cells.size() < 2 ? "" : FallbackCheck(column, some).warning();
 }
 
 }  // namespace rowsort::keys

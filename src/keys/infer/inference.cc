@@ -25,10 +25,10 @@ struct TypeCount {
 TypeCount count_for(std::size_t index, const CellRules& rules, const ColumnStats& stats,
                     const Type* encoded_as) {
   const Type* type = inferable_types()[index];
-  if (type == encoded_as || stats.unexamined == 0) {
-    return {type, type->fitting(stats.fits[index], rules, stats)};
-  }
-  return {type, type->most_fitting(stats.fits[index], rules, stats) + stats.unexamined};
+  const bool is_exact = type == encoded_as || stats.unexamined == 0;
+  const auto count = is_exact ? type->fitting : type->most_fitting;
+  const std::uint64_t cells = count != nullptr ? count(rules, stats) : stats.fits[index];
+  return {type, cells + (is_exact ? 0 : stats.unexamined)};
 }
 
 // Empty if no type fits most cells.
@@ -39,25 +39,24 @@ std::string_view infer(const CellRules& rules, const ColumnStats& stats, const T
     if (counted.cells > best.cells) best = counted;
   }
   const bool majority = best.cells * 2 > stats.examined + stats.unexamined;
-  return majority ? best.type->facts().name : "";
+  return majority ? best.type->name : "";
 }
 
 // What arithmetic works on is never text, however few of its cells fit a type. And cells that all
 // count days order well as numbers with a unit, but must be a duration to be added to others.
 std::string_view infer_amount(const CellRules& rules, const ColumnStats& stats,
                               const Type* encoded_as) {
-  const Type& number = type_named("number");
   ResolvedType as_number;
-  number.resolve({}, rules, stats, as_number);
+  kNumberType.resolve({}, rules, stats, as_number);
   const bool yields_ties = !as_number.unit.empty() && as_number.unit != "m";  // metres, more likely
-  TypeCount best{&number, 0};
+  TypeCount best{&kNumberType, 0};
   for (std::size_t i = 0; i < inferable_types().size(); ++i) {
-    if (!has_amounts(inferable_types()[i]->facts().name)) continue;
+    if (!has_amounts(inferable_types()[i]->name)) continue;
     const TypeCount counted = count_for(i, rules, stats, encoded_as);
-    const bool wins_tie = yields_ties && best.type == &number && best.cells > 0;
+    const bool wins_tie = yields_ties && best.type == &kNumberType && best.cells > 0;
     if (counted.cells + (wins_tie ? 1 : 0) > best.cells) best = counted;
   }
-  return best.type->facts().name;
+  return best.type->name;
 }
 
 bool infers_order(const ColumnKey& key) {
@@ -81,14 +80,14 @@ ResolvedType resolve_type(const ColumnKey& key, const CellRules& rules, const Co
   resolved.type = type_name(key, rules, stats, encoded_as);
   if (rules.ignore_case && !key.is_identity && resolved.type == "text") resolved.type = "nocase";
   const Type& type = type_named(resolved.type);
-  resolved.ignores_case = rules.ignore_case && type.facts().may_ignore_case;
-  type.resolve(key.type, rules, stats, resolved);
+  resolved.ignores_case = rules.ignore_case && type.may_ignore_case;
+  if (type.resolve != nullptr) type.resolve(key.type, rules, stats, resolved);
   return resolved;
 }
 
 // Whether the key is text only because no type fits.
 bool falls_back(const ColumnKey& key, const Type& type) {
-  return infers_order(key) && !type.inferable() && type.facts().name != "chrom";
+  return infers_order(key) && !type.inferable() && &type != &kChromType;
 }
 
 // Numbers take no shape as they are encoded, but X and MT among them are misfits.
@@ -108,9 +107,9 @@ TypeCount runner_up(const TypedColumn& column, const ColumnStats& profiled) {
   TypeCount best;
   for (std::size_t i = 0; i < inferable_types().size(); ++i) {
     const TypeCount other = count_for(i, column.rules, profiled, nullptr);
-    ResolvedType resolved{.type = std::string(other.type->facts().name)};
+    ResolvedType resolved{.type = std::string(other.type->name)};
     if (other.cells <= best.cells || resolved.type == column.resolved.type) continue;
-    other.type->resolve({}, column.rules, profiled, resolved);
+    if (other.type->resolve != nullptr) other.type->resolve({}, column.rules, profiled, resolved);
     if (chosen.reversed_by(Trial(some.cells, {}, column.rules, resolved))) best = other;
   }
   return best;
@@ -126,7 +125,7 @@ bool confirms(const ColumnKey& key, const CellRules& rules, const ResolvedType& 
               const ColumnStats& encoded) {
   const Type& type = type_named(resolved.type);
   return resolve_type(key, rules, encoded, &type) == resolved &&
-         !type.needs_profile({key, rules, resolved, encoded}) &&
+         !(type.needs_profile != nullptr && type.needs_profile({key, rules, resolved, encoded})) &&
          !(resolved.type == "number" && may_be_chromosomes(key, rules, encoded)) &&
          !(falls_back(key, type) && fallback_needs_profile(encoded));
 }
@@ -135,10 +134,11 @@ std::vector<std::string> diagnose(const ColumnKey& key, const CellRules& rules,
                                   const ResolvedType& resolved, const ColumnStats& encoded,
                                   const ColumnStats* profiled, const Locate& locate) {
   const Type& type = type_named(resolved.type);
-  const TypedColumn column{key, rules, resolved, encoded, profiled};
-  std::vector<std::string> warnings = type.diagnose(column, locate);
-  if (encoded.misfits != 0) warnings.push_back(misfit_warning(type, column, locate));
-  if (falls_back(key, type)) warnings.push_back(fallback_warning(column, locate));
+  const TypedColumn column{key, rules, resolved, encoded, profiled, locate};
+  std::vector<std::string> warnings;
+  if (type.diagnose != nullptr) warnings = type.diagnose(column);
+  if (encoded.misfits != 0) warnings.push_back(misfit_warning(type, column));
+  if (falls_back(key, type)) warnings.push_back(fallback_warning(column));
   std::erase(warnings, "");
   return warnings;
 }
@@ -146,11 +146,12 @@ std::vector<std::string> diagnose(const ColumnKey& key, const CellRules& rules,
 KeyReport describe(const ColumnKey& key, const CellRules& rules, const ResolvedType& resolved,
                    const ColumnStats& encoded, const ColumnStats* profiled) {
   const Type& type = type_named(resolved.type);
+  const TypedColumn column{key, rules, resolved, encoded, profiled};
   KeyReport report;
   report.position = key.column + 1;
   report.column = key.name.empty() ? std::to_string(report.position) : key.name;
   report.type = type_spelling(resolved.type, spec_of(key, rules, resolved).argument);
-  report.detail = type.detail({key, rules, resolved, encoded, profiled});
+  if (type.detail != nullptr) report.detail = type.detail(column);
   report.inferred = key.type.name.empty();
   report.descending = key.descending;
   report.nulls_first = key.nulls_first;
@@ -158,9 +159,9 @@ KeyReport describe(const ColumnKey& key, const CellRules& rules, const ResolvedT
   report.misfits = encoded.misfits;
   report.missing = encoded.missing;
   if (profiled == nullptr) return report;
-  const TypeCount second = runner_up({key, rules, resolved, encoded, profiled}, *profiled);
+  const TypeCount second = runner_up(column, *profiled);
   if (second.type != nullptr) {
-    report.runner_up = second.type->facts().name;
+    report.runner_up = second.type->name;
     report.runner_up_values = second.cells;
   }
   return report;

@@ -16,10 +16,10 @@ std::string other_type_cure(const TypedColumn& column, std::span<const std::stri
   const auto date = guess_date_type(misfits, column.rules);
   for (const Type* other : inferable_types()) {
     if (date && column.resolved.type == "date") break;  // so 20/01 is no fraction
-    const TypeSpec type{.name = std::string(other->facts().name)};
+    const TypeSpec type{.name = std::string(other->name)};
     if (type.name != column.resolved.type && Trial(misfits, type, column.rules).fits_all()) {
       return fmt::format("Use {} to read them as {}.", spelling(column.key, type.name),
-                         other->facts().values);
+                         other->values);
     }
   }
   if (date)
@@ -34,15 +34,14 @@ std::string other_type_cure(const TypedColumn& column, std::span<const std::stri
 }
 
 // For a mark that the user gave, and that no value needs.
-std::string other_mark_cure(const TypedColumn& column, std::span<const std::string> misfits) {
-  if (column.rules.decimal == 0) return {};
+std::string other_mark_cure(const Type& type, const TypedColumn& column,
+                            std::span<const std::string> misfits) {
+  const char mark = column.rules.decimal;
+  if (mark == 0 || !type.marks || column.encoded.has(only_under(*type.marks, mark))) return {};
   ResolvedType other = column.resolved;
-  other.decimal = column.rules.decimal == '.' ? ',' : '.';
+  other.decimal = mark == '.' ? ',' : '.';
   if (!Trial(misfits, column.key.type, column.rules, other).fits_all()) return {};
-  const std::optional<Stat> marks = type_named(other.type).facts().marks;
-  if (!marks || column.encoded.count(only_under(*marks, column.rules.decimal)) != 0) return {};
-  return fmt::format("Use --decimal {} if that is their mark.",
-                     other.decimal == '.' ? "point" : "comma");
+  return fmt::format("Use --decimal {} if that is their mark.", mark == '.' ? "comma" : "point");
 }
 
 // It has a digit other than the zeros of 0000-00-00, or alone it would have a type.
@@ -51,30 +50,30 @@ bool plainly_has_value(const std::string& cell, const CellRules& rules) {
          type_named(Trial({&cell, 1}, {}, rules).type()).inferable();
 }
 
-std::string missing_cure(std::span<const std::string> misfits, const CellRules& rules) {
+std::string missing_cure(const TypedColumn& column, std::span<const std::string> misfits) {
   constexpr std::size_t kMaxOffered = 3;
   constexpr std::size_t kLongest = 40;
-  if (misfits.size() > kMaxOffered) return {};
+  if (column.encoded.values == 0 || misfits.size() > kMaxOffered) return {};
   std::string options;
   for (const std::string& cell : misfits) {
     if (cell.empty() || cell.size() > kLongest || printable(cell) != cell) return {};
-    if (plainly_has_value(cell, rules)) return {};
+    if (plainly_has_value(cell, column.rules)) return {};
     options += fmt::format(" --missing{}{}", cell.front() == '-' ? '=' : ' ', shell_word(cell));
   }
   const bool is_one = misfits.size() == 1;
   return fmt::format("Use{} if {} for no value.", options, is_one ? "that stands" : "those stand");
 }
 
-std::string operand_warning(const Type& type, const TypedColumn& column, const Locate& locate) {
+std::string operand_warning(const Type& type, const TypedColumn& column) {
   const ColumnStats& stats = column.encoded;
   const Example& first = *stats.first(CommonStat::kMisfit);
   const std::vector<std::string> misfits = sampled_misfits(stats);
   const bool is_one = stats.misfits == 1;
-  std::string cure = other_mark_cure(column, misfits);
-  if (cure.empty() && stats.values > 0) cure = missing_cure(misfits, column.rules);
+  std::string cure = other_mark_cure(type, column, misfits);
+  if (cure.empty()) cure = missing_cure(column, misfits);
   if (cure.empty()) cure = "Correct the cells, or take out their values with match().";
   return fmt::format("{}: --let reads {} as {}, but {} not ({}{}), and so {} missing. {}",
-                     locate(first.offset), label(column.key), type.facts().values,
+                     column.locate(first.offset), label(column.key), type.values,
                      is_one ? "1 cell is" : with_commas(stats.misfits) + " cells are",
                      is_one ? "" : "first: ", in_quotes(first.cell), is_one ? "is" : "are", cure);
 }
@@ -82,17 +81,16 @@ std::string operand_warning(const Type& type, const TypedColumn& column, const L
 std::string cure_of(const Type& type, const TypedColumn& column) {
   const ColumnStats& stats = column.encoded;
   const std::vector<std::string> misfits = sampled_misfits(stats);
-  std::string cure = type.cure(column, misfits);
-  if (cure.empty()) cure = other_mark_cure(column, misfits);
+  std::string cure = type.cure != nullptr ? type.cure(column, misfits) : "";
+  if (cure.empty()) cure = other_mark_cure(type, column, misfits);
   if (cure.empty() && stats.values == 0) cure = other_type_cure(column, misfits);
-  if (!cure.empty()) return cure;
   // April, May and June may be people, like the others.
-  if (type.facts().starts_with_name && type.facts().name != "date" && misfits.size() > 1 &&
+  if (cure.empty() && (&type == &kMonthType || &type == &kWeekdayType) && misfits.size() > 1 &&
       column.key.type.name.empty()) {
-    return fmt::format("Use {} if these are not {} at all.", spelling(column.key, "alpha"),
-                       type.facts().values);
+    cure = fmt::format("Use {} if these are not {} at all.", spelling(column.key, "alpha"),
+                       type.values);
   }
-  if (stats.values != 0) cure = missing_cure(misfits, column.rules);
+  if (cure.empty()) cure = missing_cure(column, misfits);
   if (!cure.empty()) return cure;
   return fmt::format("Correct {}, or use {} to sort the whole column as text.",
                      stats.misfits == 1 ? "it" : "them", spelling(column.key, "alpha"));
@@ -105,20 +103,19 @@ bool is_stray_word(std::string_view cell) {
 
 }  // namespace
 
-std::string misfit_warning(const Type& type, const TypedColumn& column, const Locate& locate) {
-  if (column.key.use == ColumnKey::Use::kAmount) return operand_warning(type, column, locate);
-  const Type::Facts& facts = type.facts();
+std::string misfit_warning(const Type& type, const TypedColumn& column) {
+  if (column.key.use == ColumnKey::Use::kAmount) return operand_warning(type, column);
   const ColumnStats& stats = column.encoded;
   const Example& first = *stats.first(CommonStat::kMisfit);
   const std::string misfits =
       stats.misfits == 1
-          ? fmt::format("1 cell is not {} ({}); it sorts", facts.a_value, in_quotes(first.cell))
+          ? fmt::format("1 cell is not {} ({}); it sorts", type.a_value, in_quotes(first.cell))
           : fmt::format("{} cells are not {} (first: {}); they sort", with_commas(stats.misfits),
-                        facts.values, in_quotes(first.cell));
-  const std::string kind = type.inferable() ? fmt::format("is {} column", facts.a_value)
-                                            : fmt::format("is sorted by {}", facts.values);
-  return fmt::format("{}: {} {}, but {} after the {}. {}", locate(first.offset), label(column.key),
-                     kind, misfits, facts.values, cure_of(type, column));
+                        type.values, in_quotes(first.cell));
+  const std::string kind = type.inferable() ? fmt::format("is {} column", type.a_value)
+                                            : fmt::format("is sorted by {}", type.values);
+  return fmt::format("{} {}, but {} after the {}. {}", column.subject(first.offset), kind, misfits,
+                     type.values, cure_of(type, column));
 }
 
 bool are_stray_words(const ColumnKey& key, const CellRules& rules, const ResolvedType& resolved,
@@ -136,7 +133,7 @@ bool are_stray_words(const ColumnKey& key, const CellRules& rules, const Resolve
   }
   // -n and -V also ask for the numbers in words to count by value, as they do in `alpha`.
   const auto orders_otherwise = [&](const Type* type) {
-    const Trial other = trial(type->facts().name);
+    const Trial other = trial(type->name);
     return other.fits_all() && other.reversed_by(trial("alpha"));
   };
   return key.type.is_lenient && (resolved.type == "number" || resolved.type == "version") &&

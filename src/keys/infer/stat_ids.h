@@ -84,6 +84,8 @@ struct DateStat {
     kDays,             // the set of the examined cells' days
     kEnd
   };
+
+  static constexpr Stat only(bool day_first) { return day_first ? kOnlyDayFirst : kOnlyMonthFirst; }
 };
 
 struct TimeStat {

@@ -51,12 +51,13 @@ std::string layout_of(std::string_view cell) {
   return format;
 }
 
-// Empty unless `fields` fill the layout, and no field is there twice.
+// Empty unless `fields` fill the layout, and no field is there twice. A lone number, as in item9,
+// is no month.
 std::string filled(std::string layout, std::string_view fields) {
   const bool has_month = layout.find("%b") != std::string::npos;
   const bool has_year = layout.find("%Y") != std::string::npos;
   if (has_month == (fields.find('m') != std::string_view::npos) ||
-      (has_year && fields.find('y') != std::string_view::npos)) {
+      (has_year ? fields.find('y') != std::string_view::npos : fields == "m")) {
     return {};
   }
   for (const char field : fields) {
@@ -140,19 +141,18 @@ std::optional<TypeSpec> guess_date_type(std::span<const std::string> cells,
                                         const CellRules& rules) {
   if (cells.empty()) return std::nullopt;
   const std::string layout = layout_of(cells.front());
-  if (TypeSpec type{"date", filled(layout, "my")};
-      !type.argument.empty() && end_like_years(cells) && Trial(cells, type, rules).fits_all()) {
-    return type;
-  }
+  std::vector<std::string> arguments;
+  if (end_like_years(cells)) arguments.push_back(filled(layout, "my"));
   for (const char* fields :
        {"", "d", "y", "m", "dm", "md", "my", "ym", "dy", "dmy", "mdy", "ymd"}) {
-    TypeSpec type{"date", filled(layout, fields)};
-    // A lone number, as in item9, is no month.
-    const bool is_lone = fields == std::string_view("m") && layout.find("%Y") == std::string::npos;
-    if (!type.argument.empty() && !is_lone && Trial(cells, type, rules).fits_all()) return type;
+    arguments.push_back(filled(layout, fields));
   }
-  const TypeSpec year_first{"date", "ymd"};
-  return Trial(cells, year_first, rules).fits_all() ? std::optional(year_first) : std::nullopt;
+  arguments.emplace_back("ymd");
+  for (const std::string& argument : arguments) {
+    const TypeSpec type{"date", argument};
+    if (!argument.empty() && Trial(cells, type, rules).fits_all()) return type;
+  }
+  return std::nullopt;
 }
 
 }  // namespace rowsort::keys

@@ -215,7 +215,7 @@ bool count_value_like(std::string_view text, std::string_view written, std::uint
 }
 
 bool fallback_needs_profile(const ColumnStats& encoded) {
-  return (encoded.unexamined != 0 || encoded.count(CommonStat::kLabelled) != 0) &&
+  return (encoded.unexamined != 0 || encoded.has(CommonStat::kLabelled)) &&
          (encoded.count(CommonStat::kValueLike) + encoded.unexamined) * 2 >
              encoded.examined + encoded.unexamined;
 }

@@ -57,7 +57,6 @@ class Binder {
   }
 
  private:
-  using Op = Term::Op;
   using Use = ColumnKey::Use;
 
   std::uint32_t add(Term term) {
@@ -72,23 +71,17 @@ class Binder {
     return plan_.keys.size() - 1;
   }
 
-  // An expression has no place for a type, so it borrows that of a key on the same column.
-  [[nodiscard]] ColumnKey typed_column(ColumnKey column) const {
+  // An expression has no place for a type, so it borrows that of a key on the same column, or on
+  // the same computed text.
+  ColumnKey typed_operand(std::uint32_t index) {
+    ColumnKey operand = columns_[index]
+                            ? *columns_[index]
+                            : ColumnKey{.name = written_[index].name, .term = text(index)};
+    if (!has_amounts(operand.type.name)) operand.type = {};
     for (const ColumnKey& key : std::span(plan_.keys).first(plan_.sort_keys)) {
-      if (!key.term && key.column == column.column && key.name == column.name &&
-          has_amounts(key.type.name)) {
-        column.type = key.type;
-      }
-    }
-    if (!has_amounts(column.type.name)) column.type = {};
-    return column;
-  }
-
-  // Likewise for text that is computed, from a key that sorts by it.
-  ColumnKey typed_text(std::uint32_t index) {
-    ColumnKey operand{.name = written_[index].name, .term = text(index)};
-    for (const ColumnKey& key : std::span(plan_.keys).first(plan_.sort_keys)) {
-      if (key.term && key.name == operand.name && has_amounts(key.type.name))
+      const bool is_same =
+          operand.term ? key.term.has_value() : !key.term && key.column == operand.column;
+      if (is_same && key.name == operand.name && has_amounts(key.type.name))
         operand.type = key.type;
     }
     return operand;
@@ -121,9 +114,7 @@ class Binder {
     if (const auto known = as_amount_[index]) return *known;
     Term term = written_[index];
     if (term.is_text && term.op != Op::kCoalesce) {
-      const std::optional<ColumnKey>& column = columns_[index];
-      term = {.op = Op::kRead,
-              .key = add_operand(column ? typed_column(*column) : typed_text(index), Use::kAmount)};
+      term = {.op = Op::kRead, .key = add_operand(typed_operand(index), Use::kAmount)};
     }
     term.is_text = false;
     for (std::uint32_t& argument : term.arguments)
@@ -153,18 +144,17 @@ Measure measure_of_type(std::string_view type) {
   return type == "duration" || type == "time" ? Measure::kDuration : Measure::kNumber;
 }
 
-std::optional<Measure> scaled_measure(Term::Op op, Measure a, Measure b) {
+std::optional<Measure> scaled_measure(Op op, Measure a, Measure b) {
   using enum Measure;
   if (a == kDate || b == kDate) return std::nullopt;
   if (a == kAny || b == kAny) return kAny;
   // A rate, or a duration times a price, is a number for each second.
-  const bool is_scaled = a != b && (op == Term::Op::kMultiply || a == kDuration);
+  const bool is_scaled = a != b && (op == Op::kMultiply || a == kDuration);
   return is_scaled ? kDuration : kNumber;
 }
 
-std::optional<Measure> combined_measure(Term::Op op, Measure a, Measure b) {
+std::optional<Measure> combined_measure(Op op, Measure a, Measure b) {
   using enum Measure;
-  using Op = Term::Op;
   if (op == Op::kMultiply || op == Op::kDivide) return scaled_measure(op, a, b);
   if (a == kAny || b == kAny) {
     const Measure other = a == kAny ? b : a;
@@ -178,7 +168,6 @@ std::optional<Measure> combined_measure(Term::Op op, Measure a, Measure b) {
 }
 
 [[noreturn]] void refuse_measures(const Term& term, Measure a, Measure b) {
-  using Op = Term::Op;
   const bool is_product = term.op == Op::kMultiply || term.op == Op::kDivide;
   const bool lacks_unit = !is_product && (a == Measure::kNumber || b == Measure::kNumber);
   const char* const sign = term.op == Op::kAdd        ? "plus"
@@ -196,7 +185,6 @@ std::optional<Measure> combined_measure(Term::Op op, Measure a, Measure b) {
 // A sum keeps the unit that its numbers are written with, such as g for kilograms.
 std::string_view unit_of(const KeyPlan& plan, const Term& term,
                          std::span<const std::string_view> earlier) {
-  using Op = Term::Op;
   if (term.op == Op::kRead) return plan.types[term.key].unit;
   if (term.op == Op::kMultiply || term.op == Op::kDivide) return {};
   std::string_view unit;
@@ -222,7 +210,6 @@ void bind_definitions(const Definitions& definitions, const FindColumn& find, Ke
 
 std::vector<std::string_view> find_measures(const KeyPlan& plan,
                                             std::span<const ColumnStats> stats) {
-  using Op = Term::Op;
   std::vector<Measure> measures;
   std::vector<std::string_view> units;
   std::vector<std::string_view> names;

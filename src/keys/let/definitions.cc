@@ -21,18 +21,18 @@ namespace {
 
 struct Function {
   std::string_view name;
-  Term::Op op;
+  Op op;
   std::size_t least;
   std::size_t most;
   std::string_view usage;
 };
 
 constexpr auto kFunctions = std::to_array<Function>({
-    {"abs", Term::Op::kAbs, 1, 1, "abs(x)"},
-    {"length", Term::Op::kLength, 1, 1, "length(x)"},
-    {"match", Term::Op::kMatch, 2, 2, "match(x, 'REGEX')"},
-    {"coalesce", Term::Op::kCoalesce, 1, kMaxTerms, "coalesce(x, y, ...)"},
-    {"row", Term::Op::kRow, 0, 0, "row()"},
+    {"abs", Op::kAbs, 1, 1, "abs(x)"},
+    {"length", Op::kLength, 1, 1, "length(x)"},
+    {"match", Op::kMatch, 2, 2, "match(x, 'REGEX')"},
+    {"coalesce", Op::kCoalesce, 1, kMaxTerms, "coalesce(x, y, ...)"},
+    {"row", Op::kRow, 0, 0, "row()"},
 });
 
 // Those that a word processor puts for quotes and operators are not part of a name.
@@ -75,8 +75,6 @@ class DefinitionParser {
   }
 
  private:
-  using Op = Term::Op;
-
   [[nodiscard]] std::string place_of(const Cursor& at) const {
     constexpr std::size_t kShown = 16;
     const auto starts_character = [](char c) { return (c & 0xC0) != 0x80; };
@@ -166,13 +164,7 @@ class DefinitionParser {
       close(start, "an operator or a closing bracket");
       return inner;
     }
-    if (first == '\'') return string();
-    if (first == '"') {
-      const std::optional<std::string> name = take_quoted(at_);
-      if (!name) refuse(start, "this quote is never closed.");
-      if (trim(*name).empty()) refuse(start, "this name is empty. Text goes in single quotes.");
-      return column(start, trim(*name));
-    }
+    if (first == '\'' || first == '"') return quoted();
     if (at_.take('$')) return position(start);
     if (is_digit(first) || (first == '.' && is_digit(at_.peek(1)))) return number();
     const std::string_view name = take_name();
@@ -213,16 +205,15 @@ class DefinitionParser {
     return add(start, {.op = Op::kColumn, .is_text = true, .position = from_one});
   }
 
-  // A quote inside is doubled, and a backslash is itself.
-  std::uint32_t string() {
+  // Text in single quotes, or a name in double ones. A backslash is itself.
+  std::uint32_t quoted() {
     const Cursor start = at_;
-    std::string text;
-    for (at_.skip(1);; text += '\'') {
-      text += at_.take_while([](char c) { return c != '\''; });
-      if (!at_.take('\'')) refuse(start, "this quote is never closed.");
-      if (!at_.take('\'')) break;
-    }
-    return add(start, {.op = Op::kString, .is_text = true, .text = std::move(text)});
+    const std::optional<std::string> text = take_quoted(at_, start.peek());
+    if (!text) refuse(start, "this quote is never closed.");
+    if (start.peek() == '\'')
+      return add(start, {.op = Op::kString, .is_text = true, .text = *text});
+    if (trim(*text).empty()) refuse(start, "this name is empty. Text goes in single quotes.");
+    return column(start, trim(*text));
   }
 
   std::uint32_t number() {

@@ -48,6 +48,8 @@ struct Term {
   ROWSORT_FIELDS(op, is_text, arguments, text, position, key, memory, name, place)
 };
 
+using Op = Term::Op;
+
 inline constexpr std::size_t kMaxDefinitionBytes = 10'000;
 inline constexpr std::size_t kMaxNesting = 50;
 inline constexpr std::size_t kMaxTerms = 1'000;  // in all the definitions

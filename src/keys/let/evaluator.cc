@@ -87,8 +87,6 @@ class TermEvaluator : public Evaluator {
   }
 
  private:
-  using Op = Term::Op;
-
   void work_out_texts(const Term& term, TermState& state) {
     const std::span<std::string_view> texts = state.texts;
     if (term.op == Op::kColumn) return copy_cells(columns_->extract(term.key).cells, state);

@@ -120,6 +120,10 @@ std::vector<Match> matches_of(const RequestedKey& key, const Columns& columns,
   return best == levels.end() ? exact : *best;
 }
 
+std::string name_of(std::size_t column, std::span<const std::string> names) {
+  return column < names.size() ? names[column] : std::string();
+}
+
 // As sort reads 2,4r: the letters of either half hold for each column between. A value ends with
 // its first column.
 void join_range(std::vector<ColumnKey>& keys, std::span<const std::string> names) {
@@ -132,7 +136,7 @@ void join_range(std::vector<ColumnKey>& keys, std::span<const std::string> names
   const bool is_value = !key.type.name.empty() && key.type.name != "nocase";
   const std::size_t end = is_value ? key.column : std::max(key.column, last.column);
   for (; key.column <= end; ++key.column) {
-    key.name = key.column < names.size() ? names[key.column] : "";
+    key.name = name_of(key.column, names);
     keys.push_back(key);
   }
 }
@@ -153,10 +157,6 @@ std::optional<ColumnKey> computed_key(const RequestedKey& key, const Columns& co
   ColumnKey found = column_key(key, *parse, 0, computed[index]);
   found.term = static_cast<std::uint32_t>(index);
   return found;
-}
-
-std::string name_of(std::size_t column, std::span<const std::string> names) {
-  return column < names.size() ? names[column] : std::string();
 }
 
 std::vector<ColumnKey> every_column(std::span<const std::string> names, std::size_t width,
@@ -252,9 +252,7 @@ std::uint64_t KeyRequest::list_bytes() const { return parsed_->list_bytes; }
 bool KeyRequest::empty() const { return parsed_->keys.empty(); }
 
 std::size_t KeyRequest::named() const {
-  return static_cast<std::size_t>(
-      std::count_if(parsed_->keys.begin(), parsed_->keys.end(),
-                    [](const RequestedKey& key) { return key.is_named(); }));
+  return static_cast<std::size_t>(std::ranges::count_if(parsed_->keys, &RequestedKey::is_named));
 }
 
 std::size_t KeyRequest::last_position() const {
@@ -276,8 +274,7 @@ std::size_t KeyRequest::found_in(std::span<const std::string> names) const {
     return key.is_named() &&
            (std::ranges::any_of(key.slots, has) || (key.bare_slot && has(*key.bare_slot)));
   };
-  return static_cast<std::size_t>(
-      std::count_if(parsed_->keys.begin(), parsed_->keys.end(), is_found));
+  return static_cast<std::size_t>(std::ranges::count_if(parsed_->keys, is_found));
 }
 
 std::vector<ColumnKey> KeyRequest::resolve(std::span<const std::string> names, std::size_t width,

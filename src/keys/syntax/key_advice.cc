@@ -2,7 +2,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <optional>
 #include <vector>
 
 #include "base/suggestion.h"
@@ -13,90 +12,42 @@
 namespace rowsort::keys {
 namespace {
 
-std::string with_quotes(std::string_view name, const Parse& parse) {
-  return shell_word(quote_name(name) + parse.modifiers);
+using Names = std::span<const std::string>;
+
+bool has_name(Names names, std::string_view wanted) {
+  return std::ranges::any_of(
+      names, [&](const std::string& name) { return equal_without_case(name, wanted); });
 }
 
-bool has_name(std::span<const std::string> names, std::string_view wanted) {
-  return std::any_of(names.begin(), names.end(),
-                     [&](const std::string& name) { return equal_without_case(name, wanted); });
+bool is_column(Names names, std::string_view text) {
+  const Parse column = parse_column(trim(text));
+  return column.is_position || has_name(names, column.name);
 }
 
-std::string explain_position(const Parse& parse, std::size_t width) {
-  return fmt::format("no column {}: the table has {}, counted from 1.", parse.name.substr(0, 20),
-                     counted(width, "column"));
+// Whether the key is what was left when `name` was cut at its commas.
+bool is_piece_of(std::string_view name, const Parse& parse) {
+  const std::size_t first = name.find(',');
+  return first != std::string_view::npos &&
+         (equal_without_case(trim(name.substr(0, first)), parse.name + parse.modifiers) ||
+          equal_without_case(trim(name.substr(name.rfind(',') + 1)), parse.name));
 }
 
-// For 2.3 or 2d.
-std::optional<std::string> explain_gnu_spelling(std::string_view name) {
+// 2.3 or 2d.
+bool is_gnu_spelling(std::string_view name) {
   Cursor at(name);
   const std::string_view field = at.take_digits();
   if (is_digit(at.peek(1)) && at.take('.')) at.take_digits();
-  if (field.empty() || field.size() > 7 ||
-      at.rest().find_first_not_of("bdfghiMnRrV") != std::string_view::npos) {
-    return std::nullopt;
-  }
-  return fmt::format(
-      "no column {}. If that is GNU sort's spelling, use --gnu: here a key is a whole cell, and "
-      "takes only the letters b, f, g, h, M, n, r and V.",
-      in_quotes(name));
+  return !field.empty() && field.size() <= 7 &&
+         at.rest().find_first_not_of("bdfghiMnRrV") == std::string_view::npos;
 }
 
-// For -price or +price, as other tools write a direction.
-std::optional<std::string> explain_leading_sign(const Parse& parse,
-                                                std::span<const std::string> names) {
-  const std::string_view name = parse.name;
-  if (!name.starts_with('-') && !name.starts_with('+')) return std::nullopt;
-  const std::string_view rest = trim(name.substr(1));
-  const Parse column = parse_column(rest);
-  if (!column.is_position && !has_name(names, column.name)) return std::nullopt;
-  std::string key(rest);
-  if (!parse.type.name.empty()) key += ':' + parse.type.name;
-  if (!parse.type.argument.empty()) key += fmt::format("({})", parse.type.argument);
-  return fmt::format("no column {}. The direction follows the column: write {}.", in_quotes(name),
-                     shell_word(key + name.front()));
-}
-
-// For a good column, then a colon, then no type.
-std::optional<std::string> explain_bad_type(std::string_view name,
-                                            std::span<const std::string> names) {
-  const std::size_t bracket = name.find('(', name.find(':'));
-  const std::size_t colon = name.rfind(':', bracket);
-  if (colon == std::string_view::npos) return std::nullopt;
-  const Parse column = parse_column(trim(name.substr(0, colon)));
-  if (!column.is_position && !has_name(names, column.name)) return std::nullopt;
-  return fmt::format("in the key {}, {}", in_quotes(name),
-                     explain_unknown_type(trim(name.substr(colon + 1))));
-}
-
-// For price*qty.
-std::optional<std::string> explain_arithmetic(std::string_view name,
-                                              std::span<const std::string> names) {
+// price*qty.
+bool is_arithmetic(std::string_view name, Names names) {
   const std::size_t sign = name.find_first_of("*/+-");
-  if (sign == std::string_view::npos || sign + 1 == name.size() ||
-      !has_name(names, trim(name.substr(0, sign)))) {
-    return std::nullopt;
-  }
+  if (sign == std::string_view::npos || sign + 1 == name.size()) return false;
   const std::string_view next =
       trim(name.substr(sign + 1, name.find_first_of("*/+-.", sign + 1) - sign - 1));
-  if (!is_digits(next) && !has_name(names, next)) return std::nullopt;
-  return fmt::format("no column {}. To sort by what is computed, name it with --let NAME=EXPR.",
-                     in_quotes(name));
-}
-
-// For a name that was cut at its comma.
-std::optional<std::string> explain_comma(const Parse& parse, std::span<const std::string> names) {
-  const std::string piece = parse.name + parse.modifiers;
-  for (const std::string_view name : names) {
-    const std::size_t first = name.find(',');
-    if (first == std::string_view::npos) continue;
-    if (equal_without_case(trim(name.substr(0, first)), piece) ||
-        equal_without_case(trim(name.substr(name.rfind(',') + 1)), parse.name)) {
-      return fmt::format("no column {}. A name that holds a comma needs quotes: -k {}.",
-                         in_quotes(parse.name), shell_word(quote_name(name)));
-    }
-  }
-  return std::nullopt;
+  return has_name(names, trim(name.substr(0, sign))) && (is_digits(next) || has_name(names, next));
 }
 
 }  // namespace
@@ -110,7 +61,7 @@ std::string explain_unknown_type(std::string_view type) {
         word);
   }
   std::vector<std::string> known;
-  for (const Type* each : all_types()) known.emplace_back(each->facts().name);
+  for (const Type* each : all_types()) known.emplace_back(each->name);
   const std::vector<std::string_view> near = nearest_names(word, known);
   if (!near.empty()) {
     return fmt::format("there is no type {}; did you mean {}?", in_quotes(word), near.front());
@@ -121,18 +72,39 @@ std::string explain_unknown_type(std::string_view type) {
 
 std::string explain_no_match(const Parse& plainest, std::span<const std::string> names,
                              std::size_t width) {
-  const std::string& name = plainest.name;
-  if (plainest.is_position) return explain_position(plainest, width);
-  if (auto advice = explain_comma(plainest, names)) return *advice;
-  if (auto advice = explain_leading_sign(plainest, names)) return *advice;
-  if (auto advice = explain_gnu_spelling(name)) return *advice;
-  if (auto advice = explain_bad_type(name, names)) return *advice;
-  if (auto advice = explain_arithmetic(name, names)) return *advice;
-  if (names.empty()) {
-    return fmt::format("no column {}: the table has no header. Give a position, as in -k 1.",
-                       in_quotes(name));
+  const std::string_view name = plainest.name;
+  if (plainest.is_position) {
+    return fmt::format("no column {}: the table has {}, counted from 1.", name.substr(0, 20),
+                       counted(width, "column"));
   }
-  return fmt::format("no column {}{}", in_quotes(name), suggestion(name, names));
+  const std::string none = "no column " + in_quotes(name);
+  for (const std::string& whole : names) {
+    if (!is_piece_of(whole, plainest)) continue;
+    return fmt::format("{}. A name that holds a comma needs quotes: -k {}.", none,
+                       shell_word(quote_name(whole)));
+  }
+  // Other tools write a direction as -price or +price.
+  if ((name.starts_with('-') || name.starts_with('+')) && is_column(names, name.substr(1))) {
+    std::string key(trim(name.substr(1)));
+    const TypeSpec& type = plainest.type;
+    if (!type.name.empty()) key += ':' + type_spelling(type.name, type.argument);
+    return fmt::format("{}. The direction follows the column: write {}.", none,
+                       shell_word(key + name.front()));
+  }
+  if (is_gnu_spelling(name)) {
+    return none +
+           ". If that is GNU sort's spelling, use --gnu: here a key is a whole cell, and takes "
+           "only the letters b, f, g, h, M, n, r and V.";
+  }
+  const std::size_t colon = name.rfind(':', name.find('(', name.find(':')));
+  if (colon != std::string_view::npos && is_column(names, name.substr(0, colon))) {
+    return fmt::format("in the key {}, {}", in_quotes(name),
+                       explain_unknown_type(trim(name.substr(colon + 1))));
+  }
+  if (is_arithmetic(name, names))
+    return none + ". To sort by what is computed, name it with --let NAME=EXPR.";
+  if (names.empty()) return none + ": the table has no header. Give a position, as in -k 1.";
+  return none + suggestion(name, names);
 }
 
 std::string explain_many_matches(std::string_view key, std::span<const Match> matches,
@@ -142,8 +114,8 @@ std::string explain_many_matches(std::string_view key, std::span<const Match> ma
   for (const auto& [parse, column] : matches.first(std::min(matches.size(), kMaxShown))) {
     const std::string_view name = column < names.size() ? names[column] : std::string_view();
     const bool by_name = !has_positions || std::count(names.begin(), names.end(), name) == 1;
-    const std::string said = by_name ? with_quotes(name, *parse)
-                                     : shell_word(std::to_string(column + 1) + parse->modifiers);
+    const std::string said =
+        shell_word((by_name ? quote_name(name) : std::to_string(column + 1)) + parse->modifiers);
     choices.push_back(has_positions ? fmt::format("-k {} for column {}", said, column + 1)
                                     : fmt::format("-k {}", said));
   }

@@ -132,15 +132,15 @@ std::size_t Parse::position() const {
   return digits.size() > 18 ? SIZE_MAX : value_of(digits);
 }
 
-std::optional<std::string> take_quoted(Cursor& at) {
+std::optional<std::string> take_quoted(Cursor& at, char quote) {
   Cursor after = at;
-  if (!after.take('"')) return std::nullopt;
+  if (!after.take(quote)) return std::nullopt;
   std::string text;
   while (true) {
-    text += after.take_while([](char c) { return c != '"'; });
-    if (!after.take('"')) return std::nullopt;
-    if (!after.take('"')) break;
-    text += '"';
+    text += after.take_while([&](char c) { return c != quote; });
+    if (!after.take(quote)) return std::nullopt;
+    if (!after.take(quote)) break;
+    text += quote;
   }
   at = after;
   return text;
@@ -188,14 +188,18 @@ bool parse_type(std::string_view text, Parse& parse) {
   const Type* type = find_type(at.take_letters());
   const std::string_view brackets = trim(at.rest());
   if (type == nullptr) return false;
-  TypeSpec spec{.name = std::string(type->facts().name)};
+  TypeSpec spec{.name = std::string(type->name)};
   if (!brackets.empty()) {
     Cursor whole(text);
     if (!take_bracketed_type(whole) || !whole.done()) return false;
     spec.argument = trim(brackets.substr(1, brackets.size() - 2));
   }
   try {
-    type->prepare(spec);
+    if (type->prepare != nullptr) {
+      type->prepare(spec);
+    } else if (!spec.argument.empty()) {
+      fail(kUsage, "the type {} takes nothing in brackets.", type->name);
+    }
     parse.type = std::move(spec);
   } catch (const Error& error) {
     parse.type_error = error;

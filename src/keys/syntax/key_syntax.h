@@ -43,8 +43,8 @@ Parse parse_column(std::string_view text);
 // Sets the type or the type error from text such as "date(dmy)". Fails if it names no type.
 bool parse_type(std::string_view text, Parse& parse);
 
-// Takes text in double quotes, in which a quote is doubled, or else nothing.
-std::optional<std::string> take_quoted(Cursor& at);
+// Takes text in quotes, in which a quote is doubled, or else nothing.
+std::optional<std::string> take_quoted(Cursor& at, char quote = '"');
 std::string quote_name(std::string_view name);
 
 // Whether a name might be misread without quotes.

@@ -23,8 +23,6 @@ constexpr auto kDatePrefixes = std::to_array<PrefixPattern>(
      {"KCW", "Wke", "0123456789 e"},
      {"\xE4\xE5\xE6", "\xBB\xB9\x98\xA4\xB0", "\xA4\xB3\xAD\xA7\x8E\x91", "\xE5\xE6"}});
 
-bool has_format(const TypeSpec& spec) { return spec.argument.find('%') != std::string::npos; }
-
 std::uint64_t count_with_years(const ColumnStats& stats) {
   return stats.count(DateStat::kEither) + stats.count(DateStat::kOnlyDayFirst) +
          stats.count(DateStat::kOnlyMonthFirst);
@@ -32,7 +30,7 @@ std::uint64_t count_with_years(const ColumnStats& stats) {
 
 // Dates with no year cannot be placed among those that have one, so the fewer are misfits.
 unsigned variant_of(const ColumnStats& stats) {
-  const bool are_years = stats.count(DateStat::kSurelyYear) != 0;
+  const bool are_years = stats.has(DateStat::kSurelyYear);
   const std::uint64_t either = stats.count(DateStat::kDayOrYear);
   if (stats.count(DateStat::kNoYear) + (are_years ? 0 : either) >
       count_with_years(stats) + (are_years ? either : 0)) {
@@ -50,7 +48,7 @@ constexpr std::uint32_t day_code(unsigned year, unsigned month, unsigned day, bo
 // cover them. Then only a profile shows whether it matters.
 bool day_order_ties(const TypedColumn& column) {
   const ColumnStats& stats = column.encoded;
-  return column.key.type.argument.empty() && stats.count(DateStat::kUndotted) != 0 &&
+  return column.key.type.argument.empty() && stats.has(DateStat::kUndotted) &&
          stats.count(DateStat::kOnlyDayFirst) == stats.count(DateStat::kOnlyMonthFirst);
 }
 
@@ -68,7 +66,7 @@ bool order_depends_on_reading(const ColumnStats& profiled) {
   return false;
 }
 
-void refuse_undecidable_tie(const TypedColumn& column, const Locate& locate) {
+void refuse_undecidable_tie(const TypedColumn& column) {
   const ColumnStats& stats = column.encoded;
   const std::string cure =
       fmt::format("Use {} for day first, or {} for month first.", spelling(column.key, "date(dmy)"),
@@ -76,29 +74,29 @@ void refuse_undecidable_tie(const TypedColumn& column, const Locate& locate) {
   const Example* day_first = stats.first(DateStat::kOnlyDayFirst);
   const Example* month_first = stats.first(DateStat::kOnlyMonthFirst);
   if (day_first != nullptr && month_first != nullptr) {
-    fail(kInput, "{}: {} has as many dates that are day first ({}) as month first ({}). {}",
-         locate(std::max(day_first->offset, month_first->offset)), label(column.key),
+    fail(kInput, "{} has as many dates that are day first ({}) as month first ({}). {}",
+         column.subject(std::max(day_first->offset, month_first->offset)),
          in_quotes(day_first->cell), in_quotes(month_first->cell), cure);
   }
   const Example* swappable = stats.first(DateStat::kSwappable);
   if (swappable != nullptr && order_depends_on_reading(*column.profiled)) {
     fail(kInput,
-         "{}: {} has dates such as {} that may be day first or month first, and the order depends "
+         "{} has dates such as {} that may be day first or month first, and the order depends "
          "on which. {}",
-         locate(swappable->offset), label(column.key), in_quotes(swappable->cell), cure);
+         column.subject(swappable->offset), in_quotes(swappable->cell), cure);
   }
 }
 
-std::string century_warning(const TypedColumn& column, const Locate& locate) {
+std::string century_warning(const TypedColumn& column) {
   const Example* doubtful = column.encoded.first(DateStat::kDoubtfulCentury);
   if (doubtful == nullptr) return {};
   return fmt::format(
-      "{}: {} has two-digit years from 50 to 68 (first: {}); they are read as 2050 to 2068. If "
+      "{} has two-digit years from 50 to 68 (first: {}); they are read as 2050 to 2068. If "
       "they mean 1950 to 1968, write the years in full; if not, --quiet hides this.",
-      locate(doubtful->offset), label(column.key), in_quotes(doubtful->cell));
+      column.subject(doubtful->offset), in_quotes(doubtful->cell));
 }
 
-std::string zone_warning(const TypedColumn& column, const Locate& locate) {
+std::string zone_warning(const TypedColumn& column) {
   const ColumnStats& stats = column.encoded;
   const Example* unknown = stats.first(DateStat::kUnknownZone);
   if (unknown == nullptr || (stats.count(DateStat::kUnknownZone) == stats.values &&
@@ -106,18 +104,18 @@ std::string zone_warning(const TypedColumn& column, const Locate& locate) {
     return {};
   }
   return fmt::format(
-      "{}: {} mixes time zones, and {} has no one offset; it is read as UTC. Write it as an offset "
+      "{} mixes time zones, and {} has no one offset; it is read as UTC. Write it as an offset "
       "such as +05:30, or a name such as Asia/Kolkata.",
-      locate(unknown->offset), label(column.key), in_quotes(unknown->label));
+      column.subject(unknown->offset), in_quotes(unknown->label));
 }
 
 // Days spread over a month, and years in a table seldom do.
 constexpr std::uint32_t kMaxYearsApart = 4;
 
 // Jan 22, Feb 22, Jan 23: a few numbers in a row, each with several months.
-std::string day_or_year_warning(const TypedColumn& column, const Locate& locate) {
+std::string day_or_year_warning(const TypedColumn& column) {
   const ColumnStats& stats = column.encoded;
-  if (column.resolved.variant != DateVariant::kNoYears || stats.count(DateStat::kNoYear) != 0) {
+  if (column.resolved.variant != DateVariant::kNoYears || stats.has(DateStat::kNoYear)) {
     return {};
   }
   const std::vector<std::uint32_t> days = stats.members(DateStat::kDayOrYear);
@@ -139,13 +137,13 @@ std::string day_or_year_warning(const TypedColumn& column, const Locate& locate)
     return fmt::format(fmt::runtime(ends_with_number ? "date(%b{0}%{1})" : "date(%{1}{0}%b)"), mark,
                        field);
   };
-  return fmt::format("{}: in {}, the number in {} is read as a day. {}", locate(example.offset),
-                     label(column.key), in_quotes(example.cell),
+  return fmt::format("{}: in {}, the number in {} is read as a day. {}",
+                     column.locate(example.offset), label(column.key), in_quotes(example.cell),
                      use_or_confirm(column.key, type('y'), "if it is a year", type('d')));
 }
 
 // 22/12/30, 23/01/05, 23/02/21: the first numbers are close together, and the last are not.
-std::string year_first_warning(const TypedColumn& column, const Locate& locate) {
+std::string year_first_warning(const TypedColumn& column) {
   const ColumnStats& stats = column.encoded;
   const std::uint64_t cells = stats.count(DateStat::kThreeShortParts);
   if (!column.key.type.argument.empty() || cells < stats.values || cells < 3) return {};
@@ -156,109 +154,91 @@ std::string year_first_warning(const TypedColumn& column, const Locate& locate) 
     return {};
   }
   const Example& example = *stats.first(DateStat::kThreeShortParts);
-  return fmt::format("{}: in {}, {} is read with its year last. {}", locate(example.offset),
+  return fmt::format("{}: in {}, {} is read with its year last. {}", column.locate(example.offset),
                      label(column.key), in_quotes(example.cell),
                      use_or_confirm(column.key, "date(ymd)", "if the year is first", "date(dmy)"));
 }
 
-class DateType : public Type {
- public:
-  DateType()
-      : Type({.name = "date",
-              .a_value = "a date",
-              .values = "dates",
-              .prefixes = kDatePrefixes,
-              .starts_with_name = true,
-              .fits_bare_numbers = true}) {}
-
-  void prepare(TypeSpec& spec) const override {
-    if (has_format(spec)) {
-      make_date_format_parser(spec.argument);  // throws if the format is wrong
-      return;
-    }
-    if (!choose_argument(spec, {"", "dmy", "mdy", "ymd"})) {
-      fail(kUsage, "date takes dmy, mdy, ymd or a format such as %d.%m.%Y, not {}.",
-           in_quotes(spec.argument));
-    }
+void prepare_date(TypeSpec& spec) {
+  if (has_format(spec)) {
+    static_cast<void>(values::DateFormat(spec.argument));  // throws if the format is wrong
+  } else if (!choose_argument(spec, {"", "dmy", "mdy", "ymd"})) {
+    fail(kUsage, "date takes dmy, mdy, ymd or a format such as %d.%m.%Y, not {}.",
+         in_quotes(spec.argument));
   }
+}
 
-  [[nodiscard]] std::unique_ptr<Parser> parser(const TypeSpec& spec,
-                                               const ResolvedType& resolved) const override {
-    return has_format(spec) ? make_date_format_parser(spec.argument)
-                            : make_date_parser(resolved, spec.argument == "ymd");
+bool examine_date(Cell& cell, Bytes& /*scratch*/) {
+  values::Stamp stamp;
+  const DateFit fit = count_date(cell, stamp);
+  if (fit.day_first && fit.month_first && stamp.has_year) {
+    cell.stats.insert(DateStat::kDays, day_code(stamp.year, stamp.month, stamp.day, fit.swappable));
   }
+  return (fit.day_first || fit.month_first) && cell.is_evidence;
+}
 
-  bool examine(Cell& cell, Bytes& /*scratch*/) const override {
-    values::Stamp stamp;
-    const DateFit fit = count_date(cell, stamp);
-    if (fit.day_first && fit.month_first && stamp.has_year) {
-      cell.stats.insert(DateStat::kDays,
-                        day_code(stamp.year, stamp.month, stamp.day, fit.swappable));
-    }
-    return (fit.day_first || fit.month_first) && cell.is_evidence;
-  }
+std::uint64_t fitting_dates(const CellRules& /*rules*/, const ColumnStats& stats) {
+  const unsigned variant = variant_of(stats);
+  const std::uint64_t either =
+      variant == DateVariant::kWithYears ? 0 : stats.count(DateStat::kDayOrYear);
+  if (variant != DateVariant::kNoYears) return count_with_years(stats) + either;
+  return stats.count(DateStat::kNoYear) + either - stats.count(DateStat::kSurelyYear);
+}
 
-  [[nodiscard]] std::uint64_t fitting(std::uint64_t /*counted*/, const CellRules& /*rules*/,
-                                      const ColumnStats& stats) const override {
-    const unsigned variant = variant_of(stats);
-    const std::uint64_t either =
-        variant == DateVariant::kWithYears ? 0 : stats.count(DateStat::kDayOrYear);
-    if (variant != DateVariant::kNoYears) return count_with_years(stats) + either;
-    return stats.count(DateStat::kNoYear) + either - stats.count(DateStat::kSurelyYear);
-  }
+void resolve_date(const TypeSpec& spec, const CellRules& /*rules*/, const ColumnStats& stats,
+                  ResolvedType& resolved) {
+  if (!has_format(spec) && spec.argument != "ymd") resolved.variant = variant_of(stats);
+  resolved.day_first = spec.argument.empty() ? stats.count(DateStat::kOnlyDayFirst) >=
+                                                   stats.count(DateStat::kOnlyMonthFirst)
+                                             : spec.argument != "mdy";
+}
 
-  void resolve(const TypeSpec& spec, const CellRules& /*rules*/, const ColumnStats& stats,
-               ResolvedType& resolved) const override {
-    if (!has_format(spec) && spec.argument != "ymd") resolved.variant = variant_of(stats);
-    resolved.day_first = spec.argument.empty() ? stats.count(DateStat::kOnlyDayFirst) >=
-                                                     stats.count(DateStat::kOnlyMonthFirst)
-                                               : spec.argument != "mdy";
-  }
+std::vector<std::string> diagnose_dates(const TypedColumn& column) {
+  if (day_order_ties(column)) refuse_undecidable_tie(column);
+  return {century_warning(column), zone_warning(column), day_or_year_warning(column),
+          year_first_warning(column)};
+}
 
-  [[nodiscard]] bool needs_profile(const TypedColumn& column) const override {
-    return day_order_ties(column);
+std::string cure_dates(const TypedColumn& column, std::span<const std::string> misfits) {
+  const ColumnStats& stats = column.encoded;
+  const bool day_first = column.resolved.day_first;
+  if (!stats.has(DateStat::only(day_first)) &&
+      stats.count(DateStat::only(!day_first)) == stats.misfits) {
+    return fmt::format("Use {} for {} first.",
+                       spelling(column.key, day_first ? "date(mdy)" : "date(dmy)"),
+                       day_first ? "month" : "day");
   }
+  if (stats.values != 0 && stats.count(DateStat::kThreeShortParts) >= stats.values &&
+      Trial(misfits, {"date", "ymd"}, column.rules).fits_all()) {
+    return fmt::format("Use {} if the year is first.", spelling(column.key, "date(ymd)"));
+  }
+  return {};
+}
 
-  [[nodiscard]] std::vector<std::string> diagnose(const TypedColumn& column,
-                                                  const Locate& locate) const override {
-    if (day_order_ties(column)) refuse_undecidable_tie(column, locate);
-    return {century_warning(column, locate), zone_warning(column, locate),
-            day_or_year_warning(column, locate), year_first_warning(column, locate)};
-  }
-
-  [[nodiscard]] std::string cure(const TypedColumn& column,
-                                 std::span<const std::string> misfits) const override {
-    const ColumnStats& stats = column.encoded;
-    const bool day_first = column.resolved.day_first;
-    const char* const other = day_first ? "mdy" : "dmy";
-    if (stats.count(day_first ? DateStat::kOnlyDayFirst : DateStat::kOnlyMonthFirst) == 0 &&
-        stats.count(day_first ? DateStat::kOnlyMonthFirst : DateStat::kOnlyDayFirst) ==
-            stats.misfits) {
-      return fmt::format("Use {} for {} first.",
-                         spelling(column.key, fmt::format("date({})", other)),
-                         day_first ? "month" : "day");
-    }
-    if (stats.values != 0 && stats.count(DateStat::kThreeShortParts) >= stats.values &&
-        Trial(misfits, {"date", "ymd"}, column.rules).fits_all()) {
-      return fmt::format("Use {} if the year is first.", spelling(column.key, "date(ymd)"));
-    }
-    return {};
-  }
-
-  [[nodiscard]] std::string detail(const TypedColumn& column) const override {
-    const ColumnStats& stats = column.encoded;
-    if (column.resolved.variant == DateVariant::kNoYears) return "no year";
-    if (stats.count(DateStat::kDotted) + stats.count(DateStat::kUndotted) == 0) return {};
-    if (day_order_ties(column)) return "day first or month first";
-    return column.resolved.day_first ? "day first" : "month first";
-  }
-};
+std::string date_detail(const TypedColumn& column) {
+  const ColumnStats& stats = column.encoded;
+  if (column.resolved.variant == DateVariant::kNoYears) return "no year";
+  if (stats.count(DateStat::kDotted) + stats.count(DateStat::kUndotted) == 0) return {};
+  if (day_order_ties(column)) return "day first or month first";
+  return column.resolved.day_first ? "day first" : "month first";
+}
 
 }  // namespace
 
-const Type& date_type() {
-  static const DateType kType;
-  return kType;
-}
+constinit const Type kDateType = {.name = "date",
+                                  .a_value = "a date",
+                                  .values = "dates",
+                                  .prefixes = kDatePrefixes,
+                                  .starts_with_name = true,
+                                  .fits_bare_numbers = true,
+                                  .prepare = prepare_date,
+                                  .parser = make_date_parser,
+                                  .examine = examine_date,
+                                  .fitting = fitting_dates,
+                                  .resolve = resolve_date,
+                                  .needs_profile = day_order_ties,
+                                  .diagnose = diagnose_dates,
+                                  .cure = cure_dates,
+                                  .detail = date_detail};
 
 }  // namespace rowsort::keys

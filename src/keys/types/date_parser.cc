@@ -51,7 +51,7 @@ class QuickDates {
 
   // Adds what count_date() would have, for the `accepted` cells.
   void count(std::uint64_t accepted, ColumnStats& stats) const {
-    stats.add(day_first_ ? DateStat::kOnlyDayFirst : DateStat::kOnlyMonthFirst, one_sided_);
+    stats.add(DateStat::only(day_first_), one_sided_);
     stats.add(DateStat::kEither, accepted - one_sided_);
     stats.add(DateStat::kUndotted, undotted_);
   }
@@ -92,7 +92,6 @@ class QuickDates {
                                               char* to) {
     constexpr swar::Pattern kDay("00");
     constexpr swar::Pattern kTime("00:00:00");
-    constexpr swar::Pattern kMillis(".000");
     std::uint64_t pairs = 0;
     if (!kDay.read(cell.data() + 8, pairs)) return nullptr;
     const unsigned day = swar::byte_at(pairs, 0);
@@ -105,13 +104,8 @@ class QuickDates {
     unsigned seconds = seconds_of(pairs);
     Cursor rest(cell);
     rest.skip(19);
-    std::uint32_t nanos = 0;
-    if (rest.left() >= 4 && !is_digit(rest.peek(4)) && kMillis.read(&cell[19], pairs)) {
-      nanos = (swar::byte_at(pairs, 0) * 100 + swar::byte_at(pairs, 2)) * 1'000'000;
-      rest.skip(4);
-    } else if (is_digit(rest.peek(1)) && rest.take('.')) {
-      nanos = values::take_nanos(rest);
-    }
+    const std::uint32_t nanos =
+        is_digit(rest.peek(1)) && rest.take('.') ? values::take_nanos(rest) : 0;
     if (seconds >= values::kSecondsPerDay || !apply_zone(rest.rest(), seconds)) return nullptr;
     return values::put_instant(to, year, month, day, seconds, nanos);
   }
@@ -139,8 +133,7 @@ class QuickDates {
       return nullptr;
     }
     const bool one_sided = day > 12;
-    const Stat only = day_first_ ? DateStat::kOnlyDayFirst : DateStat::kOnlyMonthFirst;
-    const Stat stat = one_sided ? only : DateStat::kSwappable;
+    const Stat stat = one_sided ? DateStat::only(day_first_) : DateStat::kSwappable;
     if (examples_.any_is_new(FirstExamples::bit(stat, day != month))) return nullptr;
     one_sided_ += static_cast<std::uint64_t>(one_sided);
     undotted_ += static_cast<std::uint64_t>(day != month);
@@ -172,10 +165,7 @@ class DateParser : public Parser {
   }
 
   void encode(Batch& batch) override {
-    if (year_first_ || variant_ == DateVariant::kNoYears) {
-      batch.encode_plainly();
-      return;
-    }
+    if (year_first_ || variant_ == DateVariant::kNoYears) return batch.encode_plainly();
     QuickDates quick(day_first_);
     const std::size_t accepted =
         batch.encode_quickly([&](std::string_view cell, char* to) { return quick.put(cell, to); });
@@ -188,21 +178,6 @@ class DateParser : public Parser {
   unsigned variant_;
 };
 
-class DateFormatParser : public Parser {
- public:
-  explicit DateFormatParser(std::string_view format) : format_(format) {}
-
-  bool write(Cell& cell, Bytes& out) override {
-    values::Stamp stamp;
-    if (!format_.parse(cell.text, stamp) || !stamp.is_valid(/*day_first=*/true)) return false;
-    write_stamp(stamp, /*day_first=*/true, cell, out);
-    return true;
-  }
-
- private:
-  values::DateFormat format_;
-};
-
 }  // namespace
 
 DateFit count_date(Cell& cell, values::Stamp& stamp, bool year_first) {
@@ -210,9 +185,7 @@ DateFit count_date(Cell& cell, values::Stamp& stamp, bool year_first) {
   if (!stamp.has_year) return count_without_year(cell, stamp);
   const bool day_first = stamp.is_valid(/*day_first=*/true);
   cell.is_evidence = stamp.is_evidence;
-  if (stamp.has_short_year && stamp.mark != 0) {
-    count_if_year_may_be_first(cell, stamp);
-  }
+  if (stamp.has_short_year && stamp.mark != 0) count_if_year_may_be_first(cell, stamp);
   if (stamp.mark == 0 || stamp.day == stamp.month) {
     cell.stats.add(DateStat::kEither, day_first && stamp.is_evidence ? 1 : 0);
     return {day_first, day_first, false};
@@ -225,19 +198,20 @@ DateFit count_date(Cell& cell, values::Stamp& stamp, bool year_first) {
     cell.stats.add(DateStat::kEither);
     if (!dotted) cell.note(DateStat::kSwappable);
   } else {
-    const Stat only = day_first ? DateStat::kOnlyDayFirst : DateStat::kOnlyMonthFirst;
-    cell.stats.add(only);
-    cell.note(only);
+    cell.stats.add(DateStat::only(day_first));
+    cell.note(DateStat::only(day_first));
   }
   return {day_first, month_first, day_first && month_first};
 }
 
-std::unique_ptr<Parser> make_date_parser(const ResolvedType& resolved, bool year_first) {
-  return std::make_unique<DateParser>(resolved, year_first);
-}
-
-std::unique_ptr<Parser> make_date_format_parser(std::string_view format) {
-  return std::make_unique<DateFormatParser>(format);
+std::unique_ptr<Parser> make_date_parser(const TypeSpec& spec, const ResolvedType& resolved) {
+  if (!has_format(spec)) return std::make_unique<DateParser>(resolved, spec.argument == "ymd");
+  return make_parser([format = values::DateFormat(spec.argument)](Cell& cell, Bytes& out) {
+    values::Stamp stamp;
+    if (!format.parse(cell.text, stamp) || !stamp.is_valid(/*day_first=*/true)) return false;
+    write_stamp(stamp, /*day_first=*/true, cell, out);
+    return true;
+  });
 }
 
 }  // namespace rowsort::keys

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <memory>
-#include <string_view>
+#include <string>
 
 #include "keys/types.h"
 #include "values/date.h"
@@ -28,7 +28,10 @@ struct DateFit {
 // Parses a cell, and adds it to the counts from which its column is resolved.
 DateFit count_date(Cell& cell, values::Stamp& stamp, bool year_first = false);
 
-std::unique_ptr<Parser> make_date_parser(const ResolvedType& resolved, bool year_first);
-std::unique_ptr<Parser> make_date_format_parser(std::string_view format);
+inline bool has_format(const TypeSpec& spec) {
+  return spec.argument.find('%') != std::string::npos;
+}
+
+std::unique_ptr<Parser> make_date_parser(const TypeSpec& spec, const ResolvedType& resolved);
 
 }  // namespace rowsort::keys

@@ -14,8 +14,9 @@ namespace {
 
 class OrderParser : public Parser {
  public:
-  OrderParser(const ValueList& listed, bool ignores_case)
-      : listed_(ignores_case ? listed.folded() : listed), ignores_case_(ignores_case) {}
+  OrderParser(const TypeSpec& spec, const ResolvedType& resolved)
+      : listed_(resolved.ignores_case ? spec.listed.folded() : spec.listed),
+        ignores_case_(resolved.ignores_case) {}
 
   bool write(Cell& cell, Bytes& out) override {
     const auto rank = listed_.rank(to_comparable(cell.text, ignores_case_, normal_));
@@ -37,30 +38,16 @@ class OrderParser : public Parser {
   std::string normal_;
 };
 
-class OrderType : public Type {
- public:
-  OrderType()
-      : Type({.name = "order",
-              .a_value = "a listed value",
-              .values = "listed values",
-              .may_ignore_case = true}) {}
-
-  // KeyRequest reads a file's values, since it knows the budget.
-  void prepare(TypeSpec& spec) const override {
-    if (!spec.argument.starts_with('@')) spec.listed = parse_value_list(spec.argument);
-  }
-
-  [[nodiscard]] std::unique_ptr<Parser> parser(const TypeSpec& spec,
-                                               const ResolvedType& resolved) const override {
-    return std::make_unique<OrderParser>(spec.listed, resolved.ignores_case);
-  }
-};
+// KeyRequest reads a file's values, since it knows the budget.
+void prepare_order(TypeSpec& spec) {
+  if (!spec.argument.starts_with('@')) spec.listed = parse_value_list(spec.argument);
+}
 
 // chrom: chromosomes in a header's order, then 1, 2, ..., X, Y and M, then the rest naturally.
 // Only the same names tie, since tools need each one's records together.
 class ChromParser : public Parser {
  public:
-  explicit ChromParser(const ValueList& listed) : listed_(listed) {}
+  ChromParser(const TypeSpec& spec, const ResolvedType& /*resolved*/) : listed_(spec.listed) {}
 
   bool write(Cell& cell, Bytes& out) override {
     append_chromosome(to_nfc(cell.text, normal_), out);
@@ -146,38 +133,27 @@ class ChromParser : public Parser {
   std::string normal_;
 };
 
-class ChromType : public Type {
- public:
-  ChromType() : Type({.name = "chrom"}) {}
-
-  // A header may list a million names, so only the first stay in the argument, for display.
-  void prepare(TypeSpec& spec) const override {
-    constexpr std::size_t kShown = 3;
-    if (spec.argument.empty()) return;
-    spec.listed = parse_value_list(spec.argument);
-    spec.argument.clear();
-    for (std::size_t i = 0; i < std::min(spec.listed.size(), kShown + 1); ++i) {
-      spec.argument.append(i == 0 ? "" : ",").append(i < kShown ? spec.listed[i] : "...");
-    }
-    spec.argument.shrink_to_fit();
+// A header may list a million names, so only the first stay in the argument, for display.
+void prepare_chrom(TypeSpec& spec) {
+  constexpr std::size_t kShown = 3;
+  if (spec.argument.empty()) return;
+  spec.listed = parse_value_list(spec.argument);
+  spec.argument.clear();
+  for (std::size_t i = 0; i < std::min(spec.listed.size(), kShown + 1); ++i) {
+    spec.argument.append(i == 0 ? "" : ",").append(i < kShown ? spec.listed[i] : "...");
   }
-
-  [[nodiscard]] std::unique_ptr<Parser> parser(const TypeSpec& spec,
-                                               const ResolvedType& /*resolved*/) const override {
-    return std::make_unique<ChromParser>(spec.listed);
-  }
-};
+  spec.argument.shrink_to_fit();
+}
 
 }  // namespace
 
-const Type& order_type() {
-  static const OrderType kType;
-  return kType;
-}
-
-const Type& chrom_type() {
-  static const ChromType kType;
-  return kType;
-}
+constinit const Type kOrderType = {.name = "order",
+                                   .a_value = "a listed value",
+                                   .values = "listed values",
+                                   .may_ignore_case = true,
+                                   .prepare = prepare_order,
+                                   .parser = new_parser<OrderParser>};
+constinit const Type kChromType = {
+    .name = "chrom", .prepare = prepare_chrom, .parser = new_parser<ChromParser>};
 
 }  // namespace rowsort::keys

@@ -18,6 +18,11 @@ struct NameKind {
   Stat foreign;
 };
 
+constexpr NameKind kMonths = {values::month_named, NameStat::kEnglishMonth,
+                              NameStat::kForeignMonth};
+constexpr NameKind kWeekdays = {values::weekday_named, NameStat::kEnglishWeekday,
+                                NameStat::kForeignWeekday};
+
 // Parses a cell, and adds it to the counts.
 values::CalendarName count_name(const NameKind& kind, Cell& cell) {
   Cursor at(cell.text);
@@ -54,81 +59,52 @@ Language commonest_language(const ColumnStats& stats, Stat foreign) {
   return best;
 }
 
-class NameParser : public Parser {
- public:
-  NameParser(const NameKind& kind, unsigned language) : kind_(kind), language_(language) {}
+// One foreign name alone is more likely an English word, as "out" and "min" are.
+std::uint64_t fitting_names(const NameKind& kind, const ColumnStats& stats) {
+  const std::uint64_t english = stats.count(kind.english);
+  const bool has_two = stats.first_unlike(kind.foreign) != nullptr;
+  const std::uint64_t foreign = commonest_language(stats, kind.foreign).cells;
+  // Other languages share the names of months with English, but none of weekdays.
+  if (kind.english == NameStat::kEnglishWeekday) return std::max(english, has_two ? foreign : 0);
+  return english != 0 || has_two ? english + foreign : 0;
+}
 
-  bool write(Cell& cell, Bytes& out) override {
-    const unsigned number = count_name(kind_, cell).number_in(language_);
-    values::append_count(out, number);
-    return number != 0;
-  }
-
- private:
-  NameKind kind_;
-  unsigned language_;
-};
-
-// ResolvedType::variant is an index into name_languages().
-class NameType : public Type {
- public:
-  NameType(const Facts& facts, const NameKind& kind) : Type(facts), kind_(kind) {}
-
-  [[nodiscard]] std::unique_ptr<Parser> parser(const TypeSpec& /*spec*/,
-                                               const ResolvedType& resolved) const override {
-    return std::make_unique<NameParser>(kind_, resolved.variant);
-  }
-
-  bool examine(Cell& cell, Bytes& /*scratch*/) const override {
-    return count_name(kind_, cell).number != 0;
-  }
-
-  // One foreign name alone is more likely an English word, as "out" and "min" are.
-  [[nodiscard]] std::uint64_t fitting(std::uint64_t /*counted*/, const CellRules& /*rules*/,
-                                      const ColumnStats& stats) const override {
-    const std::uint64_t english = stats.count(kind_.english);
-    const bool has_two = stats.first_unlike(kind_.foreign) != nullptr;
-    const std::uint64_t foreign = commonest_language(stats, kind_.foreign).cells;
-    // Other languages share the names of months with English, but none of weekdays.
-    if (kind_.english == NameStat::kEnglishWeekday) return std::max(english, has_two ? foreign : 0);
-    return english != 0 || has_two ? english + foreign : 0;
-  }
-
-  void resolve(const TypeSpec& /*spec*/, const CellRules& /*rules*/, const ColumnStats& stats,
-               ResolvedType& resolved) const override {
-    resolved.variant = commonest_language(stats, kind_.foreign).index;
-  }
-
-  [[nodiscard]] std::string detail(const TypedColumn& column) const override {
-    if (column.encoded.sampled(kind_.foreign).empty()) return {};
+// Adds the functions to a type. ResolvedType::variant is an index into name_languages().
+template <const NameKind& Kind>
+constexpr Type reading_names(Type type) {
+  type.starts_with_name = true;
+  type.parser = [](const TypeSpec&, const ResolvedType& resolved) {
+    return make_parser([language = resolved.variant](Cell& cell, Bytes& out) {
+      const unsigned number = count_name(Kind, cell).number_in(language);
+      values::append_count(out, number);
+      return number != 0;
+    });
+  };
+  type.examine = [](Cell& cell, Bytes&) { return count_name(Kind, cell).number != 0; };
+  type.fitting = [](const CellRules&, const ColumnStats& stats) {
+    return fitting_names(Kind, stats);
+  };
+  type.resolve = [](const TypeSpec&, const CellRules&, const ColumnStats& stats,
+                    ResolvedType& resolved) {
+    resolved.variant = commonest_language(stats, Kind.foreign).index;
+  };
+  type.detail = [](const TypedColumn& column) -> std::string {
+    if (column.encoded.sampled(Kind.foreign).empty()) return {};
     return fmt::format("language {}", values::name_languages()[column.resolved.variant]);
-  }
-
- private:
-  NameKind kind_;
-};
+  };
+  return type;
+}
 
 constexpr auto kNumberedMonthPrefixes =
     std::to_array<PrefixPattern>({{"123456789", "012", "\xE6"}});
 
 }  // namespace
 
-const Type& month_type() {
-  static const NameType kType(
-      {.name = "month",
-       .a_value = "a month",
-       .values = "months",
-       .prefixes = kNumberedMonthPrefixes,
-       .starts_with_name = true},
-      {values::month_named, NameStat::kEnglishMonth, NameStat::kForeignMonth});
-  return kType;
-}
-
-const Type& weekday_type() {
-  static const NameType kType(
-      {.name = "weekday", .a_value = "a weekday", .values = "weekdays", .starts_with_name = true},
-      {values::weekday_named, NameStat::kEnglishWeekday, NameStat::kForeignWeekday});
-  return kType;
-}
+constinit const Type kMonthType = reading_names<kMonths>({.name = "month",
+                                                          .a_value = "a month",
+                                                          .values = "months",
+                                                          .prefixes = kNumberedMonthPrefixes});
+constinit const Type kWeekdayType =
+    reading_names<kWeekdays>({.name = "weekday", .a_value = "a weekday", .values = "weekdays"});
 
 }  // namespace rowsort::keys

@@ -1,6 +1,8 @@
 #include "keys/types/number_parser.h"
 
 #include <algorithm>
+#include <list>
+#include <string>
 #include <utility>
 
 #include "keys/encode/batch.h"
@@ -200,6 +202,62 @@ class QuickNumbers {
   FirstExamples examples_;
 };
 
+// The fast path for numbers such as "$1.2 million" and "40 kg". A column has few ways to begin and
+// end, so each is parsed once.
+class AffixCache {
+ public:
+  // What parse_number() gives, until the next call; or null to leave the text to that.
+  const values::WrittenNumber* parse(std::string_view text) {
+    if (credit_ < 0) return nullptr;
+    --credit_;
+    const auto is_affix = [](char c) { return !is_digit(c); };
+    Cursor at(text);
+    const std::string_view prefix = at.take_while(is_affix);
+    values::Digits digits;
+    if (!values::take_digits(at, digits)) return nullptr;
+    const std::string_view suffix = at.take_while(is_affix);
+    if (!at.done()) return nullptr;
+    auto entry = std::ranges::find_if(entries_, [&](const Entry& known) {
+      return known.suffix == suffix && known.prefix == prefix;
+    });
+    if (entry == entries_.end()) {
+      if (entries_.size() == kMaxEntries || text.size() > kLongest) return nullptr;
+      entry = entries_.emplace(entry, prefix, suffix);
+    }
+    if (!entry->applies) return nullptr;
+    credit_ += 2;
+    entry->number.digits = digits;
+    return &entry->number;
+  }
+
+ private:
+  static constexpr std::size_t kMaxEntries = 16;
+  static constexpr std::size_t kLongest = 48;
+
+  struct Entry {
+    Entry(std::string_view before, std::string_view after)
+        : prefix(before), suffix(after), text(prefix + '1' + suffix) {
+      // The digits have a say in whether #123456 is a colour, in whether 0xab is hexadecimal, and
+      // in whether "5 to ½" or "5 to $ -" is a range.
+      applies = !prefix.starts_with('#') && !prefix.starts_with("№") &&
+                to_lower(suffix[0]) != 'x' && values::parse_number(text, number) &&
+                number.digits.either().whole.data() == &text[prefix.size()] &&
+                !number.digits.either().marked && !number.is_range && !number.runs_backwards;
+    }
+
+    std::string prefix;
+    std::string suffix;
+    std::string text;  // with 1 for its digits; `number` has views of it
+    values::WrittenNumber number;
+    bool applies;  // whatever the digits are
+  };
+
+  std::list<Entry> entries_;
+  // It gives up on a column, such as one of ranges, in which it helps with fewer than half the
+  // cells.
+  std::int64_t credit_ = 256;
+};
+
 class NumberParser : public Parser {
  public:
   NumberParser(const ResolvedType& resolved, bool reads_fractions)
@@ -209,8 +267,35 @@ class NumberParser : public Parser {
         reads_fractions_(reads_fractions) {}
 
   bool write(Cell& cell, Bytes& out) override {
+    if (const auto* known = affixes_ ? affixes_->parse(cell.text) : nullptr)
+      return write_number(*known, cell, out);
     values::WrittenNumber number;
-    if (!parse_or_count(cell, number)) return false;
+    return parse_or_count(cell, number) && write_number(number, cell, out);
+  }
+
+  void encode(Batch& batch) override {
+    if (!affixes_) affixes_.emplace();
+    if (!unit_.empty() || skips_ != 0) {
+      skips_ -= skips_ != 0 ? 1 : 0;
+      return batch.encode_plainly();
+    }
+    dollar_noted_ = false;
+    QuickNumbers quick(mark_, dollar_noted_);
+    std::size_t sizes = 0;
+    for (const std::string_view cell : batch.cells()) sizes |= cell.size() - (cell.empty() ? 0 : 1);
+    const std::size_t accepted = encode_quickly(batch, quick, sizes);
+    if (accepted == 0 && batch.stats().values != 0) skips_ = kBatchesSkipped;
+    quick.count(accepted, batch.stats());
+    if (accepted != 0) look_for_no_month(batch);
+    if (quick.saw_marks() && mark_ == '.') look_for_versions(batch, sizes);
+  }
+
+ private:
+  // After a batch with no plain number, these many go without trying for one.
+  static constexpr unsigned kBatchesSkipped = 15;
+  static constexpr std::size_t kFewestForVectors = 8;
+
+  bool write_number(const values::WrittenNumber& number, Cell& cell, Bytes& out) {
     const values::Unit& unit = count_number(number, cell);
     const bool is_scale = variant_ != 0 && is_small_scale(number);
     if (!number.digits.fit.under(mark_) || (number.is_fraction && !reads_fractions_) ||
@@ -235,27 +320,6 @@ class NumberParser : public Parser {
     return true;
   }
 
-  void encode(Batch& batch) override {
-    if (!unit_.empty() || skips_ != 0) {
-      skips_ -= skips_ != 0 ? 1 : 0;
-      return batch.encode_plainly();
-    }
-    dollar_noted_ = false;
-    QuickNumbers quick(mark_, dollar_noted_);
-    std::size_t sizes = 0;
-    for (const std::string_view cell : batch.cells()) sizes |= cell.size() - (cell.empty() ? 0 : 1);
-    const std::size_t accepted = encode_quickly(batch, quick, sizes);
-    if (accepted == 0 && batch.stats().values != 0) skips_ = kBatchesSkipped;
-    quick.count(accepted, batch.stats());
-    if (accepted != 0) look_for_no_month(batch);
-    if (quick.saw_marks() && mark_ == '.') look_for_versions(batch, sizes);
-  }
-
- private:
-  // After a batch with no plain number, these many go without trying for one.
-  static constexpr unsigned kBatchesSkipped = 15;
-  static constexpr std::size_t kFewestForVectors = 8;
-
   [[nodiscard]] int scale_of(const values::WrittenNumber& small) const {
     if (variant_ == kThousandths) return -3;
     return small.unit == "m" ? 6 : 9;
@@ -278,7 +342,7 @@ class NumberParser : public Parser {
   static void look_for_no_month(Batch& batch) {
     ColumnStats& stats = batch.stats();
     for (const std::string_view cell : batch.cells()) {
-      if (stats.count(NumberStat::kNoMonth) != 0) return;
+      if (stats.has(NumberStat::kNoMonth)) return;
       values::WrittenNumber number;
       if (swar::is_ascii(cell) && !batch.reader().is_missing_value(cell) &&
           values::parse_number(cell, number) && !is_month_and_year(cell)) {
@@ -290,8 +354,8 @@ class NumberParser : public Parser {
   static void look_for_versions(Batch& batch, std::size_t sizes) {
     ColumnStats& stats = batch.stats();
     const std::span<const std::string_view> cells = batch.cells();
-    for (std::size_t i = 0; i < cells.size() && stats.count(NumberStat::kNoVersion) == 0; ++i) {
-      if (stats.count(NumberStat::kShortMinor) != 0) {
+    for (std::size_t i = 0; i < cells.size() && !stats.has(NumberStat::kNoVersion); ++i) {
+      if (stats.has(NumberStat::kShortMinor)) {
         if (sizes < 3) return;  // no cell has room for two places
         while (i + 1 < cells.size() && has_one_place(cells[i])) ++i;
       }
@@ -319,29 +383,8 @@ class NumberParser : public Parser {
   bool reads_fractions_;
   bool dollar_noted_ = false;  // in this batch
   Buffer<values::ShortNumber> short_numbers_;
+  std::optional<AffixCache> affixes_;  // a fast path, so only encode() starts it
   unsigned skips_ = 0;
-};
-
-class LeadingNumberParser : public Parser {
- public:
-  explicit LeadingNumberParser(std::unique_ptr<Parser> words) : words_(std::move(words)) {}
-
-  bool write(Cell& cell, Bytes& out) override {
-    Cursor at(cell.text);
-    const bool is_negative = at.take_sign();
-    values::Magnitude number{at.take_digits()};
-    if (at.take('.')) number.fraction = at.take_digits();
-    if (at.peek() == '.') number.fraction = {};  // an address or a version has no fraction
-    if (number.whole.empty() && number.fraction.empty()) {
-      values::append_infinity(out, false);
-    } else {
-      values::append_decimal(out, is_negative, number);
-    }
-    return words_->write(cell, out);
-  }
-
- private:
-  std::unique_ptr<Parser> words_;
 };
 
 }  // namespace
@@ -360,7 +403,7 @@ const values::Unit& count_number(const values::WrittenNumber& number, Cell& cell
   if (number.is_range && number.is_evidence) {
     stats.add(has_unit ? NumberStat::kRangeWithUnit : NumberStat::kBareRange);
   }
-  if (stats.count(NumberStat::kNoMonth) == 0 && !is_month_and_year(cell.text)) {
+  if (!stats.has(NumberStat::kNoMonth) && !is_month_and_year(cell.text)) {
     stats.add(NumberStat::kNoMonth);
   }
   if (!has_unit) {
@@ -393,12 +436,24 @@ std::optional<MajorMinor> as_version(std::string_view cell) {
   return fits ? std::optional(version) : std::nullopt;
 }
 
-std::unique_ptr<Parser> make_number_parser(const ResolvedType& resolved, bool reads_fractions) {
-  return std::make_unique<NumberParser>(resolved, reads_fractions);
+std::unique_ptr<Parser> make_number_parser(const TypeSpec& spec, const ResolvedType& resolved) {
+  return std::make_unique<NumberParser>(resolved, /*reads_fractions=*/!spec.name.empty());
 }
 
 std::unique_ptr<Parser> leading_number_parser(std::unique_ptr<Parser> words) {
-  return std::make_unique<LeadingNumberParser>(std::move(words));
+  return make_parser([then = std::move(words)](Cell& cell, Bytes& out) {
+    Cursor at(cell.text);
+    const bool is_negative = at.take_sign();
+    values::Magnitude number{at.take_digits()};
+    if (at.take('.')) number.fraction = at.take_digits();
+    if (at.peek() == '.') number.fraction = {};  // an address or a version has no fraction
+    if (number.whole.empty() && number.fraction.empty()) {
+      values::append_infinity(out, false);
+    } else {
+      values::append_decimal(out, is_negative, number);
+    }
+    return then->write(cell, out);
+  });
 }
 
 }  // namespace rowsort::keys

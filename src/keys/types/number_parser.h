@@ -33,8 +33,7 @@ struct MajorMinor {
 };
 std::optional<MajorMinor> as_version(std::string_view cell);
 
-// `resolved` must outlive the parser.
-std::unique_ptr<Parser> make_number_parser(const ResolvedType& resolved, bool reads_fractions);
+std::unique_ptr<Parser> make_number_parser(const TypeSpec& spec, const ResolvedType& resolved);
 
 // What -n makes of a cell such as `0.5: b`, which only starts with a number.
 // Orders cells by the number that they start with, those with none last, and then as `words` does.

@@ -31,7 +31,7 @@ class BytesParser : public Parser {
   }
 
   void encode(Batch& batch) override {
-    if (!batch.encode_verbatim([](std::span<char>, bool) { return true; })) batch.encode_plainly();
+    batch.encode_verbatim([](std::span<char>, bool) { return true; });
   }
 };
 
@@ -43,10 +43,9 @@ class TextParser : public Parser {
   }
 
   void encode(Batch& batch) override {
-    const auto needs_no_change = [&](std::span<char> bytes, bool ascii) {
+    batch.encode_verbatim([&](std::span<char> bytes, bool ascii) {
       return ascii || (batch.reader().keeps_utf8() && is_nfc({bytes.data(), bytes.size()}));
-    };
-    if (!batch.encode_verbatim(needs_no_change)) batch.encode_plainly();
+    });
   }
 
  private:
@@ -62,37 +61,30 @@ class NocaseParser : public Parser {
   }
 
   void encode(Batch& batch) override {
-    const auto fold_ascii = [](std::span<char> bytes, bool ascii) {
+    batch.encode_verbatim([](std::span<char> bytes, bool ascii) {
       if (!ascii) return false;
       for (char& c : bytes) c = to_lower(c);
       return true;
-    };
-    if (!batch.encode_verbatim(fold_ascii)) batch.encode_plainly();
+    });
   }
 
  private:
   std::string folded_;
 };
 
-class NaturalParser : public Parser {
- public:
-  explicit NaturalParser(bool ignores_case) : ignores_case_(ignores_case) {}
-
-  bool write(Cell& cell, Bytes& out) override {
-    const bool is_ready = !ignores_case_ && swar::is_ascii(cell.text);
-    values::append_natural(out,
-                           is_ready ? cell.text : to_comparable(cell.text, ignores_case_, normal_));
-    return true;
-  }
-
- private:
-  bool ignores_case_;
-  std::string normal_;
-};
+std::unique_ptr<Parser> natural_parser(const TypeSpec& /*spec*/, const ResolvedType& resolved) {
+  return make_parser(
+      [folds = resolved.ignores_case, normal = std::string()](Cell& cell, Bytes& out) mutable {
+        const bool is_ready = !folds && swar::is_ascii(cell.text);
+        values::append_natural(out, is_ready ? cell.text : to_comparable(cell.text, folds, normal));
+        return true;
+      });
+}
 
 class AlphaParser : public Parser {
  public:
-  explicit AlphaParser(bool ignores_case) : ignores_case_(ignores_case) {}
+  AlphaParser(const TypeSpec& /*spec*/, const ResolvedType& resolved)
+      : ignores_case_(resolved.ignores_case) {}
 
   bool write(Cell& cell, Bytes& out) override {
     const std::string_view text = to_comparable(cell.text, ignores_case_, normal_);
@@ -146,8 +138,9 @@ std::unique_ptr<icu::Collator> open_collator(const std::string& tag) {
 
 class LocaleParser : public Parser {
  public:
-  LocaleParser(const std::string& tag, bool ignores_case) : collator_(open_collator(tag)) {
-    if (ignores_case) lowering_ = locale_of(tag);
+  LocaleParser(const TypeSpec& spec, const ResolvedType& resolved)
+      : collator_(open_collator(spec.argument)) {
+    if (resolved.ignores_case) lowering_ = locale_of(spec.argument);
   }
 
   bool write(Cell& cell, Bytes& out) override {
@@ -178,48 +171,20 @@ class LocaleParser : public Parser {
   std::optional<icu::Locale> lowering_;
 };
 
-class LocaleType : public Type {
- public:
-  LocaleType() : Type({.name = "locale", .may_ignore_case = true}) {}
-
-  void prepare(TypeSpec& spec) const override { open_collator(spec.argument); }
-
-  [[nodiscard]] std::unique_ptr<Parser> parser(const TypeSpec& spec,
-                                               const ResolvedType& resolved) const override {
-    return std::make_unique<LocaleParser>(spec.argument, resolved.ignores_case);
-  }
-};
+void prepare_locale(TypeSpec& spec) { open_collator(spec.argument); }
 
 }  // namespace
 
-const Type& bytes_type() {
-  static const ParsedType<BytesParser> kType({.name = "bytes", .raw = true});
-  return kType;
-}
-
-const Type& text_type() {
-  static const ParsedType<TextParser> kType({.name = "text"});
-  return kType;
-}
-
-const Type& nocase_type() {
-  static const ParsedType<NocaseParser> kType({.name = "nocase"});
-  return kType;
-}
-
-const Type& natural_type() {
-  static const FoldingType<NaturalParser> kType("natural");
-  return kType;
-}
-
-const Type& alpha_type() {
-  static const FoldingType<AlphaParser> kType("alpha");
-  return kType;
-}
-
-const Type& locale_type() {
-  static const LocaleType kType;
-  return kType;
-}
+constinit const Type kBytesType = {.name = "bytes", .raw = true, .parser = new_parser<BytesParser>};
+constinit const Type kTextType = {.name = "text", .parser = new_parser<TextParser>};
+constinit const Type kNocaseType = {.name = "nocase", .parser = new_parser<NocaseParser>};
+constinit const Type kNaturalType = {
+    .name = "natural", .may_ignore_case = true, .parser = natural_parser};
+constinit const Type kAlphaType = {
+    .name = "alpha", .may_ignore_case = true, .parser = new_parser<AlphaParser>};
+constinit const Type kLocaleType = {.name = "locale",
+                                    .may_ignore_case = true,
+                                    .prepare = prepare_locale,
+                                    .parser = new_parser<LocaleParser>};
 
 }  // namespace rowsort::keys

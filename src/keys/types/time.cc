@@ -69,65 +69,54 @@ class TimeParser : public Parser {
 
 bool may_be_minutes(const TypedColumn& column) {
   const ColumnStats& stats = column.encoded;
-  return column.key.type.name.empty() && stats.count(TimeStat::kTimeOfDay) == 0 &&
-         stats.count(TimeStat::kTwoParts) != 0 && stats.count(TimeStat::kThreeParts) != 0;
+  return column.key.type.name.empty() && !stats.has(TimeStat::kTimeOfDay) &&
+         stats.has(TimeStat::kTwoParts) && stats.has(TimeStat::kThreeParts);
 }
 
-class TimeType : public ParsedType<TimeParser> {
- public:
-  TimeType()
-      : ParsedType(
-            {.name = "time", .a_value = "a time", .values = "times", .prefixes = kTimePrefixes}) {}
-
-  bool examine(Cell& cell, Bytes& /*scratch*/) const override {
-    values::Clock clock;
-    if (!count_time(cell, clock)) return false;
-    if (cell.in_profile) {
-      const std::uint64_t rank = clock.seconds();
-      cell.sample(clock.has_seconds ? TimeStat::kFirstOfThree : TimeStat::kFirstOfTwo, rank);
-      cell.sample(clock.has_seconds ? TimeStat::kLastOfThree : TimeStat::kLastOfTwo, ~rank);
-    }
-    return true;
+bool examine_time(Cell& cell, Bytes& /*scratch*/) {
+  values::Clock clock;
+  if (!count_time(cell, clock)) return false;
+  if (cell.in_profile) {
+    const std::uint64_t rank = clock.seconds();
+    cell.sample(clock.has_seconds ? TimeStat::kFirstOfThree : TimeStat::kFirstOfTwo, rank);
+    cell.sample(clock.has_seconds ? TimeStat::kLastOfThree : TimeStat::kLastOfTwo, ~rank);
   }
+  return true;
+}
 
-  [[nodiscard]] std::uint64_t fitting(std::uint64_t counted, const CellRules& /*rules*/,
-                                      const ColumnStats& stats) const override {
-    const bool are_durations =
-        stats.count(TimeStat::kMinutesAndSeconds) != 0 && stats.count(TimeStat::kTimeOfDay) == 0;
-    return are_durations ? 0 : counted;
-  }
+// It is the most that can fit too: `duration` reads all the cells that this leaves out, and any
+// with AM or PM is a misfit there.
+std::uint64_t fitting_times(const CellRules& /*rules*/, const ColumnStats& stats) {
+  if (stats.has(TimeStat::kMinutesAndSeconds) && !stats.has(TimeStat::kTimeOfDay)) return 0;
+  return stats.count(TimeStat::kTwoParts) + stats.count(TimeStat::kThreeParts) +
+         stats.count(TimeStat::kTimeOfDay);
+}
 
-  // `duration` reads all the cells that this leaves out, and any with AM or PM is a misfit there.
-  [[nodiscard]] std::uint64_t most_fitting(std::uint64_t counted, const CellRules& rules,
-                                           const ColumnStats& stats) const override {
-    return fitting(counted, rules, stats);
-  }
-
-  [[nodiscard]] bool needs_profile(const TypedColumn& column) const override {
-    return may_be_minutes(column);
-  }
-
-  [[nodiscard]] std::vector<std::string> diagnose(const TypedColumn& column,
-                                                  const Locate& locate) const override {
-    if (!may_be_minutes(column)) return {};
-    const SampledCells ends(*column.profiled, {TimeStat::kFirstOfTwo, TimeStat::kLastOfTwo,
-                                               TimeStat::kFirstOfThree, TimeStat::kLastOfThree});
-    const auto pair = Trial(ends.cells, {.name = "time"}, column.rules)
-                          .reversed_by(Trial(ends.cells, {.name = "duration"}, column.rules));
-    if (!pair) return {};
-    return {fmt::format(
-        "{}: {} is read as hours and minutes, so {} is less than {}. {}",
-        locate(ends.offsets[pair->second]), label(column.key), in_quotes(ends.cells[pair->first]),
-        in_quotes(ends.cells[pair->second]),
-        use_or_confirm(column.key, "duration", "if two parts are minutes and seconds", "time"))};
-  }
-};
+std::vector<std::string> diagnose_times(const TypedColumn& column) {
+  if (!may_be_minutes(column)) return {};
+  const SampledCells ends(*column.profiled, {TimeStat::kFirstOfTwo, TimeStat::kLastOfTwo,
+                                             TimeStat::kFirstOfThree, TimeStat::kLastOfThree});
+  const auto pair = Trial(ends.cells, {.name = "time"}, column.rules)
+                        .reversed_by(Trial(ends.cells, {.name = "duration"}, column.rules));
+  if (!pair) return {};
+  return {fmt::format(
+      "{} is read as hours and minutes, so {} is less than {}. {}",
+      column.subject(ends.offsets[pair->second]), in_quotes(ends.cells[pair->first]),
+      in_quotes(ends.cells[pair->second]),
+      use_or_confirm(column.key, "duration", "if two parts are minutes and seconds", "time"))};
+}
 
 }  // namespace
 
-const Type& time_type() {
-  static const TimeType kType;
-  return kType;
-}
+constinit const Type kTimeType = {.name = "time",
+                                  .a_value = "a time",
+                                  .values = "times",
+                                  .prefixes = kTimePrefixes,
+                                  .parser = new_parser<TimeParser>,
+                                  .examine = examine_time,
+                                  .fitting = fitting_times,
+                                  .most_fitting = fitting_times,
+                                  .needs_profile = may_be_minutes,
+                                  .diagnose = diagnose_times};
 
 }  // namespace rowsort::keys

@@ -1,7 +1,6 @@
 // What the first lines of an input show: where its stamps lie, and whether it is a log at all.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,28 +29,17 @@ class FirstLines {
   std::size_t header_rows_ = 0;
 };
 
-struct StampedLine {
-  std::string_view text;
-  LogStamp stamp{};
-  StampPlace place = StampPlace::kNone;
+// The places of the stamps that start entries in these lines.
+StampPlaces learn_places(std::span<const std::string_view> lines);
 
-  [[nodiscard]] std::string_view before() const { return {text.data(), stamp.begin}; }
-  [[nodiscard]] std::string_view after() const { return {stamp.end, text.data() + text.size()}; }
-};
+// Adds the names of a line's pairs that are not there yet, up to a limit.
+void add_pair_names(std::string_view line, std::vector<std::string>& names);
 
-// The first lines, read as a log's.
-struct LogSample {
-  // It learns where stamps lie, unless that is `known`.
-  LogSample(const Dialect& dialect, const Extent& input, const Hints& hints, std::size_t max_lines,
-            std::optional<StampPlaces> known = {});
+// The names that a W3C log, such as IIS writes, gives its words; or none.
+std::vector<std::string> declared_fields(const FirstLines& lines);
 
-  FirstLines lines;
-  StampPlaces places;
-  std::vector<std::string> fields;  // the names that a W3C log, such as IIS writes, gives its words
-  std::vector<std::string_view> top;  // above the first entry
-  std::vector<StampedLine> entries;
-  std::vector<std::string_view> others;  // that are not blank
-};
+// Whether the line with the stamp seems not to be its entry's first.
+bool entries_start_above_stamps(const FirstLines& lines, const StampPlaces& places);
 
 bool is_named_as_log(std::string_view file_name);
 
@@ -60,13 +48,10 @@ bool is_plainly_no_log(const Dialect& dialect, const Extent& input, const Hints&
 
 // Whether the input is a log, and no table that has a column of stamps. `columns` are the names
 // that it would have as a log.
-bool looks_like_log(const LogSample& sample, bool has_log_name,
+bool looks_like_log(const FirstLines& lines, const StampPlaces& places, std::string_view file_name,
                     std::span<const std::string> columns, const Hints& hints);
 
 // Whether the lines are a delimited table's, under a header.
-bool has_delimited_header(const LogSample& sample);
-
-// Whether the line with the stamp seems not to be its entry's first.
-bool entries_start_above_stamps(const LogSample& sample);
+bool has_delimited_header(const FirstLines& lines, const StampPlaces& places);
 
 }  // namespace rowsort::format
