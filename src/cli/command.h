@@ -10,8 +10,8 @@ namespace rowsort::cli {
 
 int run_command(int argc, char** argv, const AdjustTuning& adjust = nullptr);
 
-// The words for GNU mode, if these ask for it: with --gnu, or as a program called `sort`. They
-// start with the program's name.
+// The words for GNU mode, if these ask for it: with --gnu, or as a program called `sort`. These
+// start with the program's name, and the result does not.
 std::optional<std::span<char* const>> gnu_words(std::span<char* const> words);
 
 // Returns the exit status. It sets the process's locale.

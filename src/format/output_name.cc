@@ -25,7 +25,7 @@ constexpr auto kArchiveExtensions = std::to_array<std::string_view>(
 
 // Empty if it promises nothing new.
 std::string new_extension(const Target& target, std::span<const Source> sources) {
-  if (Access::kind(target) != Access::TargetKind::kFile) return "";
+  if (!Access::is_file(target)) return "";
   const std::string extension = io::inner_extension(Access::name(target));
   const auto has_it = [&](const Source& source) {
     return io::inner_extension(Access::name(source)) == extension;

@@ -16,18 +16,14 @@
 namespace rowsort::io {
 namespace {
 
-using SourceKind = Access::SourceKind;
-
 bool is_in_file_system(const Source& source) {
-  return Access::kind(source) == SourceKind::kFile ||
-         Access::kind(source) == SourceKind::kDescriptor;
+  return Access::is_file(source) || Access::kind(source) == Access::SourceKind::kDescriptor;
 }
 
 // Sets errno if it returns false.
 bool get_status(const Source& source, struct stat& status) {
-  return Access::kind(source) == SourceKind::kFile
-             ? stat(Access::name(source).c_str(), &status) == 0
-             : fstat(Access::descriptor(source), &status) == 0;
+  return Access::is_file(source) ? stat(Access::name(source).c_str(), &status) == 0
+                                 : fstat(Access::descriptor(source), &status) == 0;
 }
 
 // Does not open the file: that would release the writer of a FIFO, and then break its pipe.
@@ -36,7 +32,7 @@ void check_readable(const Source& source) {
   struct stat status{};
   if (!get_status(source, status)) label.fail(errno);
   if (S_ISDIR(status.st_mode)) label.fail(EISDIR);
-  if (Access::kind(source) == SourceKind::kFile) {
+  if (Access::is_file(source)) {
     if (faccessat(AT_FDCWD, label.name.c_str(), R_OK, AT_EACCESS) != 0) label.fail(errno);
   } else if ((fcntl(Access::descriptor(source), F_GETFL) & O_ACCMODE) == O_WRONLY) {
     label.fail(EBADF);
@@ -100,10 +96,9 @@ void check_sources(std::span<const Source> sources, const Target* target) {
 
 bool is_a_source(const Target& target, std::span<const Source> sources) {
   std::error_code absent;
-  return Access::kind(target) == Access::TargetKind::kFile &&
-         std::filesystem::exists(Access::name(target), absent) &&
+  return Access::is_file(target) && std::filesystem::exists(Access::name(target), absent) &&
          std::ranges::any_of(sources, [&](const Source& source) {
-           return Access::kind(source) == Access::SourceKind::kFile &&
+           return Access::is_file(source) &&
                   std::filesystem::equivalent(Access::name(source), Access::name(target), absent);
          });
 }

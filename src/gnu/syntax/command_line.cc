@@ -178,8 +178,7 @@ class Parser {
         settings_.unique = true;
         return;
       case 'y':
-        // An old hint of a size, which is ignored. A word of its own belongs to it only if a
-        // number.
+        // An old hint of a size, ignored. A word of its own belongs to it only if it is a number.
         if (optarg == words_[optind - 1] && !value.empty() && !is_digits(value)) --optind;
         return;
       case 'z':

@@ -105,8 +105,8 @@ std::unique_ptr<Output> open_bare(const Target& target, std::span<const Source> 
 std::unique_ptr<Output> open_output(const Target& target, std::span<const Source> sources,
                                     unsigned threads, Monitor* monitor) {
   auto output = open_bare(target, sources, monitor);
-  const bool is_file = Access::kind(target) == Access::TargetKind::kFile;
-  const Compression* compression = is_file ? compression_of_name(Access::name(target)) : nullptr;
+  const Compression* compression =
+      Access::is_file(target) ? compression_of_name(Access::name(target)) : nullptr;
   if (compression != nullptr) output = compress(std::move(output), *compression, threads, monitor);
   return gather_writes(std::move(output));
 }
