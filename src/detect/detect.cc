@@ -1,5 +1,7 @@
 #include "detect/detect.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <exception>
@@ -32,10 +34,10 @@ using format::Signature;
 // The start of an input, which is read once for all the formats that look at it. It has the input's
 // offsets. A format that reads further, as Markdown does to find its table, reaches the input
 // itself. For one thread.
-class Sample : public io::Input {
+class CachedStart : public io::Input {
  public:
   // `input` must outlive it.
-  explicit Sample(const io::Input& input)
+  explicit CachedStart(const io::Input& input)
       : Input(input.name(), input.size(), input.encoding()), input_(input) {}
 
   void read_at(std::uint64_t offset, std::span<char> into) const override {
@@ -108,22 +110,6 @@ bool outweighs(const Evidence& one, const Evidence& other) {
   return field != nullptr && field->value(one) > field->value(other);
 }
 
-// For --explain. It is empty for a list, which needs none.
-std::string describe(const Evidence& evidence) {
-  std::string text;
-  for (const Field& field : kFields) {
-    if (field.sign.empty() || field.value(evidence) == 0) continue;
-    text.append(text.empty() ? "" : "; ").append(field.sign);
-  }
-  return text;
-}
-
-// What the loser lacks, as in "lacks the keys".
-std::string_view shortfall(const Evidence& winner, const Evidence& loser) {
-  const Field* const field = deciding_field(winner, loser);
-  return field != nullptr ? field->lack : "has no better evidence";
-}
-
 struct Proposal : Candidate {
   const FormatType* type;
 };
@@ -161,13 +147,17 @@ std::vector<Proposal> rank_candidates(const Extent& input, const Hints& hints) {
 }
 
 void explain(const Candidate& winner, const Candidate* next, Head& head) {
-  // The head has the sign of its header.
-  const std::string signs = describe(winner.evidence);
-  head.evidence = signs + (signs.empty() || head.evidence.empty() ? "" : "; ") + head.evidence;
+  std::vector<std::string_view> signs;
+  for (const Field& field : kFields) {
+    if (!field.sign.empty() && field.value(winner.evidence) != 0) signs.push_back(field.sign);
+  }
+  if (!head.evidence.empty()) signs.emplace_back(head.evidence);  // the sign of its header
+  head.evidence = fmt::format("{}", fmt::join(signs, "; "));
   if (next == nullptr) return;
-  head.runner_up =
-      fmt::format("{}, which {}", next->description, shortfall(winner.evidence, next->evidence));
-  if (winner.evidence != next->evidence || !winner.evidence.has_delimiter) return;
+  const Field* const field = deciding_field(winner.evidence, next->evidence);
+  head.runner_up = fmt::format("{}, which {}", next->description,
+                               field != nullptr ? field->lack : "has no better evidence");
+  if (field != nullptr || !winner.evidence.has_delimiter) return;
   head.doubts.push_back(
       {head.header ? head.header->begin : head.data_begin,
        fmt::format("it is read as {}, but may as well be {}. Use {} if it is, or {} to confirm.",
@@ -177,8 +167,8 @@ void explain(const Candidate& winner, const Candidate* next, Head& head) {
 }  // namespace
 
 Head detect(const Extent& input, const Hints& hints) {
-  const Sample sample(*input.input);
-  const Extent sampled{&sample, input.begin, input.end};
+  const CachedStart cached(*input.input);
+  const Extent sampled{&cached, input.begin, input.end};
   const std::vector<Proposal> ranked = rank_candidates(sampled, hints);
   const Proposal& winner = ranked.front();
   Head head = winner.head();
@@ -187,7 +177,7 @@ Head detect(const Extent& input, const Hints& hints) {
   head.has_signature = winner.evidence.signature != Signature::kNone;
   explain(winner, ranked.size() > 1 ? &ranked[1] : nullptr, head);
   for (const FormatType* type : format::format_types()) {
-    if (type->doubt != nullptr && !head.has_signature && type->is_named(sample.name())) {
+    if (type->doubt != nullptr && !head.has_signature && type->is_named(cached.name())) {
       type->doubt(sampled, hints, head);
     }
   }
@@ -195,7 +185,7 @@ Head detect(const Extent& input, const Hints& hints) {
     fail(kUsage, "--zero-terminated does not apply to --format {}", head.format);
   }
   if (hints.indented) {
-    head.root_indent = format::indent_of(format::read_some(sample, head.data_begin, kKiB));
+    head.root_indent = format::indent_of(format::read_some(cached, head.data_begin, kKiB));
   }
   return head;
 }

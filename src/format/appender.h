@@ -11,12 +11,20 @@
 #include <vector>
 
 #include "base/buffer.h"
+#include "base/fail.h"
+#include "base/text.h"
 #include "format/format.h"
 #include "format/text/dialect.h"
 #include "io/input/input.h"
 #include "io/output/output.h"
 
 namespace rowsort::format {
+
+// `name` has a character for which the table has no spelling.
+[[noreturn]] inline void refuse_name(std::string_view name, char character) {
+  fail(kUsage, "a new column cannot be called {}: this table cannot quote {}. Give another name.",
+       in_quotes(name), in_quotes({&character, 1}));
+}
 
 // Whole rows that lie end to end in padded text, and for each a number for each new column.
 struct NumberedRows {
@@ -115,21 +123,34 @@ class LineAppender : public CellAppender {
  public:
   using EndOfLine = std::function<std::size_t(std::string_view row)>;
 
+  // `lead` comes before the first cell, and `joint` before any second.
+  LineAppender(std::size_t columns, std::string_view lead, std::string joint, EndOfLine end_of_line)
+      : CellAppender(columns, std::move(joint)), end_of_line_(std::move(end_of_line)) {
+    lead_.append(lead);
+  }
+
   // Each cell follows `separator`, and so does its name in any header.
   LineAppender(const Head& head, std::span<const std::string> names, char separator,
-               EndOfLine end_of_line = {});
-  // `lead` comes before the first cell, and `joint` before any second.
-  LineAppender(std::size_t columns, std::string_view lead, std::string joint,
-               EndOfLine end_of_line);
+               EndOfLine end_of_line = {})
+      : LineAppender(names.size(), {&separator, 1}, {separator}, std::move(end_of_line)) {
+    std::string heading;
+    for (const std::string& name : names) {
+      const std::size_t at = name.find_first_of(std::string("\t\r\n") + separator);
+      if (head.header && at != std::string::npos) refuse_name(name, name[at]);
+      heading += separator + name;
+    }
+    extend_header(head, std::move(heading));
+  }
 
-  void append(const NumberedRows& rows, io::Output& out) override;
+  void append(const NumberedRows& rows, io::Output& out) override {
+    write(rows, out, [&](std::string_view row, std::uint32_t /*begin*/) {
+      return Place{end_of_line_ ? end_of_line_(row) : without_line_end(row).size(), lead_.view()};
+    });
+  }
 
  private:
   Bytes lead_;
   EndOfLine end_of_line_;
 };
-
-// Throws Error (kUsage): `name` has a character for which the table has no spelling.
-[[noreturn]] void refuse_name(std::string_view name, char character);
 
 }  // namespace rowsort::format

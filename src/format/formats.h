@@ -41,8 +41,6 @@ struct Evidence {
   bool has_tabs = false;
   std::size_t typed_columns = 0;  // with no header
   std::size_t columns = 0;        // likewise
-
-  bool operator==(const Evidence&) const = default;
 };
 
 struct Candidate {

@@ -25,7 +25,6 @@ struct Header {
   std::uint64_t begin = 0;
   std::string text;                // without its line end
   std::vector<std::string> names;  // trimmed UTF-8
-  std::size_t filled = 0;
 
   // How many of the wanted names it holds. It is the real header only if `is_complete`.
   std::size_t names_found = 0;
@@ -39,8 +38,8 @@ struct Header {
   std::string sign_of_data{};  // why the shape of the table makes it doubtful, if it does
 
   bool operator==(const Header&) const = default;
-  ROWSORT_FIELDS(row, begin, text, names, filled, names_found, is_complete, has_content_above,
-                 rival, above, is_certain, sign_of_data)
+  ROWSORT_FIELDS(row, begin, text, names, names_found, is_complete, has_content_above, rival, above,
+                 is_certain, sign_of_data)
 };
 
 // A warning about the first rows.

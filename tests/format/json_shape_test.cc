@@ -13,7 +13,7 @@ namespace rowsort::format {
 namespace {
 
 // Nothing if the row is refused.
-std::optional<std::vector<std::string>> fields_of(FieldCutter& cutter, const std::string& row) {
+std::optional<std::vector<std::string>> fields_of(CellCutter& cutter, const std::string& row) {
   const auto input = io::make_input(
       "rows", row.size(), {},
       [&](std::uint64_t at, std::span<char> into) { row.copy(into.data(), into.size(), at); });
@@ -57,11 +57,11 @@ TEST(JsonShape, GivesWhatTheParserDoes) {
           random.pick({R"({"a":?,"b":{"c":?}})", R"( { "e" : ? , "d":[?, ?],"x":?} )",
                        R"({"a":?,"a":?,"b.c":?,"b":?})", R"({"x\"y":?,"\u0061":?})",
                        R"({"a very long name that fills more than one vector":?,"e":?})"});
-      FieldCutter learning(wanted, "");
+      const auto learning = make_field_cutter(wanted, "");
       for (int i = 0; i < 60; ++i) {
         const std::string row = filled_shape(random, shape);
-        FieldCutter parsing(wanted, "");
-        ASSERT_EQ(fields_of(learning, row), fields_of(parsing, row)) << row;
+        const auto parsing = make_field_cutter(wanted, "");
+        ASSERT_EQ(fields_of(*learning, row), fields_of(*parsing, row)) << row;
       }
     }
   });

@@ -318,10 +318,9 @@ TEST(Profile, FiltersOutNoTypeThatFits) {
       const ColumnStats own =
           TestColumn({example}, "").encode({.type = std::string(type.name)}).stats;
       const auto fitting = [&](const ColumnStats& stats) {
- return type.fitting != nullptr ? type.fitting({}, stats) : stats.fits.at(i);
-};
-EXPECT_EQ(fitting(profiled), fitting(own))
-          << example << " as " << type.name;
+        return type.fitting != nullptr ? type.fitting({}, stats) : stats.fits.at(i);
+      };
+      EXPECT_EQ(fitting(profiled), fitting(own)) << example << " as " << type.name;
     }
   }
 }

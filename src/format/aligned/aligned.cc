@@ -21,7 +21,8 @@
 namespace rowsort::format {
 namespace {
 
-Head aligned_head(const Extent& input, const LineSample& lines, AlignedTable table) {
+Head aligned_head(const LineSample& lines, AlignedTable table) {
+  const Extent& input = lines.input();
   const Hints& hints = lines.hints();
   const std::vector<std::string>& added = lines.added_names();
   table.added = added.size();
@@ -52,12 +53,20 @@ Head aligned_head(const Extent& input, const LineSample& lines, AlignedTable tab
   return head;
 }
 
+bool may_be_aligned(const Hints& hints) {
+  if (!hints.format.empty() && hints.indented) {
+    fail(kUsage, "--tree indent does not apply to --format aligned");
+  }
+  return !hints.indented && !hints.has_dialect();
+}
+
 std::optional<Head> find_boxed_head(const Extent& input, const Hints& hints) {
+  if (!may_be_aligned(hints)) return std::nullopt;
   LineSample lines(input, hints);
-  std::optional<AlignedTable> table = find_boxed_table(lines, input.input->name());
+  std::optional<AlignedTable> table = find_boxed_table(lines);
   if (!table) return std::nullopt;
   table->top_lines = std::max(table->top_lines, hints.header_rows.value_or(0));
-  return aligned_head(input, lines, std::move(*table));
+  return aligned_head(lines, std::move(*table));
 }
 
 std::optional<Head> find_later_head(const Extent& input, Hints hints, const Head& first) {
@@ -67,14 +76,7 @@ std::optional<Head> find_later_head(const Extent& input, Hints hints, const Head
   LineSample lines(input, hints);
   std::optional<SpacedTable> found = find_spaced_table(lines);
   if (!found) return std::nullopt;
-  return aligned_head(input, lines, std::move(found->table));
-}
-
-bool may_be_aligned(const Hints& hints) {
-  if (!hints.format.empty() && hints.indented) {
-    fail(kUsage, "--tree indent does not apply to --format aligned");
-  }
-  return !hints.indented && !hints.has_dialect();
+  return aligned_head(lines, std::move(found->table));
 }
 
 class AlignedFormat : public LineFormat {
@@ -173,11 +175,8 @@ class AlignedFormat : public LineFormat {
       end = end_of_line(text, at);
       if (!ends_row(head().dialect.row_ends, text[end - 1])) return std::nullopt;
       std::string_view line = without_line_end(text.substr(at, end - at));
-      if (line.find(kEscapeCode) != std::string_view::npos) {
-        shown.resize(line.size());
-        char* scratch = shown.data();
-        line = strip_escape_codes(line, scratch);
-      }
+      if (line.find(kEscapeCode) != std::string_view::npos)
+        line = shown = without_escape_codes(line);
       if (table_.joint == Joint::kMark) {
         if (!table_.has_mark(line)) return end;
       } else if (table_.joint == Joint::kWrapped) {
@@ -193,10 +192,6 @@ class AlignedFormat : public LineFormat {
   const AlignedTable& table_ = std::get<AlignedTable>(head().facts);
 };
 
-std::optional<Head> detect_boxed(const Extent& input, const Hints& hints) {
-  return may_be_aligned(hints) ? find_boxed_head(input, hints) : std::nullopt;
-}
-
 void propose_spaced(const Extent& input, const Hints& hints, Candidates& all) {
   if (!may_be_aligned(hints)) return;
   const auto lines = std::make_shared<LineSample>(input, hints);
@@ -207,8 +202,8 @@ void propose_spaced(const Extent& input, const Hints& hints, Candidates& all) {
   }
   if (!found) return;
   all.push_back({"aligned in columns", "--format aligned", found->evidence});
-  all.back().head = [input, lines, spaced = std::move(*found)] {
-    Head head = aligned_head(input, *lines, spaced.table);
+  all.back().head = [lines, spaced = std::move(*found)] {
+    Head head = aligned_head(*lines, spaced.table);
     head.evidence = spaced.header_sign;
     return head;
   };
@@ -216,7 +211,7 @@ void propose_spaced(const Extent& input, const Hints& hints, Candidates& all) {
 
 }  // namespace
 
-constexpr FormatType kBoxedType{"aligned", Signature::kDrawing, propose_signed<detect_boxed>,
+constexpr FormatType kBoxedType{"aligned", Signature::kDrawing, propose_signed<find_boxed_head>,
                                 open_as<AlignedFormat>};
 constexpr FormatType kSpacedType{"aligned", Signature::kNone, propose_spaced,
                                  open_as<AlignedFormat>};

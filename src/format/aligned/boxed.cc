@@ -97,7 +97,7 @@ std::optional<bool> counts_agree(LineSample& lines, const AlignedTable& table,
 // Polars wraps a long cell onto more lines, and draws nothing between one row and the next. If it
 // drew the box, which has a header, this joins the lines of its names and of its rows. Throws if it
 // cannot tell where those start.
-void unwrap_polars_table(LineSample& lines, const std::string& input_name, AlignedTable& table) {
+void unwrap_polars_table(LineSample& lines, AlignedTable& table) {
   const std::vector<Heading> headings = read_headings(lines, table);
   const std::optional<std::size_t> stated = stated_rows(lines, table.header_line.value());
   const auto has_type = [](const Heading& heading) { return heading.type.has_value(); };
@@ -124,7 +124,7 @@ void unwrap_polars_table(LineSample& lines, const std::string& input_name, Align
     fail(kInput,
          "{}:{}: Polars has wrapped cells here, and nothing shows where each row starts. Sort the "
          "DataFrame itself, or what write_csv() gives.",
-         input_name, table.top_lines + 1);
+         lines.input().input->name(), table.top_lines + 1);
   }
   table.joint = Joint::kWrapped;
   if (types_do) table.filled = typed;
@@ -135,7 +135,7 @@ class BoxSearch {
   BoxSearch(LineSample& lines, BoxedGrid grid, std::size_t first_rule)
       : lines_(lines), first_rule_(first_rule), grid_(std::move(grid)) {}
 
-  std::optional<AlignedTable> find(const std::string& input_name) {
+  std::optional<AlignedTable> find() {
     AlignedTable table;
     if (first_rule_ > 0 && grid_.take_as_model(lines_.text(first_rule_ - 1))) {
       table.header_line = first_rule_ - 1;
@@ -154,9 +154,9 @@ class BoxSearch {
       grid_.cut(lines_.lines()[*table.header_line].text, cells_);
       table.names.assign(cells_.cells.begin(), cells_.cells.end());
     }
-    find_joint(table, input_name);
+    find_joint(table);
     if (table.joint == Joint::kMark && table.header_line > first_rule_) {
-      unwrap_polars_table(lines_, input_name, table);
+      unwrap_polars_table(lines_, table);
     }
     return table;
   }
@@ -192,7 +192,7 @@ class BoxSearch {
   }
 
   // A rule travels with each row, so it must look like the one above the rows or the one below.
-  void find_joint(AlignedTable& table, const std::string& input_name) {
+  void find_joint(AlignedTable& table) {
     table.joint = Joint::kMark;
     const std::size_t between = end_of_rows(table.top_lines);
     if (between == table.top_lines || !is_rule(between) || !is_row(between + 1)) return;
@@ -207,7 +207,7 @@ class BoxSearch {
       fail(kInput,
            "{}:{}: the rules between this table's rows are unlike those above and below them, so "
            "they cannot move with the rows. Print the table without them.",
-           input_name, between + 1);
+           lines_.input().input->name(), between + 1);
     }
   }
 
@@ -232,14 +232,14 @@ bool leads_input(const AlignedTable& table, LineSample& lines, std::size_t first
 
 }  // namespace
 
-std::optional<AlignedTable> find_boxed_table(LineSample& lines, const std::string& input_name) {
+std::optional<AlignedTable> find_boxed_table(LineSample& lines) {
   for (std::size_t index = 0; index <= lines.searched() && lines.has(index); ++index) {
     std::optional<BoxedGrid> rule = BoxedGrid::under(lines.lines()[index].text);
     if (!rule) continue;
     // A title has a box of its own, with fewer columns.
     const std::optional<BoxedGrid> next = BoxedGrid::under(lines.text(index + 2));
     if (next && next->width() == rule->width() && next->bars() > rule->bars()) continue;
-    std::optional<AlignedTable> table = BoxSearch(lines, std::move(*rule), index).find(input_name);
+    std::optional<AlignedTable> table = BoxSearch(lines, std::move(*rule), index).find();
     if (table && (lines.is_insisted() || leads_input(*table, lines, index))) return table;
   }
   return std::nullopt;

@@ -151,8 +151,7 @@ class BottomTracker {
 
   void take(const RowCursor& cursor) {
     ++lines_;
-    char* scratch = shown_.room(cursor.text().size() + 1);
-    const std::string_view line = strip_escape_codes(cursor.text(), scratch);
+    const std::string line = without_escape_codes(cursor.text());
     if (table_.is_rule(line)) {
       if (table_.joint == Joint::kRuleBelow && !is_closed_) below_ = {cursor.end(), lines_};
       is_closed_ = true;
@@ -213,7 +212,6 @@ class BottomTracker {
   const AlignedTable& table_;
   io::CellDecoder decoder_;
   bool keeps_totals_;
-  Bytes shown_;
   LineCells cells_;
   std::uint64_t lines_ = 0;
   bool is_closed_ = false;  // a rule, a blank line or a count follows the last row

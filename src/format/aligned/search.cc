@@ -144,7 +144,8 @@ std::vector<SpacedColumn> columns_between_blanks(std::span<const ShownLine> rows
 }  // namespace
 
 LineSample::LineSample(const Extent& input, const Hints& hints)
-    : hints_(hints),
+    : input_(input),
+      hints_(hints),
       decoder_(input.input->encoding()),
       cursor_(whole_lines(input, hints), input, std::min(hints.row_limit, kMaxShownBytes)),
       added_(count_added_cells(input, hints)) {
@@ -152,11 +153,8 @@ LineSample::LineSample(const Extent& input, const Hints& hints)
 }
 
 bool LineSample::has(std::size_t index) {
-  while (index >= lines_.size() && lines_.size() < max_lines_ && bytes_ < kMaxShownBytes) {
-    if (!cursor_.try_next()) {
-      max_lines_ = 0;
-      break;
-    }
+  while (index >= lines_.size() && lines_.size() < kHeadRows && bytes_ < kMaxShownBytes &&
+         cursor_.try_next()) {
     const std::string text = without_escape_codes(cursor_.text());
     const std::size_t own = added_ > 0 ? without_added_cells(text).size() : text.size();
     while (own < text.size() && added_names_.size() < added_) {
@@ -196,18 +194,6 @@ std::vector<SpacedColumn> find_spaced_columns(std::span<const Word> names, bool 
   for (std::size_t i = 1; i < columns.size(); ++i)
     place_gutter(columns[i - 1], columns[i], coverage);
   return columns;
-}
-
-std::vector<SpacedColumn> join_thin_gutters(std::span<const SpacedColumn> columns) {
-  std::vector<SpacedColumn> joined;
-  for (const SpacedColumn& column : columns) {
-    if (column.gutter == 1) {
-      joined.back().name_end = column.name_end;
-    } else {
-      joined.push_back(column);
-    }
-  }
-  return joined;
 }
 
 }  // namespace rowsort::format

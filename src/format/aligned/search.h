@@ -39,6 +39,7 @@ class LineSample {
   std::string text(std::size_t index) { return has(index) ? lines_[index].text : ""; }
   [[nodiscard]] std::span<const ShownLine> lines() const { return lines_; }
 
+  [[nodiscard]] const Extent& input() const { return input_; }
   [[nodiscard]] const Hints& hints() const { return hints_; }
   [[nodiscard]] bool is_insisted() const { return !hints_.format.empty(); }
   [[nodiscard]] std::size_t searched() const;
@@ -52,17 +53,17 @@ class LineSample {
   }
 
  private:
+  Extent input_;
   const Hints& hints_;
   io::CellDecoder decoder_;
   RowCursor cursor_;
-  std::uint64_t max_lines_ = kHeadRows;
   std::uint64_t bytes_ = 0;
   std::vector<ShownLine> lines_;
   std::size_t added_;
   std::vector<std::string> added_names_;
 };
 
-std::optional<AlignedTable> find_boxed_table(LineSample& lines, const std::string& input_name);
+std::optional<AlignedTable> find_boxed_table(LineSample& lines);
 
 struct SpacedTable {
   AlignedTable table;
@@ -79,8 +80,5 @@ std::optional<SpacedTable> find_spaced_table(LineSample& lines);
 // name has an empty span. With no names, every position that all rows leave blank is a gutter.
 std::vector<SpacedColumn> find_spaced_columns(std::span<const Word> names, bool is_ruled,
                                               std::span<const ShownLine> rows);
-
-// Makes one column of those that only one blank separates.
-std::vector<SpacedColumn> join_thin_gutters(std::span<const SpacedColumn> columns);
 
 }  // namespace rowsort::format

@@ -269,6 +269,19 @@ class SpacedSearch {
   bool has_misread_name_ = false;
 };
 
+// Makes one column of those that only one blank separates.
+std::vector<SpacedColumn> join_thin_gutters(std::span<const SpacedColumn> columns) {
+  std::vector<SpacedColumn> joined;
+  for (const SpacedColumn& column : columns) {
+    if (column.gutter == 1) {
+      joined.back().name_end = column.name_end;
+    } else {
+      joined.push_back(column);
+    }
+  }
+  return joined;
+}
+
 // As `kubectl get pods | grep web` prints them: two or more blanks lie between the columns in every
 // row, and cells before the last hold unlike counts of words.
 std::optional<SpacedTable> find_headerless(LineSample& lines) {

@@ -15,15 +15,12 @@ namespace rowsort::format {
 namespace {
 
 // A reading, and what its first row shows.
-struct Table {
-  Reading reading;
-  Widths widths;
+struct JudgedReading : Reading {
   FirstRows first;  // from the header, or from the first row of data
-  const HeaderSign* sign = nullptr;
-  std::string_view doubt{};
+  HeaderSign sign{};
 
-  [[nodiscard]] const Dialect& dialect() const { return reading.outline.dialect; }
-  [[nodiscard]] bool has_sure_header() const { return sign != nullptr && sign->is_sure; }
+  [[nodiscard]] const Dialect& dialect() const { return outline.dialect; }
+  [[nodiscard]] const Widths& widths() const { return outline.widths; }
 };
 
 class TableSearch {
@@ -40,10 +37,8 @@ class TableSearch {
 
   void propose() {
     if (const auto given = hints_.delimiter ? hints_.delimiter : declared_delimiter(input_)) {
-      Table table = judge(read(*given), !hints_.delimiter);
-      if (!table.dialect().splits_at_blanks) return add(std::move(table), {});
-      const bool is_even = count_words(table).is_even;
-      return add_words(std::move(table), is_even);
+      JudgedReading table = judge(read(*given), !hints_.delimiter);
+      return *given == kBlanks ? add_words(std::move(table)) : add(std::move(table), {});
     }
     if (propose_delimiters()) return;
     propose_one_column();
@@ -56,44 +51,38 @@ class TableSearch {
     return read_rows(usual_dialect(delimiter, hints_), input_, hints_, hints_.max_rows);
   }
 
-  [[nodiscard]] Table judge(Reading reading, bool is_declared = false) const {
+  [[nodiscard]] JudgedReading judge(Reading reading, bool is_declared = false) const {
     const Dialect dialect = reading.outline.dialect;
-    const Widths widths(reading.outline.rows);
-    const FirstRows first(
-        dialect, input_.from(reading.header ? reading.header->begin : input_.begin), hints_);
-    Table table{std::move(reading), widths, first};
-    if (!table.reading.header || !table.reading.header->is_complete) return table;
+    const Extent rows = input_.from(reading.header ? reading.header->begin : input_.begin);
+    JudgedReading table{std::move(reading), {dialect, rows, hints_}};
+    if (!table.header || !table.header->is_complete) return table;
     const bool is_usual = kUsualDelimiters.find(dialect.delimiter) != std::string_view::npos;
-    const FirstRow row{table.first, dialect, hints_,
-                       is_declared || (is_usual && !is_punctuation(dialect, table.first)),
-                       is_named_ && !dialect.splits_at_blanks};
-    table.sign = find_header_sign(row);
-    if (table.sign != nullptr && table.sign->doubt != nullptr) table.doubt = table.sign->doubt(row);
+    table.sign = find_header_sign(table.first, is_named_ && !dialect.splits_at_blanks,
+                                  is_declared || (is_usual && !is_punctuation(table.first)));
     return table;
   }
 
-  [[nodiscard]] bool has_keys(const Table& table) const {
-    const auto& header = table.reading.header;
-    if (by_name_) return header && header->names_found == hints_.names;
-    return table.widths.widest() >= hints_.last_position ||
-           (table.has_sure_header() &&
-            std::ranges::count(header->names, std::to_string(hints_.last_position)) > 0);
+  [[nodiscard]] bool has_keys(const JudgedReading& table) const {
+    if (by_name_) return table.header && table.header->names_found == hints_.names;
+    return table.widths().widest() >= hints_.last_position ||
+           (table.sign.is_sure() &&
+            std::ranges::count(table.header->names, std::to_string(hints_.last_position)) > 0);
   }
 
   // `finish` may amend the head.
-  void add(Table table, Evidence evidence, std::function<void(Head&)> finish = {}) {
-    evidence.has_header = table.has_sure_header();
-    const bool is_named_by_digits = table.widths.widest() < hints_.last_position;
-    if (table.sign == nullptr && !by_name_) table.reading.header.reset();
+  void add(JudgedReading table, Evidence evidence, std::function<void(Head&)> finish = {}) {
+    evidence.has_header = table.sign.is_sure();
+    if (!table.sign && !by_name_) table.header.reset();
     all_.push_back({describe_table(table.dialect()),
                     "-d " + shell_word(delimiter_name(table.dialect())), evidence});
-    all_.back().head = [&hints = hints_, input = input_, reading = std::move(table.reading),
-                        sign = table.sign, doubt = table.doubt, is_named_by_digits,
+    all_.back().head = [&hints = hints_, input = input_, sign = table.sign,
+                        reading = Reading{std::move(table.outline), std::move(table.header)},
                         finish = std::move(finish)]() mutable {
+      const bool is_named_by_digits = reading.outline.widths.widest() < hints.last_position;
       Head head = table_head(input, hints, std::move(reading));
-      if (sign != nullptr) head.evidence = sign->evidence;
+      head.evidence = sign.evidence;
       if (head.header) {
-        if (head.header->sign_of_data.empty()) head.header->sign_of_data = doubt;
+        if (head.header->sign_of_data.empty()) head.header->sign_of_data = sign.doubt;
         head.header->is_certain = is_named_by_digits && hints.names == 0;
       }
       if (finish) finish(head);
@@ -118,12 +107,9 @@ class TableSearch {
   // The first row has the keys' names and no quote, and every row is as wide.
   [[nodiscard]] bool is_unbeatable(const Reading& reading) const {
     const auto& [outline, header] = reading;
-    const auto is_regular = [&](const Outline::Row& row) {
-      return row.is_plain && row.width > 1 && row.width == reading.outline.rows[0].width;
-    };
     return by_name_ && !outline.error && header && header->is_complete && header->row == 0 &&
            header->text.find(hints_.quote.value_or('"')) == std::string::npos &&
-           std::ranges::all_of(outline.rows, is_regular);
+           outline.widths.even_rows() == outline.rows.size();
   }
 
   void propose_delimiter(Reading reading) {
@@ -131,9 +117,9 @@ class TableSearch {
     const auto& header = reading.header;
     const bool has_names = by_name_ && header && header->is_complete && header->names.size() > 1;
     if (!votes.divides_most && !has_names) return;
-    Table table = judge(std::move(reading));
+    JudgedReading table = judge(std::move(reading));
     const char delimiter = table.dialect().delimiter;
-    const bool is_prose = is_punctuation(table.dialect(), table.first);
+    const bool is_prose = is_punctuation(table.first);
     if (!shows_table(table, votes, is_prose)) return;
     const bool are_added = delimiter == '\t' && count_added_cells(input_, hints_) > 0;
     if (votes.divides_most && !is_prose && !are_added) delimiters_ += delimiter;
@@ -141,17 +127,16 @@ class TableSearch {
     Evidence evidence{.has_keys = has_keys(table),
                       .has_name = is_named_,
                       .is_even = votes.is_even,
-                      .has_delimiter = !is_prose || table.has_sure_header(),
+                      .has_delimiter = !is_prose || table.sign.is_sure(),
                       .even_rows = is_prose ? 0 : votes.even_rows,
                       .has_tabs = delimiter == '\t'};
     // A position past a table's last column is a mistake. Past a listing's, it counts words.
-    const bool is_printed =
-        (delimiter == '\t' || delimiter == '|') && table.sign == nullptr && !is_named_;
+    const bool is_printed = (delimiter == '\t' || delimiter == '|') && !table.sign && !is_named_;
     const bool is_listing = is_prose || are_added || is_printed;
     evidence.has_keys |= !by_name_ && !is_listing;
-    if (table.sign == nullptr && !is_prose) {
+    if (!table.sign && !is_prose) {
       evidence.typed_columns = table.first.typed_columns();
-      evidence.columns = table.widths.usual();
+      evidence.columns = table.widths().usual();
     }
     add(std::move(table), evidence, [input = input_, &hints = hints_, is_printed](Head& head) {
       head.is_list = is_printed && !head.header && !hints.needs_columns && hints.format.empty();
@@ -160,24 +145,25 @@ class TableSearch {
   }
 
   // Whether more than chance puts the delimiter in these rows.
-  [[nodiscard]] bool shows_table(const Table& table, const Votes& votes, bool is_prose) const {
+  [[nodiscard]] bool shows_table(const JudgedReading& table, const Votes& votes,
+                                 bool is_prose) const {
     if (is_prose && table.dialect().delimiter == '\t') return by_name_ || is_named_;
-    if (by_name_ || hints_.needs_columns || table.reading.outline.is_too_wide) return true;
-    if (is_named_ || is_insisted_) return !is_prose || table.reading.outline.rows[0].width > 1;
+    if (by_name_ || hints_.needs_columns || table.outline.is_too_wide) return true;
+    if (is_named_ || is_insisted_) return !is_prose || table.outline.rows[0].width > 1;
     if (!table.first.has_columns() && !table.first.lines_below().empty()) return false;
-    return table.has_sure_header() || table.first.typed_columns() > 0 ||
+    return table.sign.is_sure() || table.first.typed_columns() > 0 ||
            (!is_prose && votes.is_mostly_even);
   }
 
   // A name is no part of a row that a delimiter divides, nor is it found below one.
-  void doubt_header_among_delimiters(Table& table) const {
-    auto& header = table.reading.header;
+  void doubt_header_among_delimiters(JudgedReading& table) const {
+    auto& header = table.header;
     if (delimiters_.empty() || !header ||
         (!header->has_content_above &&
          header->text.find_first_of(delimiters_) == std::string::npos)) {
       return;
     }
-    table.sign = nullptr;
+    table.sign = {};
     header->names_found = 0;
   }
 
@@ -185,12 +171,11 @@ class TableSearch {
     const bool is_asked_for =
         by_name_ || is_named_ || is_insisted_ || hints_.header_rows.value_or(0) > 0;
     if (!is_asked_for && start_with_counts(FirstRows(kLines, input_, hints_))) return;
-    Table table = judge(read(kLines.delimiter));
-    const bool has_own_sign = table.sign != nullptr;
+    JudgedReading table = judge(read(kLines.delimiter));
+    const bool has_own_sign = static_cast<bool>(table.sign);
     doubt_header_among_delimiters(table);
-    if (table.sign == nullptr && !by_name_ && !is_named_ && !is_insisted_) return;
-    const bool is_divided =
-        has_own_sign ? table.sign == nullptr : is_named_ && !delimiters_.empty();
+    if (!table.sign && !by_name_ && !is_named_ && !is_insisted_) return;
+    const bool is_divided = has_own_sign ? !table.sign : is_named_ && !delimiters_.empty();
     const Evidence evidence{
         .has_keys = has_keys(table) && !hints_.needs_columns,
         .is_one_value = !by_name_ && !is_divided && are_single_values(table.first),
@@ -199,69 +184,67 @@ class TableSearch {
   }
 
   // Commands put a few lines of other things above their header.
-  void look_further_for_header(Table& table) const {
+  void look_further_for_header(JudgedReading& table) const {
     constexpr std::size_t kMaxRowsAbove = 8;
-    if (table.sign != nullptr || by_name_ || hints_.header_rows || !table.reading.header ||
-        table.first.is_data() || std::ranges::none_of(table.first.lines_below(), is_padded_line)) {
+    if (table.sign || by_name_ || hints_.header_rows || !table.header || table.first.is_data() ||
+        std::ranges::none_of(table.first.lines_below(), is_padded_line)) {
       return;
     }
-    const std::vector<Outline::Row>& rows = table.reading.outline.rows;
-    for (std::size_t row = table.reading.header->row + 1;
-         row < std::min(rows.size(), kMaxRowsAbove); ++row) {
+    const std::vector<RowShape>& rows = table.outline.rows;
+    for (std::size_t row = table.header->row + 1; row < std::min(rows.size(), kMaxRowsAbove);
+         ++row) {
       if (!rows[row].is_plain || rows[row].width < 2) continue;
       const FirstRows first(table.dialect(), input_.from(rows[row].begin), hints_);
       if (first.lone_misfits() < 2 || first.count(Fit::kValue) > 0) continue;
-      table.sign = find_header_sign({first, table.dialect(), hints_});
+      table.sign = {find_header_sign(first).evidence};  // two misfits leave no doubt
       Hints there = hints_;
       there.header_rows = row + 1;
-      table.reading.header = find_header(table.dialect(), input_, table.widths.usual(), there);
-      if (table.reading.header) table.reading.header->rival.reset();
+      table.header = find_header(table.dialect(), input_, table.widths().usual(), there);
+      if (table.header) table.header->rival.reset();
       return;
     }
   }
 
   // Returns whether its rows have one width.
   bool propose_words() {
-    Table table = judge(read(kBlanks));
+    JudgedReading table = judge(read(kBlanks));
     look_further_for_header(table);
     doubt_header_among_delimiters(table);
-    if (table.reading.header && table.reading.header->names.size() < 2) table.sign = nullptr;
-    const WordCounts counts = count_words(table);
-    const bool is_table = table.sign != nullptr || by_name_ || hints_.needs_columns;
-    if (is_table || sorts_word_by_word(table, counts)) add_words(std::move(table), counts.is_even);
-    return counts.is_even;
+    if (table.header && table.header->names.size() < 2) table.sign = {};
+    const bool is_even = are_even(word_counts(table));
+    if (table.sign || by_name_ || hints_.needs_columns || sorts_word_by_word(table)) {
+      add_words(std::move(table));
+    }
+    return is_even;
   }
 
-  struct WordCounts {
-    bool is_even = false;
-    bool is_mostly_even = false;
-  };
-
-  [[nodiscard]] WordCounts count_words(const Table& table) const {
-    const std::span rows(table.reading.outline.rows);
-    const bool has_title = !rows.empty() && rows[0].width == 2 && table.reading.header &&
-                           table.reading.header->row == 1;
-    const Widths widths(rows.subspan(has_title ? 1 : 0));
-    const std::size_t usual = widths.usual(2);
-    return {usual > 0 && widths.count(usual) == widths.rows(), widths.most_have(usual)};
+  // Without a title such as the total of ls -l.
+  static Widths word_counts(const JudgedReading& table) {
+    const std::span rows(table.outline.rows);
+    const bool has_title =
+        !rows.empty() && rows[0].width == 2 && table.header && table.header->row == 1;
+    return Widths(rows.subspan(has_title ? 1 : 0));
   }
 
-  [[nodiscard]] bool starts_with_value(const Table& table) const {
-    const Fit fit = table.first.fit(0);
-    return table.widths.widest() > 1 &&
-           (!hints_.first_type.empty() || fit.kind != Fit::kUntyped || fit.is_code);
+  static bool are_even(const Widths& widths) {
+    return widths.rows() > 0 && widths.even_rows() == widths.rows();
   }
 
   // With no header, and no key past the first column. Other lines sort whole.
-  [[nodiscard]] bool sorts_word_by_word(const Table& table, WordCounts counts) const {
+  [[nodiscard]] bool sorts_word_by_word(const JudgedReading& table) const {
     if (are_numbered_in_brackets(table.first)) return false;
-    return starts_with_value(table) || counts.is_even ||
-           (counts.is_mostly_even && hints_.last_position == 1);
+    const Fit fit = table.first.fit(0);
+    const bool starts_with_value =
+        !hints_.first_type.empty() || fit.kind != Fit::kUntyped || fit.is_code;
+    const Widths counts = word_counts(table);
+    return (starts_with_value && table.widths().widest() > 1) || are_even(counts) ||
+           (counts.most_have(counts.usual(2)) && hints_.last_position == 1);
   }
 
-  void add_words(Table table, bool is_even) {
+  void add_words(JudgedReading table) {
+    const bool is_even = are_even(word_counts(table));
     const Evidence evidence{.has_keys = has_keys(table), .is_even = is_even};
-    if (table.sign != nullptr || by_name_ || hints_.needs_columns) {
+    if (table.sign || by_name_ || hints_.needs_columns) {
       return add(std::move(table), evidence);
     }
     // With no column of values either, these are only the words of a list.
@@ -270,7 +253,7 @@ class TableSearch {
       Dialect plain = whole_lines(input_, hints_);
       plain.delimiter = kBlanks;
       plain.splits_at_blanks = true;
-      table.reading.outline = outline_rows(plain, input_, hints_.row_limit, hints_.max_rows);
+      table.outline = outline_rows(plain, input_, hints_.row_limit, hints_.max_rows);
     }
     add(std::move(table), evidence,
         [is_table, is_even, begin = input_.begin, has_keys = hints_.has_keys()](Head& head) {
@@ -290,23 +273,22 @@ class TableSearch {
   // Times, addresses and sentences hold colons too, so a key must need them.
   void propose_colons() {
     constexpr std::size_t kMoreThanInAStamp = 5;
-    if (!starts_with_any(input_, ":")) return;
-    Table table = judge(read(':'));
-    const Widths& widths = table.widths;
+    if (read_start(input_).find(':') == std::string::npos) return;
+    JudgedReading table = judge(read(':'));
+    const Widths& widths = table.widths();
     if (!has_keys(table)) return;
     if (by_name_) {
-      const Header& header = *table.reading.header;
+      const Header& header = *table.header;
       if (header.is_complete && header.names.size() > 1 && !header.has_content_above &&
-          2 * widths.count(1) < widths.rows()) {
+          widths.are_most_divided()) {
         add(std::move(table), {});
       }
       return;
     }
-    const Widths words(
-        outline_rows(usual_dialect(kBlanks, hints_), input_, hints_.row_limit, hints_.max_rows)
-            .rows);
-    if (widths.count(widths.usual(2)) == widths.rows() &&
-        (words.count(1) > 0 || widths.usual() >= kMoreThanInAStamp)) {
+    const Outline words =
+        outline_rows(usual_dialect(kBlanks, hints_), input_, hints_.row_limit, hints_.max_rows);
+    if (widths.even_rows() == widths.rows() &&
+        (words.widths.count(1) > 0 || widths.usual() >= kMoreThanInAStamp)) {
       add(std::move(table), {.is_even = delimiters_.empty()});
     }
   }

@@ -11,6 +11,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "format/text/printed.h"
 #include "format/text/quoting.h"
 #include "format/text/window.h"
 
@@ -27,14 +28,11 @@ class TableCutter : public MarkCutter {
     Bytes text;
     text.append(head.header->text + '\n');
     RowBatch header;
-    Bytes unquoted;
     scan(head.dialect, {text.view(), 0, 1, 1}, header);
-    for (std::size_t i = 0;
-         header.size() > 0 && i < std::min<std::size_t>(header.width(0), kCellsCompared); ++i) {
-      char* scratch = unquoted.room(header.cell(0, i).size());
-      header_cells_.emplace_back(trim(unquote(head.dialect, header.cell(0, i), scratch)));
+    if (header.size() == 0) return;
+    for (std::size_t i = 0; i < std::min<std::size_t>(header.width(0), kCellsCompared); ++i) {
+      header_cells_.push_back(content_of(header.cell(0, i)));
     }
-    if (header_cells_.empty()) return;
     const std::string delimiter(header.width(0) > 1 ? 1 : 0, head.dialect.delimiter);
     const std::string quote(is_quoted(head.dialect, text.view()) ? 0 : 1, head.dialect.quote);
     const std::array starts = {
@@ -79,11 +77,8 @@ class TableCutter : public MarkCutter {
     if (head_.is_list) return true;
     if (!head_.header)
       return head_.dialect.delimiter == '\t' && std::ranges::all_of(wanted_, has_key);
-    return width < facts_.width &&
-           std::all_of(
-               head_.names.begin() +
-                   static_cast<std::ptrdiff_t>(std::min(width, head_.names.size())),
-               head_.names.end(), [](const std::string& name) { return name.empty(); });
+    const auto lacking = std::span(head_.names).subspan(std::min(width, head_.names.size()));
+    return width < facts_.width && std::ranges::all_of(lacking, std::ranges::empty);
   }
 
   const TableFacts& facts_;
@@ -125,16 +120,19 @@ class TableCutter : public MarkCutter {
     return false;
   }
 
+  [[nodiscard]] std::string content_of(std::string_view cell) const {
+    std::string scratch(cell.size(), ' ');
+    char* to = scratch.data();
+    return std::string(trim(unquote(head_.dialect, cell, to)));
+  }
+
   [[nodiscard]] bool repeats_header(std::size_t row) const {
     if (batch_->width(row) != head_.header->names.size()) return false;
     constexpr std::string_view kMark = "\xEF\xBB\xBF";
-    std::string scratch;
     for (std::size_t i = 0; i < header_cells_.size(); ++i) {
       std::string_view cell = batch_->cell(row, i);
       if (i == 0 && cell.starts_with(kMark)) cell.remove_prefix(kMark.size());
-      scratch.resize(cell.size());
-      char* to = scratch.data();
-      if (trim(unquote(head_.dialect, cell, to)) != header_cells_[i]) return false;
+      if (content_of(cell) != header_cells_[i]) return false;
     }
     return true;
   }
@@ -328,7 +326,7 @@ std::span<std::string_view> MarkCutter::cut_each(const Wanted& wanted, bool take
     cells_[row] =
         mark < last ? clean(batch_->between(mark, takes_rest ? last : mark + 1), wanted) : absent();
   }
-  if (has_colours_ && !wanted.untrimmed) colours_.strip(cells_);
+  if (has_colours_ && !wanted.untrimmed) strip_colours(cells_, uncoloured_);
   return cells_;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "format/format.h"
-#include "format/text/printed.h"
 
 namespace rowsort::format {
 
@@ -16,7 +15,7 @@ class MarkCutter : public CellCutter {
   std::span<const std::string_view> cut(std::size_t index) override;
   void shrink() override {
     scratch_.release();
-    colours_.shrink();
+    uncoloured_.release();
   }
 
  protected:
@@ -32,7 +31,7 @@ class MarkCutter : public CellCutter {
 
   bool has_colours_;
   Buffer<std::string_view> cells_;
-  ColourStripper colours_;
+  Bytes uncoloured_;
   Bytes scratch_;
   char* next_scratch_ = nullptr;
 };

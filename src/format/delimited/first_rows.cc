@@ -1,7 +1,6 @@
 #include "format/delimited/first_rows.h"
 
 #include <algorithm>
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -118,7 +117,7 @@ bool are_pairs_of_integers(const FirstRows& lines) {
 
 FirstRows::FirstRows(const Dialect& dialect, const Extent& rows, const Hints& hints,
                      std::optional<std::uint64_t> below)
-    : hints_(hints) {
+    : dialect_(dialect), hints_(hints) {
   RowCursor row(dialect, rows, hints.row_limit);
   if (!row.try_next()) return;
   text_ = row.text().substr(0, 64 * kKiB);
@@ -295,36 +294,6 @@ bool are_single_values(const FirstRows& lines) {
          !(fit.is_number && has_misfits && std::ranges::any_of(below, has_words));
 }
 
-std::size_t end_of_words(std::string_view line, std::size_t count) {
-  std::size_t at = 0;
-  for (; count > 0; --count) {
-    while (at < line.size() && is_blank(line[at])) ++at;
-    while (at < line.size() && !is_blank(line[at])) ++at;
-  }
-  return at;
-}
-
-std::size_t count_leading_words(const FirstRows& lines, const Hints& hints) {
-  constexpr std::size_t kLongestValue = 5;
-  const auto below = lines.lines_below();
-  if (!hints.fit || below.empty() || start_with_counts(lines)) return 0;
-  const std::string first = without_escape_codes(lines.text());
-  for (std::size_t count = kLongestValue; count > 1; --count) {
-    const auto start = [count](std::string_view line) {
-      return std::string(trim(line.substr(0, end_of_words(line, count))));
-    };
-    if (end_of_words(first, count) == end_of_words(first, count - 1) ||
-        std::ranges::none_of(start(first), is_digit)) {
-      continue;
-    }
-    std::vector<std::string> column(below.size());
-    std::ranges::transform(below, column.begin(), start);
-    const Fit fit = hints.fit(column, start(first));
-    if (fit.kind == Fit::kValue && fit.misfits_below == 0 && !fit.is_number) return count;
-  }
-  return 0;
-}
-
 void doubt_decimal_commas(const Extent& input, const Hints& hints, Head& table) {
   if (table.header || table.dialect.delimiter != ',' || table.columns != 2 || hints.needs_columns) {
     return;
@@ -333,24 +302,19 @@ void doubt_decimal_commas(const Extent& input, const Hints& hints, Head& table) 
   if (!are_pairs_of_integers(lines)) return;
   std::vector<std::string_view> all(lines.lines_below().begin(), lines.lines_below().end());
   all.emplace_back(lines.text());
-  std::multimap<std::string_view, std::string_view> seen;
-  for (const std::string_view line : all) {
-    const std::string_view whole = line.substr(0, line.find(','));
-    const std::string_view part = second_integer(line);
-    const auto [begin, end] = seen.equal_range(whole);
-    const bool differs = std::any_of(begin, end, [&](const auto& other) {
-      const bool is_less =
-          std::pair(part.size(), part) < std::pair(other.second.size(), other.second);
-      return part != other.second && is_less != ((part < other.second) != whole.starts_with('-'));
-    });
-    if (differs) {
-      return table.doubts.push_back(
-          {table.data_begin,
-           "its lines are read as two whole numbers, but may each be one with a decimal comma. Use "
-           "-d none if they are, or -d , to confirm."});
-    }
-    seen.emplace(whole, part);
-  }
+  // As 1,5 and 1,25 do.
+  const auto would_swap = [](std::string_view one, std::string_view other) {
+    const std::string_view a = second_integer(one);
+    const std::string_view b = second_integer(other);
+    const bool is_less = std::pair(a.size(), a) < std::pair(b.size(), b);
+    return one.substr(0, one.find(',')) == other.substr(0, other.find(',')) && a != b &&
+           is_less != ((a < b) != one.starts_with('-'));
+  };
+  if (std::ranges::find_first_of(all, all, would_swap) == all.end()) return;
+  table.doubts.push_back(
+      {table.data_begin,
+       "its lines are read as two whole numbers, but may each be one with a decimal comma. Use "
+       "-d none if they are, or -d , to confirm."});
 }
 
 }  // namespace rowsort::format

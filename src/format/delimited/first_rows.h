@@ -22,6 +22,8 @@ class FirstRows {
   FirstRows(const Dialect& dialect, const Extent& rows, const Hints& hints,
             std::optional<std::uint64_t> below = std::nullopt);
 
+  [[nodiscard]] const Dialect& dialect() const { return dialect_; }
+  [[nodiscard]] const Hints& hints() const { return hints_; }
   [[nodiscard]] const std::string& text() const { return text_; }
   [[nodiscard]] std::uint64_t end() const { return end_; }
   [[nodiscard]] std::span<const std::string> cells() const { return cells_; }
@@ -57,6 +59,7 @@ class FirstRows {
   [[nodiscard]] bool is_misspelt_value(std::size_t column) const;
   [[nodiscard]] bool is_like_those_below(std::size_t column) const;
 
+  Dialect dialect_;
   const Hints& hints_;
   std::string text_;
   std::uint64_t end_ = 0;
@@ -76,12 +79,6 @@ bool are_numbered_in_brackets(const FirstRows& lines);
 
 // `lines` are read as one column. The first may be a header.
 bool are_single_values(const FirstRows& lines);
-
-// How many words make the one value that starts each line, or 0 if not several do.
-std::size_t count_leading_words(const FirstRows& lines, const Hints& hints);
-
-// The end of the first `count` words of `line`.
-std::size_t end_of_words(std::string_view line, std::size_t count);
 
 // Warns if two columns of digits are as likely numbers with a decimal comma, in another order.
 void doubt_decimal_commas(const Extent& input, const Hints& hints, Head& table);

@@ -1,7 +1,6 @@
 #include "format/delimited/header.h"
 
 #include <algorithm>
-#include <array>
 #include <string>
 #include <vector>
 
@@ -33,18 +32,25 @@ class HeaderSearch {
         table_width_(table_width),
         hints_(hints) {}
 
-  // Returns true once the header is found.
-  bool consider(RowCursor& row, std::size_t index) {
-    if (index == 0 && !hints_.header_rows && delimiter_in(row.text())) return false;
-    if (row.width() > hints_.row_limit / kBytesPerName) refuse(row);
+  std::optional<Header> find() {
+    RowCursor row(dialect_, extent_, hints_.row_limit);
+    const std::size_t end = hints_.header_rows.value_or(kHeadRows);
+    for (std::size_t index = 0; index < end && !row_.is_complete && row.try_next(); ++index) {
+      if (index > 0 || hints_.header_rows || !delimiter_in(row.text())) consider(row, index);
+    }
+    return std::move(best_);
+  }
+
+ private:
+  void consider(RowCursor& row, std::size_t index) {
     read(row, index);
     const bool is_comment = trim(row.text()).starts_with('#');
     const bool is_title =
-        (table_width_ > 1 && row_.filled == 1 && !(row.width() == 2 && row_.names[0].empty())) ||
+        (table_width_ > 1 && filled_ == 1 && !(row.width() == 2 && row_.names[0].empty())) ||
         (index == 0 && is_block_count(row.text(), table_width_)) || is_labelled_fact(row);
-    const bool is_plain = row_.filled > 0 && !is_comment && !is_title;
+    const bool is_plain = filled_ > 0 && !is_comment && !is_title;
     if (row_.names_found > 0 && !hints_.header_rows && stands_among_data(row)) row_.names_found = 0;
-    rows_above_ = is_plain && row_.filled >= table_width_ ? rows_above_ + 1 : 0;
+    rows_above_ = is_plain && filled_ >= table_width_ ? rows_above_ + 1 : 0;
     row_above_ = row.begin();
     if (hints_.names > 0) {
       row_.is_complete = row_.names_found == hints_.names && (!is_title || hints_.header_rows);
@@ -59,28 +65,15 @@ class HeaderSearch {
                                trim(row.text()).find_first_of(" \t#!", 1) != 1;
     if (is_plain || is_hashed_row)
       row_.above = 31 * row_.above + std::hash<std::string_view>()(row.text());
-    if (!is_comment && row_.filled > most_filled_) {
-      most_filled_ = row_.filled;
+    if (!is_comment && filled_ > most_filled_) {
+      most_filled_ = filled_;
       fullest_row_ = row.begin();
     }
-    return row_.is_complete;
-  }
-
-  std::optional<Header> take() { return std::move(best_); }
-
- private:
-  // Of the row limit, which is an eighth of the budget. A name is held six times while it is
-  // judged.
-  static constexpr std::uint64_t kBytesPerName = 26;
-
-  void refuse(const RowCursor& row) const {
-    fail(kLimit, "{}: a header of {} needs a --memory of {}M or more. With -H, it is not read.",
-         row.locate(), counted(row.width(), "column"), 8 * kBytesPerName * row.width() / kMiB + 1);
   }
 
   // As `Account:,1234` is above a statement. Where keys have names, they tell.
   [[nodiscard]] bool is_labelled_fact(const RowCursor& row) const {
-    return hints_.names == 0 && dialect_.has_delimiter() && table_width_ >= 4 && row_.filled == 2 &&
+    return hints_.names == 0 && dialect_.has_delimiter() && table_width_ >= 4 && filled_ == 2 &&
            (row.width() == 2 || row_.names[0].ends_with(':'));
   }
 
@@ -96,12 +89,20 @@ class HeaderSearch {
   }
 
   void read(RowCursor& row, std::size_t index) {
+    // Of the row limit, which is an eighth of the budget. A name is held six times while it is
+    // judged.
+    constexpr std::uint64_t kBytesPerName = 26;
+    if (row.width() > hints_.row_limit / kBytesPerName) {
+      fail(kLimit, "{}: a header of {} needs a --memory of {}M or more. With -H, it is not read.",
+           row.locate(), counted(row.width(), "column"),
+           8 * kBytesPerName * row.width() / kMiB + 1);
+    }
     row_.row = index;
     row_.names.resize(row.width());
-    row_.filled = 0;
+    filled_ = 0;
     for (std::size_t column = 0; column < row.width(); ++column) {
       row_.names[column] = decoder_.decode(row.cell(column), scratch_);
-      if (!row_.names[column].empty()) ++row_.filled;
+      if (!row_.names[column].empty()) ++filled_;
     }
     row_.names_found = hints_.names > 0 ? hints_.count_names(row_.names) : 0;
   }
@@ -117,7 +118,7 @@ class HeaderSearch {
     best_->begin = row.begin();
     best_->text = row.text();
     best_->has_content_above = most_filled_ > 0;
-    if (most_filled_ >= std::max<std::size_t>(row_.filled, std::min<std::size_t>(row.width(), 2))) {
+    if (most_filled_ >= std::max<std::size_t>(filled_, std::min<std::size_t>(row.width(), 2))) {
       best_->rival = fullest_row_;
     }
   }
@@ -129,6 +130,7 @@ class HeaderSearch {
   std::size_t table_width_;
   const Hints& hints_;
   Header row_;
+  std::size_t filled_ = 0;  // of its cells
   std::optional<Header> best_;
   bool best_is_plain_ = false;
   std::size_t most_filled_ = 0;
@@ -139,26 +141,17 @@ class HeaderSearch {
   std::size_t rows_judged_ = 0;
 };
 
-bool is_given(const FirstRow& row) { return row.hints.header_rows.has_value(); }
-
 // Digits name a column only in a table that is not so wide.
-bool is_named_by_key(const FirstRow& row) {
-  const auto cells = row.rows.cells();
-  return row.hints.names > 0 ||
-         (row.hints.last_position >= 1000 && row.hints.last_position > cells.size() &&
-          std::ranges::count(cells, std::to_string(row.hints.last_position)) > 0 &&
-          !row.rows.is_data());
-}
-
-bool is_underlined(const FirstRow& row) {
-  return !row.rows.lines_below().empty() && is_rule(row.dialect, row.rows.lines_below()[0]);
+bool is_named_by_digits(const FirstRows& rows) {
+  const std::size_t position = rows.hints().last_position;
+  return position >= 1000 && position > rows.cells().size() &&
+         std::ranges::count(rows.cells(), std::to_string(position)) > 0 && !rows.is_data();
 }
 
 // Among words, one may misfit by chance, as a year does among the times of ls -l.
-bool misfits_alone(const FirstRow& row) {
-  const FirstRows& rows = row.rows;
+bool misfits_alone(const FirstRows& rows) {
   if (rows.lone_misfits() == 0 || rows.starts_as_data()) return false;
-  if (!row.dialect.splits_at_blanks || rows.has_labels()) return true;
+  if (!rows.dialect().splits_at_blanks || rows.has_labels()) return true;
   const auto numbered = static_cast<std::size_t>(std::ranges::count_if(
       rows.cells(), [](const std::string& word) { return is_digit(word[0]); }));
   return rows.lone_misfits() > 2 * (numbered + (rows.has_like_cell() ? 1 : 0));
@@ -171,10 +164,10 @@ bool is_word_edge(std::string_view line, std::size_t at) {
   return is_filled(at - 1) != is_filled(at);
 }
 
-bool stands_over_columns(const FirstRow& row) {
-  const std::string text = without_escape_codes(row.rows.text());
-  const auto below = row.rows.lines_below();
-  if (!row.dialect.splits_at_blanks || !is_in_capitals(text) ||
+bool stands_over_columns(const FirstRows& rows) {
+  const std::string text = without_escape_codes(rows.text());
+  const auto below = rows.lines_below();
+  if (!rows.dialect().splits_at_blanks || !is_in_capitals(text) ||
       !(is_padded_line(text) || std::ranges::any_of(below, is_padded_line))) {
     return false;
   }
@@ -187,48 +180,15 @@ bool stands_over_columns(const FirstRow& row) {
   return false;
 }
 
-std::string_view doubt_capitals(const FirstRow& row) {
-  const auto is_unlike = [](const std::string& line) {
-    return std::ranges::any_of(line, [](char c) { return is_small(c) || is_digit(c); });
-  };
-  return std::ranges::any_of(row.rows.lines_below(), is_unlike) ? ""
-                                                                : "the rows are in capitals too";
+bool has_small_or_digit(std::string_view line) {
+  return std::ranges::any_of(line, [](char c) { return is_small(c) || is_digit(c); });
 }
-
-bool heads_delimited_columns(const FirstRow& row) {
-  return row.is_delimited && row.rows.cells().size() > 1 && !row.rows.is_data();
-}
-
-bool heads_named_file(const FirstRow& row) { return row.is_named && !row.rows.is_data(); }
-
-std::string_view doubt_custom(const FirstRow& row) {
-  return !row.rows.has_misfit() && row.rows.has_repeated_cell()
-             ? "one of its cells comes again below it"
-             : "";
-}
-
-// clang-format off
-constexpr auto kSigns = std::to_array<HeaderSign>({
-    {kGivenHeader, is_given},
-    {kNamedHeader, is_named_by_key},
-    {kUnderlinedHeader, is_underlined},
-    {kMisfitHeader, misfits_alone},
-    {kHeaderInCapitals, stands_over_columns, true, doubt_capitals},
-    {"the header is the first row, which is not like the others", heads_delimited_columns, false, doubt_custom},
-    {"a .csv or .tsv file starts with a header", heads_named_file, false, doubt_custom},
-});
-// clang-format on
 
 }  // namespace
 
 std::optional<Header> find_header(const Dialect& dialect, const Extent& extent,
                                   std::size_t table_width, const Hints& hints) {
-  HeaderSearch search(dialect, extent, table_width, hints);
-  RowCursor row(dialect, extent, hints.row_limit);
-  for (std::size_t index = 0; index < hints.header_rows.value_or(kHeadRows); ++index) {
-    if (!row.try_next() || search.consider(row, index)) break;
-  }
-  return search.take();
+  return HeaderSearch(dialect, extent, table_width, hints).find();
 }
 
 std::optional<char> declared_delimiter(const Extent& extent) {
@@ -256,12 +216,26 @@ bool is_rule(const Dialect& dialect, std::string_view row) {
   return only_lines && (holds("---") || holds("===") || is_markdown);
 }
 
-const HeaderSign* find_header_sign(const FirstRow& row) {
-  const bool is_parent = row.hints.indented && row.rows.has_children();
-  if (is_parent && !is_given(row) && row.hints.names == 0) return nullptr;
-  const auto* const sign =
-      std::ranges::find_if(kSigns, [&](const HeaderSign& each) { return each.holds(row); });
-  return sign == kSigns.end() ? nullptr : sign;
+HeaderSign find_header_sign(const FirstRows& rows, bool is_named, bool is_delimited) {
+  const Hints& hints = rows.hints();
+  const auto below = rows.lines_below();
+  if (hints.header_rows) return {kGivenHeader};
+  if (hints.names > 0) return {kNamedHeader};
+  if (hints.indented && rows.has_children()) return {};
+  if (is_named_by_digits(rows)) return {kNamedHeader};
+  if (!below.empty() && is_rule(rows.dialect(), below[0])) return {kUnderlinedHeader};
+  if (misfits_alone(rows)) return {kMisfitHeader};
+  if (stands_over_columns(rows)) {
+    return {kHeaderInCapitals,
+            std::ranges::any_of(below, has_small_or_digit) ? "" : "the rows are in capitals too"};
+  }
+  const bool heads_columns = is_delimited && rows.cells().size() > 1;
+  if ((!heads_columns && !is_named) || rows.is_data()) return {};
+  const bool is_doubtful = !rows.has_misfit() && rows.has_repeated_cell();
+  return {.evidence = heads_columns ? "the header is the first row, which is not like the others"
+                                    : "a .csv or .tsv file starts with a header",
+          .doubt = is_doubtful ? "one of its cells comes again below it" : "",
+          .is_custom = true};
 }
 
 bool is_in_capitals(std::string_view line) {

@@ -39,25 +39,21 @@ inline constexpr std::string_view kMisfitHeader = "the header alone misfits a co
 inline constexpr std::string_view kHeaderInCapitals =
     "the header stands in capitals over the columns";
 
-struct FirstRow {
-  const FirstRows& rows;
-  const Dialect& dialect;
-  const Hints& hints;
-  bool is_delimited = false;  // by a tab, a semicolon, a pipe, or a comma that is no punctuation
-  bool is_named = false;      // as a table
-};
-
+// What shows that a row is the header. It is empty if the row is data.
 struct HeaderSign {
-  std::string_view evidence;  // for --explain
-  bool (*holds)(const FirstRow& row);
-  // Otherwise the row is a header only by custom, and says nothing for the dialect.
-  bool is_sure = true;
-  // Why a row that has this sign and no better may be data, or nothing.
-  std::string_view (*doubt)(const FirstRow& row) = nullptr;
+  std::string_view evidence{};  // for --explain
+  std::string_view doubt{};     // why the row may be data all the same
+  bool is_custom = false;       // it is a header only by custom, which says nothing for the dialect
+
+  explicit operator bool() const { return !evidence.empty(); }
+  [[nodiscard]] bool is_sure() const { return !evidence.empty() && !is_custom; }
 };
 
-// `row` is the one that find_header() found complete. Null if it is data.
-const HeaderSign* find_header_sign(const FirstRow& row);
+// `rows` start with one that find_header() found complete. By custom it is a header if the table
+// `is_named` as one, or `is_delimited`: by a tab, a semicolon, a pipe, or a comma that is no
+// punctuation.
+HeaderSign find_header_sign(const FirstRows& rows, bool is_named = false,
+                            bool is_delimited = false);
 
 // It has capitals, and no small letter or word that starts with a digit.
 bool is_in_capitals(std::string_view line);

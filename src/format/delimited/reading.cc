@@ -75,25 +75,18 @@ struct Quoting {
   }
 };
 
-constexpr Quoting kSpark{"\\\"", '"', '\\', true};
-constexpr std::array kQuotings{kSpark, Quoting{"\\\"", '"', '\\'}, Quoting{"'", '\''}};
+constexpr auto kQuotings =
+    std::to_array<Quoting>({{"\\\"", '"', '\\', true}, {"\\\"", '"', '\\'}, {"'", '\''}});
 
 Reading read_under(const Dialect& dialect, const Extent& extent, const Hints& hints,
                    std::size_t max_rows) {
   Reading reading{outline_rows(dialect, extent, hints.row_limit, max_rows), std::nullopt};
-  const Widths widths(reading.outline.rows);
+  const Widths& widths = reading.outline.widths;
   // The keys' names are searched for in every row, which a stray delimiter does not deserve.
   if (hints.delimiter || !dialect.has_delimiter() || widths.count(1) < widths.rows()) {
     reading.header = find_header(reading.outline.dialect, extent, widths.usual(), hints);
   }
   return reading;
-}
-
-bool divides_most(const Widths& widths) { return 2 * widths.count(1) < widths.rows(); }
-
-std::size_t even_rows(const Reading& reading) {
-  const Widths widths(reading.outline.rows);
-  return widths.count(widths.usual(2));
 }
 
 // As in /etc/services: unlike runs of tabs lead to one tab stop, where the second cell starts.
@@ -150,7 +143,7 @@ Reading read_rows(const Dialect& usual, const Extent& extent, const Hints& hints
   if (hints.quote || hints.escape != 0) return plain;
   // The first try met an escape further down, in this input or another.
   if (hints.is_retry && may_have_spark_escapes(plain.outline.dialect, hints)) {
-    Reading tried = read(kSpark.in(usual));
+    Reading tried = read(with_spark_escapes(usual));
     if (is_well_formed(tried, extent, hints) || !is_well_formed(plain, extent, hints)) return tried;
   }
   const std::string start = read_start(extent);
@@ -218,48 +211,31 @@ std::string delimiters_in(const Extent& input) {
   return found;
 }
 
-bool starts_with_any(const Extent& input, std::string_view characters) {
-  return read_start(input).find_first_of(characters) != std::string::npos;
-}
-
 Votes count_votes(const Outline& outline, const Extent& input, const Hints& hints) {
   if (outline.is_too_wide) return {.divides_most = true};
   // A quote that is never closed is a table's fault only if it is a table without quotes too.
   if (outline.error && outline.dialect.quote != 0) {
-    Dialect unquoted = outline.dialect;
-    unquoted.quote = 0;
-    unquoted.quote_is_tentative = false;
-    return count_votes(
-        outline_rows(unquoted, input, hints.row_limit, outline.rows.size() + kRowsCompared), input,
-        hints);
+    const std::size_t rows = outline.rows.size() + kRowsCompared;
+    return count_votes(outline_rows(outline.dialect.unquoted(), input, hints.row_limit, rows),
+                       input, hints);
   }
-  const auto is_divided = [](const Outline::Row& row) { return row.is_plain && row.width > 1; };
+  const auto is_divided = [](const RowShape& row) { return row.is_plain && row.width > 1; };
   const auto first = std::ranges::find_if(outline.rows, is_divided);
   const auto end = std::find_if(outline.rows.rbegin(), outline.rows.rend(), is_divided).base();
   if (first == outline.rows.end()) return {};
   const Widths widths({first, end});
-  const std::size_t even = widths.count(widths.usual(2));
+  const std::size_t even = widths.even_rows();
   const bool is_above_notes =
       first == outline.rows.begin() && even == widths.rows() && even > 3 && widths.usual() > 2;
-  return {.divides_most = is_above_notes || divides_most(Widths(outline.rows)),
+  return {.divides_most = is_above_notes || outline.widths.are_most_divided(),
           .is_mostly_even = 20 * widths.count(1) <= widths.rows() || 3 * even >= 2 * widths.rows(),
           .is_even = 10 * even >= 9 * widths.rows(),
           .even_rows = even};
 }
 
-std::string find_delimiters(const Extent& input, const Hints& hints) {
-  std::string found = delimiters_in(input);
-  std::erase_if(found, [&](char delimiter) {
-    const Dialect dialect = usual_dialect(delimiter, hints);
-    const Outline outline = outline_rows(dialect, input, hints.row_limit, kRowsCompared);
-    return !count_votes(outline, input, hints).divides_most;
-  });
-  return found;
-}
-
-bool is_punctuation(const Dialect& dialect, const FirstRows& rows) {
-  if (dialect.delimiter == '\t') return is_padded_with_tabs(rows.lines_below());
-  if (dialect.delimiter != ',') return false;
+bool is_punctuation(const FirstRows& rows) {
+  if (rows.dialect().delimiter == '\t') return is_padded_with_tabs(rows.lines_below());
+  if (rows.dialect().delimiter != ',') return false;
   std::size_t spaced = 0;
   std::size_t tight = 0;
   const auto count = [&](std::string_view line) {
@@ -280,14 +256,15 @@ bool is_punctuation(const Dialect& dialect, const FirstRows& rows) {
 
 void drop_those_inside_quotes(std::vector<Reading>& readings, const Extent& input,
                               const Hints& hints) {
-  if (readings.size() < 2 || !starts_with_any(input, std::string{hints.quote.value_or('"')}))
+  if (readings.size() < 2 || read_start(input).find(hints.quote.value_or('"')) == std::string::npos)
     return;
   std::vector<std::size_t> order(readings.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](auto i) { return even_rows(readings[i]); });
+  std::ranges::stable_sort(order, std::greater(),
+                           [&](auto i) { return readings[i].outline.widths.even_rows(); });
   for (const std::size_t index : order) {
     const Outline& outline = readings[index].outline;
-    if (!divides_most(Widths(outline.rows))) continue;
+    if (!outline.widths.are_most_divided()) continue;
     const QuoteCensus quotes = count_quotes(outline, input, hints.row_limit);
     if (quotes.misplaced > 0 || quotes.well_formed == 0) continue;
     std::erase_if(readings, [&, own = outline.dialect.delimiter](const Reading& reading) {

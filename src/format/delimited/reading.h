@@ -2,7 +2,6 @@
 // what they say for that delimiter.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -44,8 +43,6 @@ inline constexpr std::string_view kUsualDelimiters = "\t,;|";
 // Those that occur near the start, outside colour codes; or all, if its first row is too long.
 std::string delimiters_in(const Extent& input);
 
-bool starts_with_any(const Extent& input, std::string_view characters);
-
 // Titles and notes, which it does not divide, count against it only in the first.
 struct Votes {
   bool divides_most = false;
@@ -56,11 +53,8 @@ struct Votes {
 
 Votes count_votes(const Outline& outline, const Extent& input, const Hints& hints);
 
-// Those that divide most of an input's first rows.
-std::string find_delimiters(const Extent& input, const Hints& hints);
-
 // A comma is, if a blank follows it or brackets enclose it. So are tabs that only pad.
-bool is_punctuation(const Dialect& dialect, const FirstRows& rows);
+bool is_punctuation(const FirstRows& rows);
 
 // A delimiter that occurs inside another's quoted cells leaves their quotes out of place.
 void drop_those_inside_quotes(std::vector<Reading>& readings, const Extent& input,

@@ -24,8 +24,8 @@ namespace {
 
 // The leading # lines of a table that has no header, unless they seem to be rows like the others.
 std::uint64_t count_comments(const Extent& input, const Outline& outline, const Hints& hints) {
-  const auto data = std::ranges::find_if(outline.rows, &Outline::Row::is_plain);
-  const auto is_hashed = [](const Outline::Row& row) { return row.starts_with_hash; };
+  const auto data = std::ranges::find_if(outline.rows, &RowShape::is_plain);
+  const auto is_hashed = [](const RowShape& row) { return row.starts_with_hash; };
   const auto last = std::find_if(std::make_reverse_iterator(data), outline.rows.rend(), is_hashed);
   if (last == outline.rows.rend()) return 0;
   if (hints.header_rows && std::any_of(data, outline.rows.end(), is_hashed)) return 0;
@@ -34,7 +34,7 @@ std::uint64_t count_comments(const Extent& input, const Outline& outline, const 
   const std::string_view text = trim(first.text());
   const bool is_prose = text.size() < 2 || text.find_first_of(" \t#!", 1) == 1;
   const bool is_row =
-      outline.rows[0].width == Widths(outline.rows).usual() && !is_prose && !first.has_misfit();
+      outline.rows[0].width == outline.widths.usual() && !is_prose && !first.has_misfit();
   return is_row ? 0 : static_cast<std::uint64_t>(outline.rows.rend() - last);
 }
 
@@ -44,40 +44,25 @@ void keep_through(const Extent& input, std::uint64_t rows, const Hints& hints, H
               head.header && !hints.header_rows ? is_rule : nullptr);
 }
 
-void keep_sub_headings(const Extent& input, const Hints& hints, Head& head,
-                       std::vector<std::string>& sub_headings) {
-  constexpr std::size_t kMaxSubHeadings = 3;
+// Keeps up to `most` more rows on top while `is_one` holds of them, and warns of the first.
+template <class Test>
+void keep_below_header(const Extent& input, const Hints& hints, std::string_view what,
+                       std::size_t most, Test is_one, Head& head) {
+  std::vector<std::string>& kept = std::get<TableFacts>(head.facts).sub_headings;
   const std::uint64_t begin = head.data_begin;
-  while (sub_headings.size() < kMaxSubHeadings) {
+  std::size_t count = 0;
+  for (; count < most && is_one(input.from(head.data_begin)); ++count) {
     const FirstRows next(head.dialect, input.from(head.data_begin), hints);
-    if (!next.is_sub_heading()) break;
-    sub_headings.push_back(next.text());
+    kept.push_back(next.text());
     head.data_begin = next.end();
-    ++head.top_rows;
   }
-  if (sub_headings.empty()) return;
+  if (count == 0) return;
   head.doubts.push_back(
-      {begin, fmt::format("{} is taken for units or sub-headings, and stays on top. Use "
-                          "--header-rows {} to sort it, or --header-rows {} to confirm.",
-                          in_quotes(sub_headings[0]), head.top_rows - sub_headings.size(),
-                          head.top_rows)});
-}
-
-// Statistics offices put the total first.
-void keep_leading_total(const Extent& input, const Hints& hints, Head& head,
-                        std::vector<std::string>& sub_headings) {
-  const Extent rows = input.from(head.data_begin);
-  try_rows([&] {
-    if (!starts_with_total(head.dialect, rows, hints.row_limit)) return;
-    const FirstRows total(head.dialect, rows, hints);
-    sub_headings.push_back(total.text());
-    head.data_begin = total.end();
-    ++head.top_rows;
-    head.doubts.push_back(
-        {rows.begin, fmt::format("{} is taken for a total, and stays on top. Use --header-rows {} "
-                                 "to sort it, or --header-rows {} to confirm.",
-                                 in_quotes(total.text()), head.top_rows - 1, head.top_rows)});
-  });
+      {begin, fmt::format("{} is taken for {}, and stays on top. Use --header-rows {} to sort it, "
+                          "or --header-rows {} to confirm.",
+                          in_quotes(kept[kept.size() - count]), what, head.top_rows,
+                          head.top_rows + count)});
+  head.top_rows += count;
 }
 
 // How many rows stay on top of a table with no header.
@@ -85,13 +70,13 @@ std::uint64_t count_titles(const Extent& input, const Outline& outline, const Hi
   if (hints.header_rows) return count_comments(input, outline, hints);
   constexpr std::size_t kMaxJudged = 16;
   const Dialect& dialect = outline.dialect;
-  const std::size_t width = Widths(outline.rows).usual();
+  const std::size_t width = outline.widths.usual();
   const auto first = find_header(dialect, input, width, hints);
   if (!first || !first->is_complete) return 0;
   const std::size_t rows = std::min(first->row, outline.rows.size());
   const std::span above = std::span(outline.rows).first(rows);
-  if (std::ranges::any_of(above, &Outline::Row::starts_with_hash) &&
-      std::ranges::none_of(above, &Outline::Row::is_plain)) {
+  if (std::ranges::any_of(above, &RowShape::starts_with_hash) &&
+      std::ranges::none_of(above, &RowShape::is_plain)) {
     return count_comments(input, outline, hints) > 0 ? first->row : 0;
   }
   // A row may fill only one cell. Among words, that is what it does unless it misfits.
@@ -115,10 +100,19 @@ void find_table_top(const Extent& input, const Outline& outline, const Hints& hi
   facts.keeps_later_tops = !head.header && !hints.header_rows;
   facts.doubts_late_comments = hints.header_rows == 0 && rows > 0;
   keep_through(input, rows, hints, head);
-  if (head.header && head.header->is_complete && !hints.header_rows && !hints.indented) {
-    keep_sub_headings(input, hints, head, facts.sub_headings);
-    if (hints.names > 0) keep_leading_total(input, hints, head, facts.sub_headings);
-  }
+  if (!head.header || !head.header->is_complete || hints.header_rows || hints.indented) return;
+
+  constexpr std::size_t kMaxSubHeadings = 3;
+  const auto is_sub_heading = [&](const Extent& rest) {
+    return FirstRows(head.dialect, rest, hints).is_sub_heading();
+  };
+  keep_below_header(input, hints, "units or sub-headings", kMaxSubHeadings, is_sub_heading, head);
+  // Statistics offices put the total first.
+  const auto is_total = [&](const Extent& rest) {
+    return starts_with_total(head.dialect, rest, hints.row_limit);
+  };
+  if (hints.names > 0)
+    try_rows([&] { keep_below_header(input, hints, "a total", 1, is_total, head); });
 }
 
 // The top of a later input. `later` has its dialect, and its header if the first input has one.
@@ -143,7 +137,7 @@ bool lacks_first_name(const Head& head, const Header& header, const Widths& widt
          10 * widths.count(names) <= widths.count(names + 1);
 }
 
-void resolve_widths(std::span<const Outline::Row> rows, const Hints& hints, Head& head,
+void resolve_widths(std::span<const RowShape> rows, const Hints& hints, Head& head,
                     TableFacts& facts) {
   const Widths widths(rows);
   const std::size_t usual = std::max<std::size_t>(widths.usual(), 1);
@@ -154,7 +148,7 @@ void resolve_widths(std::span<const Outline::Row> rows, const Hints& hints, Head
   head.names = head.header->names;
   const std::size_t names = head.names.size();
   const bool always_ends_empty = std::ranges::all_of(
-      rows, [&](const Outline::Row& row) { return row.width != usual || row.ends_empty; });
+      rows, [&](const RowShape& row) { return row.width != usual || row.ends_empty; });
   const bool has_spare_delimiter =
       usual > names ? always_ends_empty
                     : std::all_of(head.names.begin() + static_cast<std::ptrdiff_t>(usual),
@@ -193,12 +187,17 @@ std::string difference(const Header& header, const Header& first, const std::str
 }
 
 bool divides_alike(const Extent& input, const Hints& hints, const Head& first) {
-  const Outline outline = outline_rows(first.dialect, input, hints.row_limit, kRowsCompared);
-  const std::size_t usual = Widths(outline.rows).usual();
+  const auto outline = [&](const Dialect& dialect) {
+    return outline_rows(dialect, input, hints.row_limit, kRowsCompared);
+  };
+  const std::size_t usual = outline(first.dialect).widths.usual();
   if (usual == 0 || hints.delimiter ||
       (usual == std::get<TableFacts>(first.facts).width && usual > 1))
     return true;
-  const std::string own = find_delimiters(input, hints);
+  std::string own = delimiters_in(input);
+  std::erase_if(own, [&](char delimiter) {
+    return !count_votes(outline(usual_dialect(delimiter, hints)), input, hints).divides_most;
+  });
   if (!first.dialect.has_delimiter()) return own.empty() || first.is_list;
   return own.find(first.dialect.delimiter) != std::string::npos;
 }

@@ -31,16 +31,18 @@ Head start_entry_head(const Extent& input, const Hints& hints) {
   return head;
 }
 
-EntryFormat::Top EntryFormat::find_top(const Extent& input, const Hints& hints) const {
+Head EntryFormat::with_top(const Extent& input, const Hints& hints) const {
   const EntryTest starts_entry = test();
-  Top top{input.begin};
+  Head top = head();
+  top.data_begin = input.begin;
+  top.top_rows = 0;
   bool has_text = false;
-  for (RowCursor line(head().dialect, input, hints.row_limit); line.next(); ++top.lines) {
-    if (top.lines >= hints.header_rows.value_or(0)) {
+  for (RowCursor line(head().dialect, input, hints.row_limit); line.next(); ++top.top_rows) {
+    if (top.top_rows >= hints.header_rows.value_or(0)) {
       if (starts_entry(line.text())) return top;
       has_text = has_text || !trim(line.text()).empty();
     }
-    top.end = line.end();
+    top.data_begin = line.end();
   }
   if (has_text) fail(kInput, "{}: {}", input.input->name(), lack_of_entries());
   return top;
@@ -48,24 +50,20 @@ EntryFormat::Top EntryFormat::find_top(const Extent& input, const Hints& hints) 
 
 Head EntryFormat::measured(const Extent& input, const Hints& hints) const {
   constexpr std::uint64_t kEnoughBytes = 64 * kKiB;
-  const Top top = find_top(input, hints);
-  Head result = head();
-  result.data_begin = top.end;
-  result.top_rows = top.lines;
-
+  Head result = with_top(input, hints);
   const EntryTest starts_entry = test();
   std::uint64_t entries = 0;
   std::uint64_t bytes = 0;
   std::uint64_t after_blank = 0;
   bool is_blank_line = false;
-  RowCursor line(head().dialect, input.from(top.end), hints.row_limit);
+  RowCursor line(head().dialect, input.from(result.data_begin), hints.row_limit);
   while (bytes < kEnoughBytes && line.next()) {
     if (starts_entry(line.text())) {
       ++entries;
       if (is_blank_line) ++after_blank;
     }
     is_blank_line = trim(line.text()).empty();
-    bytes = line.end() - top.end;
+    bytes = line.end() - result.data_begin;
   }
   if (entries > 0) result.mean_row_bytes = bytes / entries;
   // If entries end with a blank line, the last one's is no footer.
@@ -76,7 +74,7 @@ Head EntryFormat::measured(const Extent& input, const Hints& hints) const {
 std::optional<LaterRows> EntryFormat::find_rows(const Extent& input, const Hints& hints,
                                                 const std::string& first_name) const {
   require_same_row_ends(head(), input, hints, first_name);
-  return LaterRows{find_top(input, hints).end};
+  return LaterRows{with_top(input, hints).data_begin};
 }
 
 std::uint32_t EntryFormat::guess_row_start(std::string_view text, RowBatch& /*scratch*/) const {

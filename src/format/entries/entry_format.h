@@ -55,12 +55,8 @@ class EntryFormat : public Format {
   [[nodiscard]] LineAppender::EndOfLine end_of_first_line() const;
 
  private:
-  // The lines before an input's first entry.
-  struct Top {
-    std::uint64_t end = 0;
-    std::uint64_t lines = 0;
-  };
-  [[nodiscard]] Top find_top(const Extent& input, const Hints& hints) const;
+  // Its head, with the lines before the first entry of `input` on top.
+  [[nodiscard]] Head with_top(const Extent& input, const Hints& hints) const;
 };
 
 // A head for entries in `input`, to be filled in. Throws for --tree indent.
@@ -86,7 +82,7 @@ class EntryCutter : public CellCutter {
 
   [[nodiscard]] std::string_view first_line(std::size_t row) const { return batch_->cell(row, 0); }
 
-  // `cut_one(row, to)` returns a cell, with null data if there is none. It may write the cell at
+  // `cut_one(row, to)` returns a cell, which is padded unless it is empty. It may write the cell at
   // `to`, and then moves that on.
   template <class CutOne>
   std::span<const std::string_view> cut_each(std::size_t index, CutOne cut_one) {
@@ -95,7 +91,7 @@ class EntryCutter : public CellCutter {
     const bool untrimmed = wanted_[index].untrimmed;
     for (std::size_t row = 0; row < cells_.size(); ++row) {
       std::string_view cell = cut_one(row, to);
-      if (cell.data() == nullptr) cell = {batch_->text, batch_->text};
+      if (cell.empty()) cell = {batch_->text, batch_->text};
       cells_[row] = untrimmed ? cell : trim(cell);
     }
     return cells_;

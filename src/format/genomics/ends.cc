@@ -169,7 +169,7 @@ class SequenceUnion {
     std::string name =
         read_some(*sequence.input, sequence.begin, std::min(kMaxNameBytes, sequence.size()));
     name.erase(std::min(name.find_first_of(" \t\r\n"), name.size()));
-    const auto [known, is_first] = by_name_.try_emplace(std::string(name), sequence);
+    const auto [known, is_first] = by_name_.try_emplace(name, sequence);
     const Extent& other = known->second;
     if (is_first || other.input == sequence.input) {
       constexpr std::uint64_t kBytesPerName = 128;

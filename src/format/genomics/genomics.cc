@@ -108,7 +108,7 @@ class GenomicsFormat : public LineFormat {
   }
 
   [[nodiscard]] std::optional<Head> unite(const Margins& margins) const override {
-    return unite_tops(standard_, head(), margins);
+    return unite_tops(head(), margins);
   }
 
   void find_remarks(const RowBatch& batch, Buffer<std::uint32_t>& indexes) const override {
@@ -124,7 +124,7 @@ class GenomicsFormat : public LineFormat {
 
   [[nodiscard]] std::unique_ptr<TableOutput> open_output(const Anomalies& /*found*/,
                                                          io::Output& output) const override {
-    return open_united_output(standard_, head(), output);
+    return open_united_output(head(), output);
   }
 
   [[nodiscard]] std::unique_ptr<CellAppender> appender(

@@ -40,10 +40,6 @@ bool is_variant(RowCursor& row) {
   return has_counts(row, {1}) && is_made_of(row.cell(3), "ACGTNacgtn");
 }
 
-std::string_view vcf_contig(std::string_view line) {
-  return line.starts_with("##contig=<") ? value_of(fields_of(line), "ID") : "";
-}
-
 bool is_sam_signature(std::string_view line) {
   return line.size() > 6 && line[6] == ':' &&
          std::ranges::any_of(std::array{"@HD\t", "@SQ\t", "@RG\t", "@PG\t"},
@@ -55,10 +51,6 @@ bool is_alignment(RowCursor& row) {
   const bool has_cigar = cigar == "*" || (is_made_of(cigar, "0123456789MIDNSHP=X") &&
                                           is_digit(cigar.front()) && !is_digit(cigar.back()));
   return has_cigar && has_counts(row, {1, 3, 4, 7}) && is_made_of(row.cell(8), "-+0123456789");
-}
-
-std::string_view sam_contig(std::string_view line) {
-  return line.starts_with("@SQ\t") ? value_of(fields_of(line), "SN") : "";
 }
 
 bool is_gff_signature(std::string_view line) {
@@ -73,7 +65,6 @@ bool is_feature(RowCursor& row) {
 
 bool is_interval(RowCursor& row) { return has_counts(row, {1, 2}); }
 bool has_no_signature(std::string_view /*line*/) { return false; }
-std::string_view no_contig(std::string_view /*line*/) { return {}; }
 
 // Lines that define the thing that their `id` names. They conflict if a `decisive` field differs;
 // with none, if any does but the description.
@@ -152,10 +143,10 @@ std::optional<std::string> reconcile_fields(const Definition& definition, std::s
 
 }  // namespace
 
-const Standard kVcf{"VCF", kVcfColumns, 8, 0, 1, '#', is_vcf_signature, is_variant, vcf_contig};
-const Standard kSam{"SAM", kSamColumns, 11, 2, 3, '@', is_sam_signature, is_alignment, sam_contig};
-const Standard kGff{"GFF", kGffColumns, 8, 0, 3, '#', is_gff_signature, is_feature, no_contig};
-const Standard kBed{"BED", kBedColumns, 3, 0, 1, '#', has_no_signature, is_interval, no_contig};
+const Standard kVcf{"VCF", kVcfColumns, 8, 0, 1, '#', is_vcf_signature, is_variant, "##contig=<"};
+const Standard kSam{"SAM", kSamColumns, 11, 2, 3, '@', is_sam_signature, is_alignment, "@SQ\t"};
+const Standard kGff{"GFF", kGffColumns, 8, 0, 3, '#', is_gff_signature, is_feature};
+const Standard kBed{"BED", kBedColumns, 3, 0, 1, '#', has_no_signature, is_interval};
 
 const Standard& standard_named(std::string_view format) {
   for (const Standard* standard : {&kVcf, &kSam, &kGff}) {
@@ -179,6 +170,11 @@ bool is_track_line(std::string_view line) {
 
 bool Standard::is_remark(std::string_view line) const {
   return line.starts_with(mark) || trim(line).empty() || (mark == '#' && is_track_line(line));
+}
+
+std::string_view Standard::contig(std::string_view line) const {
+  if (contig_prefix.empty() || !line.starts_with(contig_prefix)) return {};
+  return value_of(fields_of(line), definition_in(line)->id);
 }
 
 std::vector<Field> fields_of(std::string_view line) {

@@ -25,11 +25,12 @@ struct Standard {
   bool (*is_signature)(std::string_view line);
   // Of a row with at least `min_cells`.
   bool (*is_record)(RowCursor& row);
-  // The name that a header line declares; empty if none.
-  std::string_view (*contig)(std::string_view line);
+  std::string_view contig_prefix{};  // of the header lines that declare one, if it has such
 
   // Whether the line is no record: a header line, a comment or a blank one.
   [[nodiscard]] bool is_remark(std::string_view line) const;
+  // The name that a header line declares; empty if none.
+  [[nodiscard]] std::string_view contig(std::string_view line) const;
 };
 
 extern const Standard kVcf, kSam, kGff, kBed;

@@ -30,19 +30,11 @@ std::string shown_line(std::string_view line) {
   return '"' + printable(line.substr(0, kLongest)) + (line.size() > kLongest ? "...\"" : "\"");
 }
 
-[[noreturn]] void refuse_late(const io::Input& input, std::string_view line) {
-  fail(kInput,
-       "{}: the header line {} stands among the records, and would change what those above it "
-       "mean. If files or tracks were joined, give them to rowsort one by one.",
-       input.name(), shown_line(line));
-}
-
 // The first input's top, with the lines that it lacks.
 class UnitedTop {
  public:
   // Throws if two lines conflict. The arguments must outlive it.
-  UnitedTop(const Standard& standard, const Head& head, const Margins& margins)
-      : standard_(standard), head_(head), margins_(margins) {
+  UnitedTop(const Head& head, const Margins& margins) : head_(head), margins_(margins) {
     for (const Extent& top : std::span(margins.tops).subspan(1)) {
       if (top.size() > 0 && !repeats_first(top)) add_top(top);
     }
@@ -201,7 +193,10 @@ class UnitedTop {
     read_first();
     const bool is_new = !by_subject_.contains(entry_for(text));
     if (is_new && (!standard_.contig(text).empty() || subject_of(text) == "track")) {
-      refuse_late(input, text);
+      fail(kInput,
+           "{}: the header line {} stands among the records, and would change what those above it "
+           "mean. If files or tracks were joined, give them to rowsort one by one.",
+           input.name(), shown_line(text));
     }
     add(std::string(text), input);
   }
@@ -213,8 +208,8 @@ class UnitedTop {
     return with_field(with_field(sorted, "GO", ""), "SS", "");
   }
 
-  const Standard& standard_;
   const Head& head_;
+  const Standard& standard_ = standard_named(head_.format);
   const Margins& margins_;
   bool has_first_ = false;  // it is read only once there is something to add
   bool has_new_contig_ = false;
@@ -227,12 +222,11 @@ class UnitedTop {
 
 class UnitedOutput : public TableOutput {
  public:
-  UnitedOutput(const Standard& standard, const Head& head, io::Output& output)
-      : TableOutput(head, output), standard_(standard) {}
+  using TableOutput::TableOutput;
 
   void write_top(const Margins& margins, std::span<const Edit> edits) override {
     remarks_ = margins.remarks.size();
-    edits_ = UnitedTop(standard_, head_, margins).edits();
+    edits_ = UnitedTop(head_, margins).edits();
     std::vector<Edit> all;
     std::ranges::merge(edits, edits_, std::back_inserter(all), {}, &Edit::offset, &Edit::offset);
     TableOutput::write_top(margins, all);
@@ -240,8 +234,7 @@ class UnitedOutput : public TableOutput {
 
   void write_bottom(const Margins& margins) override {
     // Only a merge finds remarks once the top is written.
-    if (margins.remarks.size() > remarks_ &&
-        UnitedTop(standard_, head_, margins).edits() != edits_) {
+    if (margins.remarks.size() > remarks_ && UnitedTop(head_, margins).edits() != edits_) {
       fail(kInput,
            "{}: a header line stands among the records, and belongs on top. Leave out --presorted "
            "to move it there.",
@@ -261,16 +254,15 @@ class UnitedOutput : public TableOutput {
   }
 
  private:
-  const Standard& standard_;
   std::size_t remarks_ = 0;
   std::vector<Edit> edits_;
 };
 
 }  // namespace
 
-std::optional<Head> unite_tops(const Standard& standard, const Head& head, const Margins& margins) {
+std::optional<Head> unite_tops(const Head& head, const Margins& margins) {
   static_cast<void>(unite_sequences(margins.footers, margins.row_limit));
-  const UnitedTop top(standard, head, margins);
+  const UnitedTop top(head, margins);
   const std::optional<std::string> contigs = top.contigs();
   if (!contigs && top.renamed().empty()) return std::nullopt;
   Head united = head;
@@ -279,9 +271,8 @@ std::optional<Head> unite_tops(const Standard& standard, const Head& head, const
   return united;
 }
 
-std::unique_ptr<TableOutput> open_united_output(const Standard& standard, const Head& head,
-                                                io::Output& output) {
-  return std::make_unique<UnitedOutput>(standard, head, output);
+std::unique_ptr<TableOutput> open_united_output(const Head& head, io::Output& output) {
+  return std::make_unique<UnitedOutput>(head, output);
 }
 
 }  // namespace rowsort::format::genomics

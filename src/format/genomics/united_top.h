@@ -5,15 +5,13 @@
 #include <optional>
 
 #include "format/format.h"
-#include "format/genomics/standards.h"
 
 namespace rowsort::format::genomics {
 
 // See Format::unite().
-std::optional<Head> unite_tops(const Standard& standard, const Head& head, const Margins& margins);
+std::optional<Head> unite_tops(const Head& head, const Margins& margins);
 
 // See Format::open_output().
-std::unique_ptr<TableOutput> open_united_output(const Standard& standard, const Head& head,
-                                                io::Output& output);
+std::unique_ptr<TableOutput> open_united_output(const Head& head, io::Output& output);
 
 }  // namespace rowsort::format::genomics

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "format/appender.h"
 #include "format/json/fields.h"
+#include "format/json/syntax.h"
 
 namespace rowsort::format {
 namespace {
@@ -23,17 +24,11 @@ std::string json_string(std::string_view text) {
 
 // Whether the outermost object has that field. `name` is in quotes.
 bool has_own_field(std::string_view object, std::string_view name) {
-  int depth = 0;
-  bool expects_name = false;
-  for (std::size_t at = 0; at < object.size(); ++at) {
-    const char c = object[at];
-    if (c == '"') {
-      if (std::exchange(expects_name, false) && object.substr(at).starts_with(name)) return true;
-      for (++at; at < object.size() && object[at] != '"'; ++at) at += object[at] == '\\' ? 1 : 0;
-    }
-    if (c == '{' || c == '[') ++depth;
-    if (c == '}' || c == ']') --depth;
-    if (c == '{' || c == ',') expects_name = depth == 1;
+  for (JsonNesting nesting{object}; !nesting.done(); nesting.step()) {
+    const std::string_view rest = object.substr(nesting.at);
+    if (nesting.depth != 1 || nesting.outside_string == 0 || !rest.starts_with(name)) continue;
+    if (rest.find_first_not_of(kJsonSpaces, name.size()) == rest.find(':', name.size()))
+      return true;
   }
   return false;
 }

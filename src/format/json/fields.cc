@@ -6,13 +6,15 @@
 #include <array>
 #include <charconv>
 #include <memory>
+#include <optional>
 #include <set>
 #include <unordered_map>
 #include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "format/json/scalars.h"
+#include "format/json/shape.h"
+#include "format/json/syntax.h"
 
 namespace rowsort::format {
 namespace {
@@ -54,15 +56,9 @@ std::string_view unescaped(std::string_view text, char*& scratch) {
 void check_depth(std::string_view row) {
   if (row.size() < std::size_t{2} * kDeepest) return;
   if (std::ranges::count(row, '{') + std::ranges::count(row, '[') <= kDeepest) return;
-  int depth = 0;
-  bool in_string = false;
-  for (std::size_t i = 0; i < row.size(); ++i) {
-    const char c = row[i];
-    if (c == '\\') ++i;
-    if (c == '"') in_string = !in_string;
-    if (in_string) continue;
-    depth += int{c == '{' || c == '['} - int{c == '}' || c == ']'};
-    if (depth > kDeepest) {
+  for (JsonNesting nesting{row}; !nesting.done();) {
+    nesting.step();
+    if (nesting.depth > kDeepest) {
       throw Fault{fmt::format("nests more than {} deep, which is the limit", with_commas(kDeepest)),
                   kLimit};
     }
@@ -167,9 +163,8 @@ class PathList {
   std::size_t bytes_ = 0;
 };
 
-}  // namespace
-
-class FieldCutter::Picker {
+// Parses one row at a time, for its wanted cells.
+class Picker {
  public:
   explicit Picker(std::span<const Wanted> wanted) : wanted_(wanted), depths_(wanted.size()) {
     for (std::size_t i = 0; i < wanted.size(); ++i) paths_.add(wanted[i].name, i);
@@ -242,12 +237,8 @@ class FieldCutter::Picker {
   // NOLINTEND(misc-no-recursion)
 
   std::string_view read_scalar(std::string_view token) {
-    if (token.starts_with('"')) {
-      token = token.substr(1, token.size() - 2);
-      return token.find('\\') == std::string_view::npos ? token : unescaped(token, *scratch_);
-    }
-    if (token == "null") return token.substr(0, 0);
-    if (token == "true" || token == "false" || is_json_number(token)) return token;
+    if (const std::string_view cell = plain_json_cell(token); cell.data() != nullptr) return cell;
+    if (token.starts_with('"')) return unescaped(token.substr(1, token.size() - 2), *scratch_);
     throw Fault{fmt::format("has {}, which is not a JSON value", in_quotes(token))};
   }
 
@@ -278,70 +269,92 @@ class FieldCutter::Picker {
   bool saw_twice_ = false;
 };
 
-FieldCutter::FieldCutter(std::vector<Wanted> wanted, std::string_view advice)
-    : CellCutter(std::move(wanted)),
-      advice_(advice),
-      learns_shapes_(std::ranges::count(wanted_, ',', &Wanted::decimal) == 0) {}
+class FieldCutter : public CellCutter {
+ public:
+  FieldCutter(std::vector<Wanted> wanted, std::string_view advice, std::string_view usual_gap)
+      : CellCutter(std::move(wanted)), advice_(advice), usual_gap_(usual_gap) {}
 
-FieldCutter::~FieldCutter() = default;
-
-void FieldCutter::prepare() {
-  if (!picker_) picker_ = std::make_unique<Picker>(wanted_);
-  const RowBatch& batch = *batch_;
-  column_.resize(batch.size());
-  const std::size_t count = wanted_.size();
-  cells_.resize(batch.size() * count);
-  // Only the part that is used becomes resident.
-  char* scratch = scratch_.room(batch.end() - batch.begin(0));
-  const bool may_match =
-      learns_shapes_ && is_utf8({batch.text + batch.begin(0), batch.text + batch.end()});
-  bool may_learn = may_match;  // once a batch, since rows may all differ
-  for (std::size_t row = 0; row < batch.size(); ++row) {
-    const std::string_view text = batch.cell(row, 0);
-    const std::span cells(cells_.data() + row * count, count);
-    if (may_match &&
-        std::ranges::any_of(shapes_, [&](JsonShape& shape) { return shape.match(text, cells); })) {
-      continue;
-    }
-    try {
-      picker_->pick(text, cells, scratch);
-      if (std::exchange(may_learn, false) && !picker_->saw_twice()) learn_shape(text, cells);
-    } catch (const Fault& fault) {
-      throw BadRow(fault.kind,
-                   fmt::format("{}: this row {}: {}. {}.", window_->locate(batch.begin(row)),
-                               fault.what, in_quotes(batch.cell(row, 0)), advice_));
+  void prepare() override {
+    if (!picker_) picker_.emplace(wanted_);
+    const RowBatch& batch = *batch_;
+    column_.resize(batch.size());
+    const std::size_t count = wanted_.size();
+    cells_.resize(batch.size() * count);
+    // Only the part that is used becomes resident.
+    char* scratch = scratch_.room(batch.end() - batch.begin(0));
+    // A shape rewrites no number.
+    const bool may_match = std::ranges::count(wanted_, ',', &Wanted::decimal) == 0 &&
+                           is_utf8({batch.text + batch.begin(0), batch.text + batch.end()});
+    bool may_learn = may_match;  // once a batch, since rows may all differ
+    for (std::size_t row = 0; row < batch.size(); ++row) {
+      const std::string_view text = batch.cell(row, 0);
+      const std::span cells(cells_.data() + row * count, count);
+      const auto matches = [&](JsonShape& shape) { return shape.match(text, cells); };
+      if (may_match && std::ranges::any_of(shapes_, matches)) continue;
+      try {
+        picker_->pick(text, cells, scratch);
+        if (std::exchange(may_learn, false) && !picker_->saw_twice()) learn_shape(text, cells);
+      } catch (const Fault& fault) {
+        throw BadRow(fault.kind,
+                     fmt::format("{}: this row {}: {}. {}.", window_->locate(batch.begin(row)),
+                                 fault.what, in_quotes(text), advice_));
+      }
     }
   }
-}
 
-void FieldCutter::learn_shape(std::string_view row, std::span<const std::string_view> cells) {
-  constexpr std::size_t kMaxShapes = 4;
-  constexpr std::size_t kMaxShapeBytes = 16 * kKiB;
-  auto shape = row.size() <= kMaxShapeBytes ? JsonShape::learn(row, cells) : std::nullopt;
-  if (!shape) return;
-  if (shapes_.size() == kMaxShapes) shapes_.erase(shapes_.begin());
-  shapes_.push_back(std::move(*shape));
-}
-
-std::span<const std::string_view> FieldCutter::cut(std::size_t index) {
-  for (std::size_t row = 0; row < column_.size(); ++row) {
-    std::string_view cell = cells_[row * wanted_.size() + index];
-    if (cell.data() == nullptr) cell = {batch_->text, batch_->text};
-    column_[row] = wanted_[index].untrimmed ? cell : trim(cell);
+  std::span<const std::string_view> cut(std::size_t index) override {
+    for (std::size_t row = 0; row < column_.size(); ++row) {
+      std::string_view cell = cells_[row * wanted_.size() + index];
+      if (cell.data() == nullptr) cell = {batch_->text, batch_->text};
+      column_[row] = wanted_[index].untrimmed ? cell : trim(cell);
+    }
+    return column_;
   }
-  return column_;
-}
 
-bool FieldCutter::has_column(std::size_t index) const {
-  for (std::size_t i = index; i < cells_.size(); i += wanted_.size()) {
-    if (cells_[i].data() != nullptr) return true;
+  [[nodiscard]] bool has_column(std::size_t index) const override {
+    for (std::size_t i = index; i < cells_.size(); i += wanted_.size()) {
+      if (cells_[i].data() != nullptr) return true;
+    }
+    return false;
   }
-  return false;
-}
 
-void FieldCutter::shrink() {
-  scratch_.release();
-  picker_.reset();
+  void find_anomalies(std::uint64_t offset, Anomalies& found) const override {
+    for (std::size_t row = 0; !usual_gap_.empty() && row < batch_->size(); ++row) {
+      const std::string_view gap(batch_->text + batch_->marks[batch_->row_marks[row] + 1],
+                                 batch_->text + batch_->begin(row + 1));
+      if (gap != usual_gap_) found[0].add({1, offset + batch_->begin(row)});
+    }
+  }
+
+  void shrink() override {
+    scratch_.release();
+    picker_.reset();
+  }
+
+ private:
+  void learn_shape(std::string_view row, std::span<const std::string_view> cells) {
+    constexpr std::size_t kMaxShapes = 4;
+    constexpr std::size_t kMaxShapeBytes = 16 * kKiB;
+    auto shape = row.size() <= kMaxShapeBytes ? JsonShape::learn(row, cells) : std::nullopt;
+    if (!shape) return;
+    if (shapes_.size() == kMaxShapes) shapes_.erase(shapes_.begin());
+    shapes_.push_back(std::move(*shape));
+  }
+
+  std::string_view advice_;
+  std::string_view usual_gap_;
+  std::vector<JsonShape> shapes_;
+  std::optional<Picker> picker_;
+  Buffer<std::string_view> cells_;  // row by row
+  Buffer<std::string_view> column_;
+  Bytes scratch_;
+};
+
+}  // namespace
+
+std::unique_ptr<CellCutter> make_field_cutter(std::vector<Wanted> wanted, std::string_view advice,
+                                              std::string_view usual_gap) {
+  return std::make_unique<FieldCutter>(std::move(wanted), advice, usual_gap);
 }
 
 void list_json_paths(const Format& format, const Extent& rows, std::uint64_t row_limit,

@@ -1,6 +1,5 @@
 // A JSON array of objects. Its elements move; brackets, commas and the blanks between stay.
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -14,6 +13,7 @@
 #include "format/appender.h"
 #include "format/formats.h"
 #include "format/json/fields.h"
+#include "format/json/syntax.h"
 #include "format/text/window.h"
 
 namespace rowsort::format {
@@ -28,35 +28,14 @@ struct Element {
   std::size_t end = 0;  // with kNoComma, where one should be
 };
 
-constexpr auto kDepthChanges = [] {
-  std::array<std::int8_t, 256> changes{};
-  changes['{'] = changes['['] = 1;
-  changes['}'] = changes[']'] = -1;
-  return changes;
-}();
-
-// Past the bracket that closes the one at `at`, or past the text. Only an escape and the end
-// branch.
-std::size_t skip_object(std::string_view text, std::size_t at) {
-  std::int64_t depth = 0;
-  std::int64_t outside_string = -1;
-  do {
-    const auto c = static_cast<unsigned char>(text[at++]);
-    if (c == '\\') [[unlikely]] {
-      ++at;
-      continue;
-    }
-    outside_string ^= -std::int64_t{c == '"'};
-    depth += kDepthChanges[c] & outside_string;
-  } while (depth > 0 && at < text.size());
-  return at;
-}
-
 // Finds one without parsing it. If `text` ends the rows, a gap that reaches its end is whole.
 Element find_element(std::string_view text, std::size_t begin, bool ends_rows) {
   if (begin >= text.size()) return {};
   if (text[begin] != '{') return {Element::kNoObject};
-  const std::size_t object_end = skip_object(text, begin);
+  JsonNesting object{text, begin};
+  do object.step();
+  while (object.depth > 0 && !object.done());
+  const std::size_t object_end = object.at;
   std::size_t at = object_end;
   const auto skip_spaces = [&] {
     while (at < text.size() && is_json_space(text[at])) ++at;
@@ -80,15 +59,16 @@ std::pair<std::uint64_t, char> skip_json_spaces(const io::Input& input, std::uin
   return {input.size(), '\0'};
 }
 
-// The end of `rows`, less any spaces.
-std::uint64_t before_json_spaces(Extent rows) {
+// The end of `rows`, less any spaces; and the byte before that, or 0.
+std::pair<std::uint64_t, char> before_json_spaces(Extent rows) {
   while (rows.size() > 0) {
     const std::uint64_t size = std::min(rows.size(), kSpaceStep);
     rows.end -= size;
-    const std::size_t last = read_some(*rows.input, rows.end, size).find_last_not_of(kJsonSpaces);
-    if (last != std::string::npos) return rows.end + last + 1;
+    const std::string text = read_some(*rows.input, rows.end, size);
+    const std::size_t last = text.find_last_not_of(kJsonSpaces);
+    if (last != std::string::npos) return {rows.end + last + 1, text[last]};
   }
-  return rows.end;
+  return {rows.end, '\0'};
 }
 
 // Where the elements begin, if the input opens an array of objects or an empty one.
@@ -112,7 +92,7 @@ void refuse_other_array(const Extent& input) {
   const std::string_view line = trim(std::string_view(start).substr(0, line_end));
   if (line_end == std::string::npos || (!line.ends_with('[') && !line.ends_with(',')) ||
       std::ranges::count(line, '[') <= std::ranges::count(line, ']') ||
-      read_some(*input.input, before_json_spaces(input) - 1, 1) != "]") {
+      before_json_spaces(input).second != ']') {
     return;
   }
   fail(kInput,
@@ -129,23 +109,6 @@ void require_whole(const io::Input& input) {
        "write one object a line, as jq -c '.[]' does.",
        input.name());
 }
-
-class ElementCutter : public FieldCutter {
- public:
-  ElementCutter(std::vector<Wanted> wanted, std::string_view usual_gap)
-      : FieldCutter(std::move(wanted), "Mend it, or take it out of the array"), gap_(usual_gap) {}
-
-  void find_anomalies(std::uint64_t offset, Anomalies& found) const override {
-    for (std::size_t row = 0; row < batch_->size(); ++row) {
-      const char* const gap = batch_->text + batch_->marks[batch_->row_marks[row] + 1];
-      if (std::string_view(gap, batch_->text + batch_->begin(row + 1)) == gap_) continue;
-      found[0].add({1, offset + batch_->begin(row)});
-    }
-  }
-
- private:
-  std::string_view gap_;
-};
 
 // Writes sorted elements between the gaps of the input, each in its old place. Rows come with the
 // gaps that followed them. If `is_uniform`, those are all the head's line end; if not, the inputs
@@ -216,14 +179,14 @@ class JsonArrayFormat : public Format {
   }
 
   [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& /*hints*/) const override {
-    const std::uint64_t end = before_json_spaces(rows);
-    if (end == rows.begin || read_some(*rows.input, end - 1, 1) != "]") {
+    const auto [end, bracket] = before_json_spaces(rows);
+    if (bracket != ']') {
       fail(kInput,
            "{}: the JSON array does not end with ]. If the file was cut short, write it again.",
            locate(*rows.input, end));
     }
-    const std::uint64_t last = before_json_spaces({rows.input, rows.begin, end - 1});
-    if (last > rows.begin && read_some(*rows.input, last - 1, 1) != "}") {
+    const auto [last, brace] = before_json_spaces({rows.input, rows.begin, end - 1});
+    if (last > rows.begin && brace != '}') {
       fail(kInput,
            "{}: the JSON array must end with an object, and no comma after it. If the file "
            "was cut short, write it again.",
@@ -280,7 +243,8 @@ class JsonArrayFormat : public Format {
   }
 
   [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override {
-    return std::make_unique<ElementCutter>(std::move(wanted), head().line_end);
+    return make_field_cutter(std::move(wanted), "Mend it, or take it out of the array",
+                             head().line_end);
   }
 
   [[nodiscard]] RowContent content() const override {

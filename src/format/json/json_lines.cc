@@ -3,6 +3,7 @@
 #include "format/appender.h"
 #include "format/formats.h"
 #include "format/json/fields.h"
+#include "format/json/syntax.h"
 #include "format/text/indented.h"
 #include "format/text/line_format.h"
 #include "format/text/row_cursor.h"
@@ -53,7 +54,7 @@ class JsonLinesFormat : public LineFormat {
   }
 
   [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override {
-    return std::make_unique<FieldCutter>(
+    return make_field_cutter(
         std::move(wanted),
         "JSON Lines has one object a line; for a table of another kind, use --format table");
   }

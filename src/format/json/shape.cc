@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "base/simd.h"
-#include "format/json/scalars.h"
+#include "format/json/syntax.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "format/json/shape.cc"
@@ -93,7 +93,6 @@ namespace rowsort::format {
 
 std::optional<JsonShape> JsonShape::learn(std::string_view row,
                                           std::span<const std::string_view> cells) {
-  constexpr std::string_view kBlanks = " \t\r\n";
   constexpr std::string_view kBetween = "{}[]:, \t\r\n";
   JsonShape shape;
   shape.kernel = ROWSORT_DISPATCH(match_kernel);
@@ -105,7 +104,7 @@ std::optional<JsonShape> JsonShape::learn(std::string_view row,
   for (std::size_t at = 0, end = 0;
        (at = row.find_first_not_of(kBetween, end)) != std::string_view::npos;) {
     end = HWY_STATIC_DISPATCH(skip_scalar)(&row[at], row.data() + row.size()) - row.data();
-    const std::size_t next = row.find_first_not_of(kBlanks, end);
+    const std::size_t next = row.find_first_not_of(kJsonSpaces, end);
     if (end == at || next == std::string_view::npos) return std::nullopt;
     if (row[next] == ':') continue;
     if (std::string_view(",]}").find(row[next]) == std::string_view::npos) return std::nullopt;
@@ -129,22 +128,11 @@ std::optional<JsonShape> JsonShape::learn(std::string_view row,
   return shape;
 }
 
-bool JsonShape::match(std::string_view row, std::span<std::string_view> cells) {
+[[gnu::flatten]] bool JsonShape::match(std::string_view row, std::span<std::string_view> cells) {
   if (!kernel(*this, row)) return false;
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (holes[i] == kAbsent) {
-      cells[i] = {};
-      continue;
-    }
-    const std::string_view scalar = found[holes[i]];
-    cells[i] = scalar;
-    if (scalar[0] == '"') {
-      cells[i] = scalar.substr(1, scalar.size() - 2);
-      if (cells[i].find('\\') != std::string_view::npos) return false;
-    } else if (!is_json_number(scalar) && scalar != "true" && scalar != "false") {
-      if (scalar != "null") return false;
-      cells[i] = scalar.substr(0, 0);
-    }
+    cells[i] = holes[i] == kAbsent ? std::string_view() : plain_json_cell(found[holes[i]]);
+    if (holes[i] != kAbsent && cells[i].data() == nullptr) return false;
   }
   return true;
 }

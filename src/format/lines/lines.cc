@@ -21,6 +21,38 @@
 namespace rowsort::format {
 namespace {
 
+// The end of the first `count` words of `line`.
+std::size_t end_of_words(std::string_view line, std::size_t count) {
+  std::size_t at = 0;
+  for (; count > 0; --count) {
+    while (at < line.size() && is_blank(line[at])) ++at;
+    while (at < line.size() && !is_blank(line[at])) ++at;
+  }
+  return at;
+}
+
+// How many words make the one value that starts each line, or 0 if not several do.
+std::size_t count_leading_words(const FirstRows& lines, const Hints& hints) {
+  constexpr std::size_t kLongestValue = 5;
+  const auto below = lines.lines_below();
+  if (!hints.fit || below.empty() || start_with_counts(lines)) return 0;
+  const std::string first = without_escape_codes(lines.text());
+  for (std::size_t count = kLongestValue; count > 1; --count) {
+    const auto start = [count](std::string_view line) {
+      return std::string(trim(line.substr(0, end_of_words(line, count))));
+    };
+    if (end_of_words(first, count) == end_of_words(first, count - 1) ||
+        std::ranges::none_of(start(first), is_digit)) {
+      continue;
+    }
+    std::vector<std::string> column(below.size());
+    std::ranges::transform(below, column.begin(), start);
+    const Fit fit = hints.fit(column, start(first));
+    if (fit.kind == Fit::kValue && fit.misfits_below == 0 && !fit.is_number) return count;
+  }
+  return 0;
+}
+
 class WholeLineCutter : public CellCutter {
  public:
   WholeLineCutter(const Head& head, std::vector<Wanted> wanted)
@@ -32,7 +64,7 @@ class WholeLineCutter : public CellCutter {
     for (std::size_t row = 0; row < cells_.size(); ++row) {
       cells_[row] = untrimmed ? batch_->row(row) : trim(batch_->row(row));
     }
-    if (facts_.has_colours && !untrimmed) colours_.strip(cells_);
+    if (facts_.has_colours && !untrimmed) strip_colours(cells_, uncoloured_);
     for (std::size_t row = 0; facts_.leading_words > 0 && row < cells_.size(); ++row) {
       const std::string_view line = cells_[row];
       const std::size_t end = end_of_words(line, facts_.leading_words);
@@ -41,11 +73,11 @@ class WholeLineCutter : public CellCutter {
     return cells_;
   }
 
-  void shrink() override { colours_.shrink(); }
+  void shrink() override { uncoloured_.release(); }
 
  private:
   ListFacts facts_;
-  ColourStripper colours_;
+  Bytes uncoloured_;
   Buffer<std::string_view> cells_;
 };
 
@@ -106,21 +138,19 @@ void propose_list(const Extent& input, const Hints& hints, Candidates& all) {
   bool is_numbered = false;
   if (list.evidence.has_keys) {
     // Comments above values misfit them, as a header would.
-    const Outline start = outline_rows(dialect, input, hints.row_limit, kRowsCompared);
-    const auto row = std::ranges::find_if(start.rows, &Outline::Row::is_plain);
-    const FirstRows lines(dialect, input.from(row == start.rows.end() ? input.begin : row->begin),
-                          hints);
+    const auto rows = outline_rows(dialect, input, hints.row_limit, kRowsCompared).rows;
+    const auto row = std::ranges::find_if(rows, &RowShape::is_plain);
+    const FirstRows lines(dialect, input.from(row == rows.end() ? input.begin : row->begin), hints);
     const bool has_values = are_single_values(lines);
     if (!has_values && !hints.has_keys()) leading_words = count_leading_words(lines, hints);
     // A month is one word, also where it starts a date.
     list.evidence.is_one_value = (has_values || leading_words > 0) && hints.first_type != "month";
     is_numbered = are_numbered_in_brackets(lines);
-    if (has_values &&
-        std::any_of(start.rows.begin(), row, std::mem_fn(&Outline::Row::starts_with_hash)) &&
-        std::none_of(row, start.rows.end(), std::mem_fn(&Outline::Row::starts_with_hash))) {
-      top_rows = static_cast<std::uint64_t>(row - start.rows.begin());
+    if (has_values && std::ranges::any_of(rows.begin(), row, &RowShape::starts_with_hash) &&
+        std::ranges::none_of(row, rows.end(), &RowShape::starts_with_hash)) {
+      top_rows = static_cast<std::uint64_t>(row - rows.begin());
     }
-    if (row == start.rows.begin() && starts_with_block_count(lines)) top_rows = 1;
+    if (row == rows.begin() && starts_with_block_count(lines)) top_rows = 1;
   }
   list.head = [input, &hints, dialect, top_rows, leading_words, is_numbered] {
     Head head = lines_head(input, hints, dialect, top_rows);

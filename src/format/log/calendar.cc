@@ -1,8 +1,9 @@
 #include "format/log/calendar.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <climits>
-#include <cstdlib>
 #include <utility>
 
 namespace rowsort::format {
@@ -109,15 +110,14 @@ int StampCensus::first_month(std::vector<std::string>& doubts) const {
   const auto is_start = [&](int month) { return !follows_month_[month]; };
   if (std::ranges::count_if(best, is_start) == 1) return *std::ranges::find_if(best, is_start);
   doubts.push_back(
-      "the stamps have no year, and their months do not show which comes first. Month " +
-      std::to_string(best[0] + 1) +
-      " is taken for it. If the log spans more than a year, sort it in parts.");
+      fmt::format("the stamps have no year, and their months do not show which comes first. Month "
+                  "{} is taken for it. If the log spans more than a year, sort it in parts.",
+                  best[0] + 1));
   return best[0];
 }
 
-void StampCensus::place_months(const Months& dated, Calendar& calendar,
-                               std::vector<std::string>& doubts) const {
-  const int first = first_month(doubts);
+void StampCensus::place_months(const Months& dated, Calendar& calendar) const {
+  const int first = first_month(calendar.doubts);
   int span = 12;
   while (!has_month_[(first + span - 1) % 12]) --span;
 
@@ -138,10 +138,10 @@ void StampCensus::place_months(const Months& dated, Calendar& calendar,
     start = 12 * year + first;
   }
   if (rivals > 0) {
-    doubts.push_back(
-        "some stamps have no year, and the others fit more than one. They are taken "
-        "to start in " +
-        std::to_string(start / 12) + ". Sort them with logs of their own year alone.");
+    calendar.doubts.push_back(
+        fmt::format("some stamps have no year, and the others fit more than one. They are taken to "
+                    "start in {}. Sort them with logs of their own year alone.",
+                    start / 12));
   }
 
   // Months that keep the span within half a year would change nothing, so they are foreseen too.
@@ -154,10 +154,10 @@ void StampCensus::place_months(const Months& dated, Calendar& calendar,
   calendar.has_own_years = dated.empty();
 }
 
-Calendar StampCensus::calendar(std::vector<std::string>& doubts) const {
+Calendar StampCensus::calendar(bool is_insisted) const {
   Calendar calendar;
   Months dated = dated_;
-  if (!short_dates_.empty()) calendar.short_year_is_first = has_short_year_first(doubts);
+  if (!short_dates_.empty()) calendar.short_year_is_first = has_short_year_first(calendar.doubts);
   for (const ShortDate& date : short_dates_) {
     if (*calendar.short_year_is_first) {
       dated.insert(month_number(full_year(date[0]), date[1]));
@@ -165,14 +165,15 @@ Calendar StampCensus::calendar(std::vector<std::string>& doubts) const {
       add_year_last(date[0], date[1], full_year(date[2]), dated);
     }
   }
-  if ((forms_ & bit_of(StampForm::kNoYear)) != 0) place_months(dated, calendar, doubts);
+  if ((forms_ & bit_of(StampForm::kNoYear)) != 0) place_months(dated, calendar);
 
   const StampForms dayless = forms_ & kDaylessForms;
   if (dayless != 0 && (forms_ & (forms_ - 1)) != 0) {
-    doubts.emplace_back(
+    calendar.doubts.emplace_back(
         "some stamps have no date, so their entries sort before the others. Sort them apart.");
-  } else if (dayless == bit_of(StampForm::kClock)) {
-    doubts.emplace_back(kOneDayDoubt);
+  } else if (dayless == bit_of(StampForm::kClock) && !is_insisted) {
+    calendar.doubts.emplace_back(
+        "the stamps have no date, so all are taken for one day. Use --format log to confirm.");
   }
   return calendar;
 }

@@ -1,36 +1,26 @@
 #include "format/log/levels.h"
 
 #include <array>
+#include <utility>
 
 #include "base/text.h"
 #include "format/log/words.h"
+#include "values/word_table.h"
 
 namespace rowsort::format {
 namespace {
 
-struct LevelName {
-  std::string_view word;
-  std::string_view name;
-};
-
-// The commonest come first.
-constexpr auto kLevelNames = std::to_array<LevelName>({
-    {"info", "info"},      {"debug", "debug"},     {"warn", "warn"},
-    {"warning", "warn"},   {"error", "error"},     {"trace", "trace"},
-    {"fatal", "fatal"},    {"notice", "notice"},   {"critical", "critical"},
-    {"log", "info"},       {"err", "error"},       {"crit", "critical"},
-    {"alert", "alert"},    {"emerg", "fatal"},     {"emergency", "fatal"},
-    {"panic", "fatal"},    {"severe", "error"},    {"verbose", "trace"},
-    {"finest", "trace"},   {"finer", "trace"},     {"fine", "debug"},
-    {"config", "debug"},   {"note", "info"},       {"information", "info"},
-    {"success", "notice"}, {"trc", "trace"},       {"vrb", "trace"},
-    {"dbg", "debug"},      {"inf", "info"},        {"wrn", "warn"},
-    {"ftl", "fatal"},      {"trac", "trace"},      {"debu", "debug"},
-    {"dbug", "debug"},     {"erro", "error"},      {"eror", "error"},
-    {"fata", "fatal"},     {"dpanic", "critical"}, {"v", "trace"},
-    {"d", "debug"},        {"i", "info"},          {"w", "warn"},
-    {"e", "error"},        {"f", "fatal"},
-});
+constexpr values::WordTable kLevelWords(std::to_array<values::WordEntry<std::string_view>>({
+    {"trace trac trc verbose vrb v finest finer", "trace"},
+    {"debug debu dbug dbg d fine config", "debug"},
+    {"info information inf i log note", "info"},
+    {"notice success", "notice"},
+    {"warn warning wrn w", "warn"},
+    {"error erro eror err e severe", "error"},
+    {"critical crit dpanic", "critical"},
+    {"alert", "alert"},
+    {"fatal fata ftl f emerg emergency panic", "fatal"},
+}));
 
 // By the low three bits of a syslog priority.
 constexpr auto kSeverities = std::to_array<std::string_view>(
@@ -52,9 +42,8 @@ bool stands_as_level(std::string_view word, char before, char after, bool is_fir
 }
 
 Level level_of_pair(std::string_view name, std::string_view value) {
-  if (name != "level" && name != "lvl" && name != "severity") return {};
-  if (value.starts_with('"')) value.remove_prefix(1);
-  value = {value.begin(), std::ranges::find_if_not(value, is_letter)};
+  if (std::ranges::count(kLevelNames, name) == 0) return {};
+  value = leading_letters(value.substr(value.starts_with('"') ? 1 : 0));
   return {value, level_named(value)};
 }
 
@@ -85,40 +74,46 @@ Level find_level_in(std::string_view text, bool opens_line) {
   return {};
 }
 
-Level letter_level(std::string_view letter) {
-  const std::string_view name = is_upper_case(letter) ? level_named(letter) : "";
-  return name.empty() ? Level() : Level{letter, name};
+Level labelled(std::string_view word) {
+  return is_level_label(word) ? Level{word, level_named(word)} : Level();
 }
 
 // `I0305 08:30:00` of glog, `I, [` of Ruby, `[I ` of Tornado, and `<34>` of syslog.
 Level opening_level(std::string_view prefix) {
   if (prefix.size() == 1 || prefix.substr(std::min<std::size_t>(prefix.size(), 1)) == ", [") {
-    return letter_level(prefix.substr(0, 1));
+    return labelled(prefix.substr(0, 1));
   }
-  if (prefix.size() == 3 && prefix[0] == '[') return letter_level(prefix.substr(1, 1));
+  if (prefix.size() == 3 && prefix[0] == '[') return labelled(prefix.substr(1, 1));
   const std::size_t close = prefix.find('>');
   if (!prefix.starts_with('<') || close > 4 || !is_digits(prefix.substr(1, close - 1))) return {};
-  std::size_t priority = 0;
-  for (const char digit : prefix.substr(1, close - 1)) priority = 10 * priority + (digit - '0');
+  const std::uint64_t priority = value_of(prefix.substr(1, close - 1));
   return {prefix.substr(0, close + 1), kSeverities[priority % kSeverities.size()]};
 }
 
 // `1702 2395 D Tag:` and `D/Tag(1702):`.
 Level logcat_level(std::string_view rest) {
   std::string_view word = take_word(rest);
-  if (word.size() > 1 && word[1] == '/') return letter_level(word.substr(0, 1));
+  if (word.size() > 1 && word[1] == '/') return labelled(word.substr(0, 1));
   if (!is_digits(word)) return {};
   while (is_digits(word)) word = take_word(rest);
-  return word.size() == 1 ? letter_level(word) : Level();
+  return word.size() == 1 ? labelled(word) : Level();
 }
 
 }  // namespace
 
 std::string_view level_named(std::string_view word) {
-  for (const LevelName& level : kLevelNames) {
-    if (equal_without_case(word, level.word)) return level.name;
-  }
-  return {};
+  const std::string_view* const name = kLevelWords.find(word);
+  return name != nullptr ? *name : std::string_view();
+}
+
+bool is_level_label(std::string_view word) {
+  return is_upper_case(word) && !level_named(word).empty();
+}
+
+std::string_view Level::cell(std::string_view type, char*& to) const {
+  if (name.empty() || type != kLevelType) return written;
+  char* const begin = std::exchange(to, std::ranges::copy(name, to).out);
+  return {begin, to};
 }
 
 Level find_level(std::string_view entry, const LogStamp& stamp) {
@@ -132,12 +127,9 @@ Level find_level(std::string_view entry, const LogStamp& stamp) {
   if (!level.written.empty()) return level;
 
   // java.util.logging starts the second line with it.
-  std::string_view below = rest.substr(line.size());
-  while (!below.empty() && is_line_end(below.front())) below.remove_prefix(1);
-  const std::string_view word(below.begin(), std::ranges::find_if_not(below, is_letter));
-  const bool is_label = word.size() > 3 && is_upper_case(word) &&
-                        below.substr(word.size()).starts_with(": ") && !level_named(word).empty();
-  return is_label ? Level{word, level_named(word)} : Level();
+  const std::string_view below = without_leading("\r\n", rest.substr(line.size()));
+  const std::string_view word = leading_letters(below);
+  return word.size() > 3 && below.substr(word.size()).starts_with(": ") ? labelled(word) : Level();
 }
 
 }  // namespace rowsort::format

@@ -1,7 +1,6 @@
 // How severe an entry is. Every logger's names map to one scale.
 #pragma once
 
-#include <cstdint>
 #include <string_view>
 
 #include "format/log/stamps.h"
@@ -18,7 +17,13 @@ std::string_view level_named(std::string_view word);
 struct Level {
   std::string_view written{};  // null data if the entry has none
   std::string_view name{};
+
+  // As a key of that type wants it: the scale's name, written at `to`, or else as it is written.
+  std::string_view cell(std::string_view type, char*& to) const;
 };
+
+// Whether the word is in capitals, and names a level.
+bool is_level_label(std::string_view word);
 
 // Looks round the stamp, which lies in the first line of `entry`.
 Level find_level(std::string_view entry, const LogStamp& stamp);

@@ -6,10 +6,10 @@
 #include "base/fail.h"
 #include "format/entries/entry_format.h"
 #include "format/formats.h"
-#include "format/log/first_lines.h"
 #include "format/log/levels.h"
 #include "format/log/log_cutter.h"
 #include "format/log/log_facts.h"
+#include "format/log/log_sample.h"
 #include "format/log/words.h"
 #include "format/text/row_cursor.h"
 #include "format/text/window.h"
@@ -24,18 +24,13 @@ constexpr std::string_view kUnreadAdvice = "To say how entries start, use --patt
 // The columns that the first lines of some inputs show.
 class LogColumns {
  public:
-  void add(const FirstLines& lines, const StampPlaces& places) {
-    const std::vector<std::string> fields = declared_fields(lines);
-    if (fields_.value_or(fields) != fields) fields_.emplace();
-    if (!fields_) fields_ = fields;
-    for (const std::string_view line : lines.body()) {
-      LogStamp stamp;
-      if (find_stamp(line, places, stamp) == StampPlace::kNone) continue;
-      const bool is_access = !read_access_line(line, stamp).ip.empty();
-      has_access_ = has_access_ || is_access;
-      add_pair_names(line, pairs_);
+  void add(const LogSample& sample) {
+    fields_ = !fields_ || fields_ == sample.fields ? sample.fields : std::vector<std::string>();
+    for (const StampedLine& line : sample.entries) {
+      has_access_ |= !read_access_line(line.text, line.stamp).ip.empty();
+      add_pair_names(line.text, pairs_);
       std::size_t words = 0;
-      for (std::string_view rest = line; !take_word(rest).empty();) ++words;
+      for (std::string_view rest = line.text; !take_word(rest).empty();) ++words;
       ++widths_[words];
     }
   }
@@ -76,58 +71,63 @@ class LogColumns {
   std::map<std::size_t, std::size_t> widths_;       // how many lines have each count of words
 };
 
-void count_stamp(std::string_view line, const StampPlaces& places, StampCensus& census) {
-  LogStamp stamp;
-  if (find_stamp(line, places, stamp) != StampPlace::kNone) census.add(stamp);
-}
-
 // Counts a few parts of a large input, unless this is the retry that their calendar led to. The
 // parts do not depend on the budget.
 void count_stamps(const Extent& input, const Dialect& dialect, const StampPlaces& places,
                   const Hints& hints, StampCensus& census) {
   constexpr std::uint64_t kParts = 32;
   constexpr std::uint64_t kPartBytes = 8 * kKiB;
-  const bool is_whole = hints.is_retry || input.size() <= kParts * kPartBytes;
   census.start_input();
   const auto count_part = [&](std::uint64_t begin, std::uint64_t end) {
     RowCursor line(dialect, {input.input, begin, end}, hints.row_limit);
     if (begin > input.begin) line.try_next();
     while (line.try_next() && (line.end() < end || end == input.end)) {
-      count_stamp(line.text(), places, census);
+      LogStamp stamp;
+      if (find_stamp(line.text(), places, stamp) != StampPlace::kNone) census.add(stamp);
     }
   };
-  if (is_whole) return count_part(input.begin, input.end);
+  if (hints.is_retry || input.size() <= kParts * kPartBytes)
+    return count_part(input.begin, input.end);
   for (std::uint64_t part = 0; part < kParts; ++part) {
     const std::uint64_t begin = input.begin + (input.size() - kPartBytes) * part / (kParts - 1);
     count_part(begin, begin + kPartBytes);
   }
 }
 
-void store_calendar(const StampCensus& census, const Hints& hints, LogFacts& facts) {
-  facts.calendar_doubts.clear();
-  facts.calendar = census.calendar(facts.calendar_doubts);
-  if (!hints.format.empty()) std::erase(facts.calendar_doubts, kOneDayDoubt);
-}
-
-// Where stamps lie, which columns there are and the years of the months depend on every input.
-void survey_inputs(const Hints& hints, Head& head) {
+// Where stamps lie, which columns there are and the years of the months depend on every input. If
+// they are not at hand, the first one's sample must do.
+void survey_inputs(const LogSample& first, const Hints& hints, Head& head) {
   LogFacts& facts = std::get<LogFacts>(head.facts);
-  facts.may_count_again = !hints.is_retry;
   if (hints.inputs.size() > 1) {
     LogColumns columns;
     for (const Extent& input : hints.inputs) {
-      const FirstLines lines(head.dialect, input, hints, kLogLinesJudged);
-      const StampPlaces places = learn_places(lines.body());
-      facts.places.add(places);
-      columns.add(lines, places);
+      const LogSample sample(head.dialect, input, hints, kLogLinesJudged);
+      facts.places.add(sample.places);
+      columns.add(sample);
     }
     columns.store_in(head, hints.inputs[0].input->name(), hints);
   }
   StampCensus census;
+  if (hints.inputs.empty()) {
+    for (const StampedLine& line : first.entries) census.add(line.stamp);
+  }
   for (const Extent& input : hints.inputs) {
     count_stamps(input, head.dialect, facts.places, hints, census);
   }
-  store_calendar(census, hints, facts);
+  facts.calendar = census.calendar(!hints.format.empty());
+  facts.may_count_again = !hints.inputs.empty() && !hints.is_retry;
+}
+
+// The offset of the first line above `top_end` that seems to have a stamp.
+std::optional<std::uint64_t> find_unread_in_top(const Dialect& dialect, const Extent& input,
+                                                std::uint64_t top_end, const Hints& hints) {
+  UnreadStamps unread;
+  RowCursor line(dialect, {input.input, input.begin, top_end}, hints.row_limit);
+  for (std::uint64_t index = 0; line.next(); ++index) {
+    if (index < hints.header_rows.value_or(0) || line.text().starts_with('#')) continue;
+    if (unread.is_one(line.text())) return line.begin();
+  }
+  return std::nullopt;
 }
 
 class LogFormat : public EntryFormat {
@@ -138,27 +138,15 @@ class LogFormat : public EntryFormat {
                                                    const std::string& first_name) const override {
     const std::uint64_t begin = EntryFormat::find_rows(input, hints, first_name)->begin;
     if (begin > input.begin && hints.format.empty() &&
-        has_delimited_header(FirstLines(head().dialect, input, hints, kLogLinesJudged),
-                             facts_.places)) {
+        has_delimited_header(
+            LogSample(head().dialect, input, hints, kLogLinesJudged, facts_.places))) {
       return std::nullopt;
     }
-    if (const auto line = find_unread_in_top(input, begin, hints)) {
+    if (const auto line = find_unread_in_top(head().dialect, input, begin, hints)) {
       fail(kInput, "{}: this line seems to have a stamp, but it cannot be read. {}",
            locate(*input.input, *line, head().dialect.row_ends), kUnreadAdvice);
     }
     return LaterRows{begin};
-  }
-
-  [[nodiscard]] std::optional<std::uint64_t> find_unread_in_top(const Extent& input,
-                                                                std::uint64_t top_end,
-                                                                const Hints& hints) const {
-    UnreadStamps unread;
-    RowCursor line(head().dialect, {input.input, input.begin, top_end}, hints.row_limit);
-    for (std::uint64_t index = 0; line.next(); ++index) {
-      if (index < hints.header_rows.value_or(0) || line.text().starts_with('#')) continue;
-      if (unread.is_one(line.text())) return line.begin();
-    }
-    return std::nullopt;
   }
 
   [[nodiscard]] std::unique_ptr<CellCutter> cutter(std::vector<Wanted> wanted) const override {
@@ -181,7 +169,7 @@ class LogFormat : public EntryFormat {
     Anomaly timed = found[kWithoutZone];
     timed.add(found[kInUtc]);
     timed.add(found[kInOtherZone]);
-    for (const std::string& doubt : facts_.calendar_doubts) found.warn(timed, doubt);
+    for (const std::string& doubt : facts_.calendar.doubts) found.warn(timed, doubt);
   }
 
  private:
@@ -225,42 +213,35 @@ std::optional<Head> read_log(const Extent& input, const Hints& hints, bool is_in
   if (!is_insisted && !may_be_log(hints)) return std::nullopt;
   Head head = start_entry_head(input, hints);
   if (!is_insisted && is_plainly_no_log(head.dialect, input, hints)) return std::nullopt;
-  const FirstLines lines(head.dialect, input, hints, std::min(hints.max_rows, kLogLinesJudged));
-  LogFacts& facts = head.facts.emplace<LogFacts>();
-  facts.places = learn_places(lines.body());
+  const std::string& name = input.input->name();
+  const LogSample sample(head.dialect, input, hints, std::min(hints.max_rows, kLogLinesJudged));
   LogColumns columns;
-  columns.add(lines, facts.places);
-  if (!is_insisted &&
-      !looks_like_log(lines, facts.places, input.input->name(), columns.names(), hints)) {
+  columns.add(sample);
+  if (!is_insisted && !looks_like_log(sample, is_named_as_log(name), columns.names(), hints))
     return std::nullopt;
-  }
 
+  head.facts.emplace<LogFacts>().places = sample.places;
   head.format = kLogType.name;
   head.description = "a log";
   head.default_keys = {"time"};
   head.types = {{"time", "date"}, {"level", std::string(kLevelType)}};
-  columns.store_in(head, input.input->name(), hints);
-  StampCensus census;
-  for (const std::string_view line : lines.body()) count_stamp(line, facts.places, census);
-  store_calendar(census, hints, facts);
-
-  const LogFormat format(head);
-  Head measured = format.measured(input, hints);
-  if (const auto line = format.find_unread_in_top(input, measured.data_begin, hints)) {
-    measured.doubts.push_back(
+  columns.store_in(head, name, hints);
+  head = LogFormat(head).measured(input, hints);
+  if (const auto line = find_unread_in_top(head.dialect, input, head.data_begin, hints)) {
+    head.doubts.push_back(
         {*line, fmt::format("this line seems to have a stamp, but it cannot be read, so the line "
                             "stays on top. {}",
                             kUnreadAdvice)});
   }
-  if (!is_insisted && entries_start_above_stamps(lines, facts.places)) {
-    measured.doubts.push_back(
-        {measured.data_begin,
+  if (!is_insisted && entries_start_above_stamps(sample)) {
+    head.doubts.push_back(
+        {head.data_begin,
          fmt::format("entries are taken to start at their stamps, but seem to start above them. {} "
                      "To confirm, use --format log.",
                      kUnreadAdvice)});
   }
-  if (!hints.inputs.empty()) survey_inputs(hints, measured);
-  return measured;
+  survey_inputs(sample, hints, head);
+  return head;
 }
 
 constexpr FormatType kLogType{

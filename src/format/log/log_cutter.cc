@@ -35,7 +35,7 @@ class LogCutter : public EntryCutter {
  public:
   LogCutter(const Head& head, std::vector<Wanted> wanted)
       : EntryCutter(std::move(wanted)),
-        head_(head),
+        row_ends_(head.dialect.row_ends),
         facts_(std::get<LogFacts>(head.facts)),
         words_(std::ranges::find(head.names, kLogColumns[0]) - head.names.begin()),
         wants_time_(std::ranges::count(wanted_, "time", &Wanted::name) > 0) {}
@@ -61,8 +61,7 @@ class LogCutter : public EntryCutter {
     }
     if (wanted.name == "level") {
       return cut_each(index, [&](std::size_t row, char*& to) {
-        const Level level = find_level(batch_->row(row), stamps_[row]);
-        return level_cell(level.written, level.name, wanted, to);
+        return find_level(batch_->row(row), stamps_[row]).cell(wanted.type, to);
       });
     }
     if (wanted.name == "message") {
@@ -140,21 +139,20 @@ class LogCutter : public EntryCutter {
 
   [[nodiscard]] std::string_view message(std::size_t row) const {
     const std::string_view entry = batch_->row(row);
-    const std::string_view rest(stamps_[row].end, entry.data() + entry.size());
-    return rest.substr(std::min(rest.find_first_not_of("]\":,| \t"), rest.size()));
+    return without_leading("]\":,| \t", {stamps_[row].end, entry.data() + entry.size()});
   }
 
   void find_unread_stamps(std::size_t row, std::uint64_t offset, Anomaly& found) const {
     const std::string_view text(batch_->text, batch_->begin(row + 1));
     UnreadStamps unread;
     for (std::uint32_t at = batch_->marks[batch_->row_marks[row] + 1] + 1; at < text.size();) {
-      const LineSpan line = find_line(text, at, head_.dialect.row_ends);
+      const LineSpan line = find_line(text, at, row_ends_);
       if (unread.is_one(text.substr(at, line.end - at))) found.add({1, offset + at});
       at = line.next;
     }
   }
 
-  const Head& head_;
+  RowEnds row_ends_;
   const LogFacts& facts_;
   std::size_t words_;  // the columns that come before those of every log
   bool wants_time_;
@@ -165,21 +163,6 @@ class LogCutter : public EntryCutter {
 
 std::unique_ptr<CellCutter> make_log_cutter(const Head& head, std::vector<Wanted> wanted) {
   return std::make_unique<LogCutter>(head, std::move(wanted));
-}
-
-std::string_view level_cell(std::string_view written, std::string_view name, const Wanted& wanted,
-                            char*& to) {
-  if (name.empty() || wanted.type != kLevelType) return written;
-  char* const begin = std::exchange(to, std::ranges::copy(name, to).out);
-  return {begin, to};
-}
-
-// A message may hold a time, but seldom starts a line with one or has it on two lines in a row.
-bool UnreadStamps::is_one(std::string_view line) {
-  const bool has_clock = has_clock_near_start(line);
-  return std::exchange(follows_clock_, has_clock)
-             ? has_clock
-             : has_clock && (is_digit(line[0]) || line[0] == '[');
 }
 
 }  // namespace rowsort::format

@@ -15,17 +15,4 @@ inline constexpr auto kAccessColumns = std::to_array<std::string_view>(
 // A column with any other name is that of a pair, and one with none is a word.
 std::unique_ptr<CellCutter> make_log_cutter(const Head& head, std::vector<Wanted> wanted);
 
-// A level as its key wants it: the scale's name, written at `to`, unless the key has its own type.
-std::string_view level_cell(std::string_view written, std::string_view name, const Wanted& wanted,
-                            char*& to);
-
-// Follows the lines that start no entry, and tells those that seem to have been meant to.
-class UnreadStamps {
- public:
-  bool is_one(std::string_view line);
-
- private:
-  bool follows_clock_ = false;
-};
-
 }  // namespace rowsort::format

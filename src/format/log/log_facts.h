@@ -1,8 +1,7 @@
 // What a log's head holds beside the common fields.
 #pragma once
 
-#include <string>
-#include <vector>
+#include <cstddef>
 
 #include "base/fields.h"
 #include "format/log/calendar.h"
@@ -13,14 +12,13 @@ namespace rowsort::format {
 struct LogFacts {
   StampPlaces places;
   Calendar calendar;
-  std::vector<std::string> calendar_doubts;
   // A stamp that the calendar cannot place calls for a census of every line. Otherwise only the
   // first lines were to be had, or every line has been counted.
   bool may_count_again = false;
   std::size_t usual_words = 0;  // in the first line of an entry
 
   bool operator==(const LogFacts&) const = default;
-  ROWSORT_FIELDS(places, calendar, calendar_doubts, may_count_again, usual_words)
+  ROWSORT_FIELDS(places, calendar, may_count_again, usual_words)
 };
 
 // The kinds of Anomalies. Zones are counted only if the time is a key.

@@ -1,6 +1,7 @@
 #include "format/log/stamp_search.h"
 
 #include <array>
+#include <utility>
 
 #include "base/text.h"
 #include "format/log/levels.h"
@@ -35,14 +36,15 @@ std::size_t tag_size(std::string_view text) {
     return size > 3 && is_digits(text.substr(0, size - 3)) && text[size - 3] == ':' ? size : 0;
   }
   if (const std::size_t name = pair_name_size(text); name != 0) {
-    if (is_time_name(text.substr(0, name))) return name + (text.substr(name, 2) == "=\"" ? 2 : 1);
+    if (std::ranges::count(kTimeNames, text.substr(0, name)) > 0)
+      return name + (text.substr(name, 2) == "=\"" ? 2 : 1);
     std::string_view rest = text;
     take_pair(rest);
     return text.size() - rest.size();
   }
-  const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_letter));
+  const std::string_view word = leading_letters(text);
   if (word.size() == 1) return text.substr(1, 3) == ", [" ? 3 : 0;  // Ruby's
-  return !is_upper_case(word) || level_named(word).empty() ? 0 : word.size();
+  return is_level_label(word) ? word.size() : 0;
 }
 
 bool read_after_tags(std::string_view line, StampForms forms, LogStamp& stamp) {
@@ -67,7 +69,7 @@ bool read_after_tags(std::string_view line, StampForms forms, LogStamp& stamp) {
 // Tries each word, and what follows a mark inside it.
 StampPlace read_after_words(std::string_view line, StampForms forms, LogStamp& stamp) {
   const std::string_view text = line.substr(0, kStampReach);
-  if (forms == 0 && text.find(" [") == std::string_view::npos) return StampPlace::kNone;
+  if (forms == 0 && text.find('[') == std::string_view::npos) return StampPlace::kNone;
   int words = 0;
   char before = ' ';
   for (const char& c : text) {
@@ -86,40 +88,48 @@ StampPlace read_after_words(std::string_view line, StampForms forms, LogStamp& s
   return StampPlace::kNone;
 }
 
-// The NULs that a crash leaves, or the spaces that make a level as wide as the longest.
-std::size_t padding_size(std::string_view line) {
+// Takes off a space that pads a day, the NULs that a crash leaves, or the spaces that make a level
+// as wide as the longest.
+std::string_view without_padding(std::string_view line) {
   constexpr std::size_t kMaxSpaces = 4;
-  if (line[0] == '\0') return std::min(line.find_first_not_of('\0'), line.size());
-  const std::size_t spaces = line.find_first_not_of(' ');
-  if (spaces > kMaxSpaces) return 0;
-  line.remove_prefix(spaces);
-  const std::string_view word(line.begin(), std::ranges::find_if_not(line, is_letter));
-  return word.size() > 2 && is_upper_case(word) && !level_named(word).empty() ? spaces : 0;
+  if (line.size() > 2 && line[0] == ' ' && is_digit(line[1]) && line[2] == ' ')
+    return line.substr(1);
+  if (line.starts_with('\0')) return without_leading({"\0", 1}, line);
+  const std::size_t spaces = line.starts_with(' ') ? line.find_first_not_of(' ') : SIZE_MAX;
+  if (spaces > kMaxSpaces) return line;
+  const std::string_view word = leading_letters(line.substr(spaces));
+  return word.size() > 2 && is_level_label(word) ? line.substr(spaces) : line;
+}
+
+bool has_clock_near_start(std::string_view line) {
+  constexpr std::size_t kClockReach = 64;
+  line = line.substr(0, kClockReach);
+  if (line.empty() || is_blank(line[0])) return false;
+  for (std::size_t at = line.find(':', 1); at < line.size(); at = line.find(':', at + 1)) {
+    if (at + 5 < line.size() && is_digit(line[at - 1]) && is_digits(line.substr(at + 1, 2)) &&
+        line[at + 3] == ':' && is_digits(line.substr(at + 4, 2))) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
 
 StampPlace find_stamp(std::string_view line, const StampPlaces& places, LogStamp& stamp) {
-  if (line.empty()) return StampPlace::kNone;
-  if (is_digit(line[0])) {
+  // A shortcut for the commonest lines, which start with their stamp or a client's address.
+  if (!line.empty() && is_digit(line[0])) {
     if (read_one_of(places.after_tags, line, stamp)) return StampPlace::kAfterTags;
     if (tag_size(line.substr(0, kStampReach)) == 0)
       return read_after_words(line, places.after_words, stamp);
   }
-  // Files that were joined may each have had a byte order mark.
-  if (line[0] == '\xEF' && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-  // A space may pad a day.
-  if (line.size() > 2 && line[0] == ' ' && is_digit(line[1]) && line[2] == ' ')
-    line.remove_prefix(1);
-  if (!line.empty() && line[0] <= ' ') line.remove_prefix(padding_size(line));
+  line = without_padding(without_bom(line));
   if (!line.empty() && is_blank(line[0])) {
     const bool is_found =
         places.indented != 0 && read_after_words(line, places.indented, stamp) != StampPlace::kNone;
     return is_found ? StampPlace::kIndented : StampPlace::kNone;
   }
-  if (read_after_tags(line, places.after_tags, stamp)) {
-    return StampPlace::kAfterTags;
-  }
+  if (read_after_tags(line, places.after_tags, stamp)) return StampPlace::kAfterTags;
   return read_after_words(line, places.after_words, stamp);
 }
 
@@ -137,17 +147,12 @@ AccessLine read_access_line(std::string_view line, const LogStamp& stamp) {
   return {words[0], words[2], rest.substr(2)};
 }
 
-bool has_clock_near_start(std::string_view line) {
-  constexpr std::size_t kClockReach = 64;
-  line = line.substr(0, kClockReach);
-  if (line.empty() || is_blank(line[0])) return false;
-  for (std::size_t at = line.find(':', 1); at < line.size(); at = line.find(':', at + 1)) {
-    if (at + 5 < line.size() && is_digit(line[at - 1]) && is_digits(line.substr(at + 1, 2)) &&
-        line[at + 3] == ':' && is_digits(line.substr(at + 4, 2))) {
-      return true;
-    }
-  }
-  return false;
+// A message may hold a time, but seldom starts a line with one or has it on two lines in a row.
+bool UnreadStamps::is_one(std::string_view line) {
+  const bool has_clock = has_clock_near_start(line);
+  return std::exchange(follows_clock_, has_clock)
+             ? has_clock
+             : has_clock && (is_digit(line[0]) || line[0] == '[');
 }
 
 }  // namespace rowsort::format

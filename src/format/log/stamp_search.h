@@ -43,7 +43,13 @@ struct AccessLine {
 // `ip` is empty if the line is not of an access log.
 AccessLine read_access_line(std::string_view line, const LogStamp& stamp);
 
-// Whether a line that is no entry has something like a stamp near its start.
-bool has_clock_near_start(std::string_view line);
+// Follows the lines that start no entry, and tells those that seem to have been meant to.
+class UnreadStamps {
+ public:
+  bool is_one(std::string_view line);
+
+ private:
+  bool follows_clock_ = false;
+};
 
 }  // namespace rowsort::format

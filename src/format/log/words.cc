@@ -57,17 +57,26 @@ std::size_t pair_name_size(std::string_view text) {
   return size < text.size() && text[size] == '=' && text[0] != '-' && text[0] != '#' ? size : 0;
 }
 
-Pair take_pair(std::string_view& rest) {
-  if (!skip_to_word(rest)) return {};
+std::optional<Pair> take_pair(std::string_view& rest) {
+  if (!skip_to_word(rest)) return std::nullopt;
   const std::string_view name = rest.substr(0, pair_name_size(rest));
   if (!name.empty()) rest.remove_prefix(name.size() + 1);
-  return {name, take_word_here(rest)};
+  return Pair{name, take_word_here(rest)};
 }
 
 std::string_view find_value(std::string_view line, std::string_view name) {
-  while (true) {
-    const Pair pair = take_pair(line);
-    if (pair.value.data() == nullptr || pair.name == name) return pair.value;
+  while (const auto pair = take_pair(line)) {
+    if (pair->name == name) return pair->value;
+  }
+  return {};
+}
+
+void add_pair_names(std::string_view line, std::vector<std::string>& names) {
+  constexpr std::size_t kMaxNames = 200;
+  for (std::optional<Pair> pair; names.size() < kMaxNames && (pair = take_pair(line));) {
+    const std::string_view name = pair->name;
+    if (!name.empty() && is_utf8(name) && std::ranges::count(names, name) == 0)
+      names.emplace_back(name);
   }
 }
 

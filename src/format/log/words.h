@@ -2,7 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/text.h"
 #include "values/cursor.h"
@@ -10,6 +14,21 @@
 namespace rowsort::format {
 
 constexpr bool is_upper_case(std::string_view text) { return std::ranges::none_of(text, is_small); }
+
+inline std::string_view leading_letters(std::string_view text) {
+  return Cursor(text).take_letters();
+}
+
+constexpr std::string_view without_leading(std::string_view any_of, std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(any_of), text.size()));
+}
+
+// Files that were joined may each have had a byte order mark.
+inline std::string_view without_bom(std::string_view line) {
+  Cursor at(line);
+  at.take("\xEF\xBB\xBF");
+  return at.rest();
+}
 
 // Takes the next word from `rest`, or returns null data. A word that opens with a double quote runs
 // to the closing one, or to the end.
@@ -23,9 +42,8 @@ struct Pair {
   std::string_view value;  // with its quotes; or the whole word
 };
 
-// Takes the next word from `rest`, where a value may be in quotes. The value has null data at the
-// end.
-Pair take_pair(std::string_view& rest);
+// Takes the next word from `rest`, where a value may be in quotes.
+std::optional<Pair> take_pair(std::string_view& rest);
 
 // The length of the name, if `text` starts with a name and an equals sign; or 0.
 std::size_t pair_name_size(std::string_view text);
@@ -33,11 +51,12 @@ std::size_t pair_name_size(std::string_view text);
 // The value of the first pair with that name, with its quotes; or null data.
 std::string_view find_value(std::string_view line, std::string_view name);
 
-// The names under which pairs give an entry's time, the likeliest first.
-inline constexpr std::string_view kTimeNames[] = {"time", "ts", "timestamp", "t"};
+// Adds the names of a line's pairs that are not there yet, up to a limit.
+void add_pair_names(std::string_view line, std::vector<std::string>& names);
 
-inline bool is_time_name(std::string_view name) {
-  return std::ranges::find(kTimeNames, name) != std::end(kTimeNames);
-}
+// The names under which pairs give an entry's time, the likeliest first; and its level.
+inline constexpr auto kTimeNames =
+    std::to_array<std::string_view>({"time", "ts", "timestamp", "t"});
+inline constexpr auto kLevelNames = std::to_array<std::string_view>({"level", "lvl", "severity"});
 
 }  // namespace rowsort::format

@@ -5,22 +5,15 @@
 #include "base/fail.h"
 #include "format/entries/entry_format.h"
 #include "format/formats.h"
-#include "format/log/first_lines.h"
 #include "format/log/levels.h"
 #include "format/log/log.h"
-#include "format/log/log_cutter.h"
+#include "format/log/log_sample.h"
 #include "format/log/words.h"
 
 namespace rowsort::format {
 namespace {
 
 constexpr std::size_t kPairLinesJudged = 200;
-
-std::string_view without_bom(std::string_view line) {
-  // The first test spares nearly every line a call.
-  if (line.starts_with('\xEF') && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-  return line;
-}
 
 // Programs differ in what they call the time, so each name for it stands in for the others.
 std::string_view find_field(std::string_view line, std::string_view name) {
@@ -39,7 +32,7 @@ class PairCutter : public EntryCutter {
     const bool is_level = wanted.type == kLevelType;
     return cut_each(index, [&](std::size_t row, char*& to) {
       const std::string_view value = unquote_word(find_field(first_line(row), wanted.name), to);
-      return is_level ? level_cell(value, level_named(value), wanted, to) : value;
+      return is_level ? Level{value, level_named(value)}.cell(wanted.type, to) : value;
     });
   }
 
@@ -70,8 +63,8 @@ bool looks_like_logfmt(std::span<const std::string_view> lines) {
     if (!opens_with_pair && UnreadStamps().is_one(line)) return false;
     std::size_t pairs = 0;
     std::size_t words = 0;
-    for (Pair pair; (pair = take_pair(line)).value.data() != nullptr; ++words) {
-      if (!pair.name.empty()) ++pairs;
+    for (; const auto pair = take_pair(line); ++words) {
+      if (!pair->name.empty()) ++pairs;
     }
     const bool is_of_pairs = opens_with_pair && pairs >= 2 && 2 * pairs > words;
     if (!is_of_pairs && of_pairs == 0) return false;
@@ -150,7 +143,7 @@ std::optional<Head> detect_logfmt(const Extent& input, const Hints& hints) {
     if (head.default_keys.empty()) head.default_keys = head.names;
   }
   const auto* const time = std::ranges::find_first_of(kTimeNames, head.names);
-  const bool has_time = time != std::end(kTimeNames);
+  const bool has_time = time != kTimeNames.end();
   if (has_time) head.default_keys = {std::string(*time)};
   if (has_time && *time == "time" && head.names[0] == "date") head.default_keys = {"date", "time"};
   // With no time and no key, -H asks for a table of words, and unlike first names make a list.
@@ -163,8 +156,8 @@ std::optional<Head> detect_logfmt(const Extent& input, const Hints& hints) {
   }
   if (!is_insisted && stands_beside_other_logs(head.dialect, hints))
     return read_log(input, hints, true);
-  for (const char* name : {"level", "lvl", "severity"}) {
-    if (has_named_levels(lines.body(), name)) head.types[name] = kLevelType;
+  for (const std::string_view name : kLevelNames) {
+    if (has_named_levels(lines.body(), name)) head.types[std::string(name)] = kLevelType;
   }
   return LogfmtFormat(std::move(head)).measured(input, hints);
 }

@@ -26,13 +26,6 @@ bool may_be_rule(std::string_view line) {
          line.find_first_of("|:") != std::string_view::npos;
 }
 
-std::size_t next_pipe(std::string_view line, std::size_t from) {
-  std::size_t at = line.find('|', from);
-  while (at != std::string_view::npos && at > 0 && line[at - 1] == '\\')
-    at = line.find('|', at + 1);
-  return at;
-}
-
 // Its two ends, which may hold a block's marker or close a tag.
 void append_piece(std::string_view piece, std::string& digest) {
   constexpr std::size_t kHead = 256;
@@ -116,7 +109,12 @@ std::string_view indent_in(std::string_view line) { return line.substr(0, indent
 
 }  // namespace
 
-std::string LineDigest::too_wide_for_any_rule() { return 'x' + std::string(3 * kUsualPipes, '|'); }
+std::size_t next_pipe(std::string_view line, std::size_t from) {
+  std::size_t at = line.find('|', from);
+  while (at != std::string_view::npos && at > 0 && line[at - 1] == '\\')
+    at = line.find('|', at + 1);
+  return at;
+}
 
 std::string LineDigest::of(std::string_view line) {
   std::size_t pipes = 0;
@@ -222,17 +220,15 @@ void MarkdownBlocks::reopen(const std::vector<cmark_node*>& path) {
 
   // A block's end may be given a line early or late. A rule that failed can rule out a later one.
   const auto end = static_cast<std::size_t>(cmark_node_get_end_line(last));
-  const auto rule =
-      static_cast<std::size_t>(std::find_if(lines_.begin() + static_cast<std::ptrdiff_t>(first) + 1,
-                                            lines_.end(), may_be_rule) -
-                               lines_.begin());
+  std::size_t rule = first + 1;
+  while (rule < lines_.size() && !may_be_rule(lines_[rule])) ++rule;
   const bool is_text = is_a(last, CMARK_NODE_PARAGRAPH) || is_a(last, CMARK_NODE_HEADING);
   for (std::size_t line = first, before = first; line < lines_.size(); ++line) {
     const bool is_at_edge = line <= first + 1 || (line + 2 >= end && line <= end + 1);
     if (!is_at_edge && line + 1 != lines_.size() && line != rule && line + 1 != rule) continue;
     // Lines that only now meet must not make a table.
     if (std::exchange(before, line) + 1 < line && is_text && may_be_rule(lines_[line])) {
-      kept.push_back(LineDigest::too_wide_for_any_rule());
+      kept.push_back('x' + std::string(3 * kUsualPipes, '|'));  // too wide for any rule
     }
     kept.push_back(std::move(lines_[line]));
   }

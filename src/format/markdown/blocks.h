@@ -13,14 +13,15 @@ struct cmark_node;
 
 namespace rowsort::format {
 
+// The index of the first pipe from `from` on that is not escaped, or npos.
+std::size_t next_pipe(std::string_view line, std::size_t from);
+
 // Makes short stand-ins for lines, which give the same blocks: a parser takes hundreds of bytes for
 // each cell and each emphasis, and a line may have millions.
 // It takes lines in order, since a rule must stay as much wider than its header as it was.
 class LineDigest {
  public:
   std::string of(std::string_view line);
-  // A line of text.
-  static std::string too_wide_for_any_rule();
 
  private:
   std::size_t pipes_ = 0;  // of the last line

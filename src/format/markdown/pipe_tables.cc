@@ -27,13 +27,10 @@ std::size_t split_at_pipes(std::string_view row, std::size_t most,
   row = trim(row);
   std::size_t count = 0;
   std::size_t begin = row.starts_with('|') ? 1 : 0;
-  for (std::size_t at = row.find('|', begin); at != std::string_view::npos;
-       at = row.find('|', at + 1)) {
-    if (row[at - 1] == '\\') continue;
-    if (count++ < most) cells.push_back(trim(row.substr(begin, at - begin)));
-    begin = at + 1;
+  for (std::size_t end = 0; begin < row.size(); begin = end + 1) {
+    end = std::min(next_pipe(row, begin), row.size());
+    if (count++ < most) cells.push_back(trim(row.substr(begin, end - begin)));
   }
-  if (begin < row.size() && count++ < most) cells.push_back(trim(row.substr(begin)));
   return count;
 }
 

@@ -17,33 +17,30 @@ class GroupCutter : public EntryCutter {
  public:
   GroupCutter(std::vector<Wanted> wanted, Regex regex)
       : EntryCutter(std::move(wanted)), regex_(std::move(regex)) {
-    // With no group, the one column is the whole match.
-    for (const Wanted& each : wanted_) {
-      groups_.push_back(regex_.group_count() == 0 ? 0 : each.column + 1);
-      match_.resize(std::max(match_.size(), groups_.back() + 1));
-    }
+    for (const Wanted& each : wanted_) needed_ = std::max(needed_, group_of(each) + 1);
   }
 
   void prepare() override {
-    found_.clear();
+    groups_.assign(batch_->size() * needed_, {});
     for (std::size_t row = 0; row < batch_->size(); ++row) {
-      const bool matches = regex_.find(first_line(row), match_);
-      for (const std::size_t group : groups_) {
-        found_.push_back(matches && !match_[group].empty() ? match_[group] : std::string_view());
-      }
+      regex_.find(first_line(row), {groups_.data() + row * needed_, needed_});
     }
   }
 
   std::span<const std::string_view> cut(std::size_t index) override {
-    return cut_each(index,
-                    [&](std::size_t row, char*&) { return found_[row * groups_.size() + index]; });
+    const std::size_t group = group_of(wanted_[index]);
+    return cut_each(index, [&](std::size_t row, char*&) { return groups_[row * needed_ + group]; });
   }
 
  private:
+  // With no group, the one column is the whole match.
+  [[nodiscard]] std::size_t group_of(const Wanted& wanted) const {
+    return regex_.group_count() == 0 ? 0 : wanted.column + 1;
+  }
+
   Regex regex_;
-  std::vector<std::size_t> groups_;  // one for each wanted column
-  std::vector<std::string_view> match_;
-  Buffer<std::string_view> found_;  // row by row
+  std::size_t needed_ = 0;
+  Buffer<std::string_view> groups_;  // row by row
 };
 
 class PatternFormat : public EntryFormat {

@@ -72,6 +72,12 @@ struct Dialect {
   [[nodiscard]] constexpr char separator() const {
     return delimiter == '\n' ? terminator(row_ends) : delimiter;
   }
+  [[nodiscard]] constexpr Dialect unquoted() const {
+    Dialect other = *this;
+    other.quote = 0;
+    other.quote_is_tentative = false;
+    return other;
+  }
 
   bool operator==(const Dialect&) const = default;
   ROWSORT_FIELDS(delimiter, quote, escape, escapes_only_in_quotes, splits_at_blanks,

@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "base/buffer.h"
 #include "base/text.h"
-#include "format/text/blank_tail.h"
 #include "format/text/row_cursor.h"
 #include "format/text/scanner.h"
 #include "format/text/totals.h"
@@ -17,6 +18,38 @@
 
 namespace rowsort::format {
 namespace {
+
+// Whether all but its last byte are delimiters and line ends. With no branch, it becomes vectors.
+bool is_blank_block(std::string_view block, char delimiter) {
+  std::uint8_t others = 0;
+  for (std::size_t i = 0; i + 1 < block.size(); ++i) {
+    const char c = block[i];
+    const int is_return = int{c == '\r'} & int{block[i + 1] == '\n'};
+    others |= 1 ^ (int{c == delimiter} | int{c == '\n'} | is_return);
+  }
+  return others == 0;
+}
+
+// Some of the blank rows with which `rows` end: nearly all, if there are very many. A spreadsheet
+// may save a million rows of nothing but delimiters, and this passes over them quickly.
+Footer find_blank_tail(const Extent& rows, const Dialect& dialect) {
+  Footer found{rows.end, 0};
+  if (dialect.row_ends == RowEnds::kNul) return found;
+  Bytes block;
+  for (std::uint64_t size = 2 * kKiB; found.begin - rows.begin > size;
+       size = std::min(4 * size, 128 * kKiB)) {
+    block.resize(size);
+    rows.input->read_at(found.begin - size, block);
+    const std::string_view text = block.view();
+    // The first line end may be escaped, so only the second surely ends a row.
+    const std::size_t second = text.find('\n', text.find('\n') + 1);
+    if (text.back() != '\n' || second >= size - 1 || !is_blank_block(text, dialect.delimiter))
+      break;
+    found.rows += std::ranges::count(text.substr(second + 1), '\n');
+    found.begin -= size - second - 1;
+  }
+  return found;
+}
 
 std::string_view first_filled_cell(RowCursor& row) {
   for (std::size_t column = 0; column < row.width(); ++column) {
@@ -99,63 +132,33 @@ class FooterTracker {
   Footer opened_;
 };
 
-// One way to read the end of the input: from `begin`, which is inside quotes or not.
-class Tail {
- public:
-  Tail(const Extent& extent, bool is_whole, bool in_quotes, const FooterSearch& search)
-      : extent_(extent), is_whole_(is_whole), in_quotes_(in_quotes), search_(search) {}
+// Where the end of some rows is read from.
+enum class Start { kFirstRow, kLaterRow, kInQuotes };
 
-  // Empty if it has too few rows to tell. Throws if it cannot be read as rows.
-  [[nodiscard]] std::optional<Footer> footer() const {
-    if (search_.rows) return last_rows(*search_.rows);
-    FooterTracker tracker(extent_, search_);
-    for (RowCursor row = open(); row.next();) tracker.take(row);
-    return is_whole_ || tracker.has_data() ? std::optional(tracker.footer()) : std::nullopt;
-  }
-
- private:
-  [[nodiscard]] RowCursor open() const {
-    RowCursor cursor(search_.dialect, extent_, search_.row_limit);
+// Empty if `tail` has too few rows to tell. Throws if it cannot be read as rows.
+std::optional<Footer> read_tail(const Extent& tail, Start start, const FooterSearch& search) {
+  const auto open = [&] {
+    RowCursor cursor(search.dialect, tail, search.row_limit);
     cursor.leave_faults_unplaced();
-    if (in_quotes_) {
+    if (start == Start::kInQuotes) {
       cursor.start_in_quotes();
       cursor.next();
     }
     return cursor;
+  };
+  const bool is_whole = start == Start::kFirstRow;
+  if (!search.rows) {
+    FooterTracker tracker(tail, search);
+    for (RowCursor row = open(); row.next();) tracker.take(row);
+    return is_whole || tracker.has_data() ? std::optional(tracker.footer()) : std::nullopt;
   }
-
-  [[nodiscard]] std::optional<Footer> last_rows(std::uint64_t wanted) const {
-    std::uint64_t rows = 0;
-    for (RowCursor row = open(); row.next();) ++rows;
-    if (rows < wanted && !is_whole_) return std::nullopt;
-    if (rows <= wanted && is_whole_) return Footer{extent_.begin, rows};
-    RowCursor row = open();
-    for (std::uint64_t i = 0; i <= rows - wanted; ++i) row.next();
-    return Footer{row.begin(), wanted};
-  }
-
-  Extent extent_;
-  bool is_whole_;
-  bool in_quotes_;
-  const FooterSearch& search_;
-};
-
-// What each way of reading that works says about the footer.
-class Answers {
- public:
-  void ask(const Tail& tail) {
-    // A failure means that this is not how the rows lie, or that the table is broken.
-    try_rows([&] { answers_.push_back(tail.footer()); });
-  }
-
-  [[nodiscard]] std::optional<Footer> agreed(const Footer& none) const {
-    if (answers_.empty()) return none;
-    return answers_.front() == answers_.back() ? answers_.front() : std::nullopt;
-  }
-
- private:
-  std::vector<std::optional<Footer>> answers_;
-};
+  std::uint64_t rows = 0;
+  for (RowCursor row = open(); row.next();) ++rows;
+  if (rows < *search.rows) return is_whole ? std::optional(Footer{tail.begin, rows}) : std::nullopt;
+  RowCursor row = open();
+  for (std::uint64_t i = 0; i <= rows - *search.rows; ++i) row.next();
+  return Footer{row.begin(), *search.rows};
+}
 
 // The first line start in the `reach` bytes before the end that no escape character precedes.
 std::optional<std::uint64_t> line_start_within(const Extent& rows, std::uint64_t reach,
@@ -180,22 +183,26 @@ bool may_close_quote(const Extent& tail, char quote) {
 }
 
 Footer read_end(const Extent& rows, const FooterSearch& search) {
-  Footer none{rows.end, 0};
+  const Dialect& dialect = search.dialect;
+  std::vector<std::optional<Footer>> answers;
+  const auto read_from = [&](std::uint64_t begin, Start start) {
+    // A failure means that this is not how the rows lie, or that the table is broken.
+    try_rows([&] { answers.push_back(read_tail(rows.from(begin), start, search)); });
+  };
   for (std::uint64_t reach = 2 * kKiB; reach < rows.size(); reach *= 4) {
-    const auto start = line_start_within(rows, reach, search.dialect);
-    if (!start) continue;
-    // The line end before `start` is either inside quotes or not, so one of the two is the truth.
-    Answers answers;
-    answers.ask(Tail({rows.input, *start, rows.end}, false, false, search));
-    if (!search.dialect.splits_at_blanks &&
-        may_close_quote({rows.input, *start, rows.end}, search.dialect.quote)) {
-      answers.ask(Tail({rows.input, *start - 1, rows.end}, false, true, search));
+    const auto begin = line_start_within(rows, reach, dialect);
+    if (!begin) continue;
+    // The line end before `begin` is either inside quotes or not, so one of the two is the truth.
+    read_from(*begin, Start::kLaterRow);
+    if (!dialect.splits_at_blanks && may_close_quote(rows.from(*begin), dialect.quote)) {
+      read_from(*begin - 1, Start::kInQuotes);
     }
-    if (const auto footer = answers.agreed(none)) return *footer;
+    if (answers.empty()) return {rows.end, 0};
+    if (const auto& first = answers.front(); first && first == answers.back()) return *first;
+    answers.clear();
   }
-  Answers answers;
-  answers.ask(Tail(rows, true, false, search));
-  return answers.agreed(none).value_or(none);
+  read_from(rows.begin, Start::kFirstRow);
+  return answers.empty() ? Footer{rows.end, 0} : answers.front().value();
 }
 
 // Adds the last rows of data to the footer, while their signs make them totals.

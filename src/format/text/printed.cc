@@ -58,10 +58,10 @@ bool starts_with_colours(const Extent& input) {
   return read_start(input).find("\x1B[") != std::string::npos;
 }
 
-void ColourStripper::strip(std::span<std::string_view> cells) {
+void strip_colours(std::span<std::string_view> cells, Bytes& scratch) {
   std::size_t size = 0;
   for (const std::string_view cell : cells) size += cell.size();
-  char* next = scratch_.room(size + 1);
+  char* next = scratch.room(size + 1);
   for (std::string_view& cell : cells) {
     if (cell.find(kEscapeCode) != std::string_view::npos)
       cell = trim(strip_escape_codes(cell, next));
@@ -106,9 +106,7 @@ void look_for_second_table(const Extent& input, const Hints& hints, const Head& 
   if (!head.header || !head.header->is_complete || hints.header_rows) return;
   const std::string_view header = head.header->text;
   // Two paragraphs may start with the same word too.
-  if (hints.names == 0 && std::ranges::any_of(header, is_small)) {
-    return;
-  }
+  if (hints.names == 0 && std::ranges::any_of(header, is_small)) return;
   RowCursor line(lines_ending(head.dialect.row_ends), input.from(head.data_begin), hints.row_limit);
   bool was_blank = false;
   while (line.try_next() && line.begin() - head.data_begin < 256 * kKiB) {

@@ -23,15 +23,8 @@ std::string without_escape_codes(std::string_view line);
 // Whether an input has any near its start.
 bool starts_with_colours(const Extent& input);
 
-class ColourStripper {
- public:
-  // The new cells are padded, and last until the next call.
-  void strip(std::span<std::string_view> cells);
-  void shrink() { scratch_.release(); }
-
- private:
-  Bytes scratch_;
-};
+// Takes the codes off cells, and trims those again. The new cells are padded, and lie in `scratch`.
+void strip_colours(std::span<std::string_view> cells, Bytes& scratch);
 
 // In text whose own cells no tab separates: how many numbers have been added to the first lines,
 // each after a tab; 0 if their tabs are anything else.

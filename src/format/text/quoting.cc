@@ -33,25 +33,12 @@ std::string_view copy_content(const Dialect& dialect, std::string_view text, boo
   return {begin, scratch};
 }
 
-bool is_ill_formed(const Dialect& dialect, std::string_view cell) {
-  return runs_on(dialect, cell) ||
-         (is_quoted(dialect, cell) && cell.find('\t') != kNone &&
-          std::ranges::any_of(cell, [&](char c) { return ends_row(dialect.row_ends, c); }));
-}
-
 template <class Predicate>
 bool any_trimmed_cell(const RowBatch& batch, Predicate predicate) {
   for (std::size_t mark = 0; mark < batch.row_marks.back(); ++mark) {
     if (predicate(trim(batch.between(mark, mark + 1)))) return true;
   }
   return false;
-}
-
-// Whether a cell that does not start with a quote holds one.
-bool has_stray_quotes(const Dialect& dialect, const RowBatch& batch) {
-  return any_trimmed_cell(batch, [&](std::string_view cell) {
-    return !is_quoted(dialect, cell) && cell.find(dialect.quote) != kNone;
-  });
 }
 
 // How far to look for evidence.
@@ -66,7 +53,10 @@ bool reads_well(const Dialect& dialect, std::string_view text, std::uint32_t beg
   for (std::size_t row = 0; row < batch.size(); ++row) {
     if (batch.width(row) != width) return false;
   }
-  return batch.size() > 0 && !has_stray_quotes(dialect, batch) &&
+  const auto has_stray_quote = [&](std::string_view cell) {
+    return !is_quoted(dialect, cell) && cell.find(dialect.quote) != kNone;
+  };
+  return batch.size() > 0 && !any_trimmed_cell(batch, has_stray_quote) &&
          !has_ill_formed_quotes(dialect, batch);
 }
 
@@ -105,9 +95,12 @@ std::string_view unquote(const Dialect& dialect, std::string_view cell, char*& s
 }
 
 bool has_ill_formed_quotes(const Dialect& dialect, const RowBatch& batch) {
-  return batch.odd_quotes && any_trimmed_cell(batch, [&](std::string_view cell) {
-           return is_ill_formed(dialect, cell);
-         });
+  const auto is_ill_formed = [&](std::string_view cell) {
+    return runs_on(dialect, cell) ||
+           (is_quoted(dialect, cell) && cell.find('\t') != kNone &&
+            std::ranges::any_of(cell, [&](char c) { return ends_row(dialect.row_ends, c); }));
+  };
+  return batch.odd_quotes && any_trimmed_cell(batch, is_ill_formed);
 }
 
 Dialect with_spark_escapes(Dialect dialect) {

@@ -1,7 +1,6 @@
 #include "format/text/row_cursor.h"
 
 #include <algorithm>
-#include <map>
 
 #include "base/text.h"
 #include "format/text/quoting.h"
@@ -44,9 +43,8 @@ bool RowCursor::next() {
 
 bool RowCursor::try_next() {
   leave_faults_unplaced();
-  bool has_row = false;
-  has_failed_ = has_failed_ || try_rows([&] { has_row = next(); }) != nullptr;
-  return has_row;
+  if (!is_over_ && try_rows([&] { is_over_ = !next(); }) != nullptr) is_over_ = true;
+  return !is_over_;
 }
 
 std::string_view RowCursor::line_end() const {
@@ -55,6 +53,9 @@ std::string_view RowCursor::line_end() const {
 
 std::string_view RowCursor::cell(std::size_t column) {
   const std::string_view raw = raw_cell(column);
+  // Most cells have nothing to take off, and a total is checked against every row's.
+  if (const auto bare = trim(raw); dialect_.escape == 0 && !bare.starts_with(dialect_.quote))
+    return bare;
   char* scratch = scratch_.room(raw.size());
   return trim(unquote(dialect_, raw, scratch));
 }
@@ -72,7 +73,7 @@ Outline outline_rows(const Dialect& dialect, const Extent& extent, std::uint64_t
   // Very long rows would make detection slower than the sort.
   constexpr std::uint64_t kEnoughBytes = 8 * kMiB;
   constexpr std::size_t kMinRows = 4;
-  Outline outline{dialect, {}, 0, nullptr};
+  Outline outline{dialect};
   bool in_comments = true;  // if every row starts with #, they are data
   try {
     RowCursor row(dialect, extent, row_limit);
@@ -81,7 +82,7 @@ Outline outline_rows(const Dialect& dialect, const Extent& extent, std::uint64_t
       const std::string_view text = trim(row.text());
       if (in_comments && !text.empty() && text[0] != '#') {
         in_comments = false;
-        for (Outline::Row& comment : outline.rows) comment.is_plain = false;
+        for (RowShape& comment : outline.rows) comment.is_plain = false;
       }
       outline.rows.push_back({row.begin(), static_cast<std::uint32_t>(row.width()), !text.empty(),
                               row.cell(row.width() - 1).empty(), text.starts_with('#')});
@@ -91,30 +92,18 @@ Outline outline_rows(const Dialect& dialect, const Extent& extent, std::uint64_t
     outline.is_too_wide = dynamic_cast<const TooWide*>(&fault) != nullptr;
     outline.error = std::current_exception();
   } catch (const Misread&) {
-    Dialect unquoted = dialect;
-    unquoted.quote = 0;
-    unquoted.quote_is_tentative = false;
-    return outline_rows(unquoted, extent, row_limit, max_rows);
+    return outline_rows(dialect.unquoted(), extent, row_limit, max_rows);
   }
+  outline.widths = Widths(outline.rows);
   return outline;
 }
 
-Widths::Widths(std::span<const Outline::Row> rows) {
-  std::map<std::size_t, std::size_t> counts;
-  auto last = counts.end();
-  for (const Outline::Row& row : rows) {
+Widths::Widths(std::span<const RowShape> rows) {
+  for (const RowShape& row : rows) {
     if (!row.is_plain) continue;
-    if (last == counts.end() || last->first != row.width)
-      last = counts.try_emplace(row.width).first;
-    ++last->second;
+    ++counts_[row.width];
     ++rows_;
   }
-  counts_.assign(counts.begin(), counts.end());
-}
-
-std::size_t Widths::count(std::size_t width) const {
-  const auto found = std::ranges::find(counts_, width, [](auto entry) { return entry.first; });
-  return found == counts_.end() ? 0 : found->second;
 }
 
 std::size_t Widths::usual(std::size_t least) const {

@@ -1,8 +1,10 @@
-// Reads rows one at a time, for detection and other work that is not on the fast path.
+// Reads rows one at a time, for detection and other work that is not on the fast path, and outlines
+// the first of them.
 #pragma once
 
 #include <cstdint>
 #include <exception>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -54,28 +56,51 @@ class RowCursor {
   bool starts_in_quotes_ = false;
   bool places_faults_ = true;
   bool started_ = false;
-  bool has_failed_ = false;
+  bool is_over_ = false;
   Window window_;
   RowBatch batch_;
   std::size_t row_ = 0;
   Bytes scratch_;
 };
 
+struct RowShape {
+  std::uint64_t begin = 0;
+  std::uint32_t width = 0;
+  bool is_plain = false;  // not blank, nor one of the # lines at the top
+  bool ends_empty = false;
+  bool starts_with_hash = false;
+};
+
+// The widths of the plain rows.
+class Widths {
+ public:
+  explicit Widths(std::span<const RowShape> rows);
+
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] std::size_t count(std::size_t width) const {
+    return counts_.contains(width) ? counts_.at(width) : 0;
+  }
+  // The most frequent width from `least` up, the wider on a tie; 0 if there is none.
+  [[nodiscard]] std::size_t usual(std::size_t least = 1) const;
+  [[nodiscard]] std::size_t widest() const { return counts_.empty() ? 0 : counts_.rbegin()->first; }
+  [[nodiscard]] bool most_have(std::size_t width) const { return 2 * count(width) > rows_; }
+  [[nodiscard]] bool are_most_divided() const { return 2 * count(1) < rows_; }
+  // Those with the usual width among the divided ones.
+  [[nodiscard]] std::size_t even_rows() const { return count(usual(2)); }
+
+ private:
+  std::map<std::size_t, std::size_t> counts_;
+  std::size_t rows_ = 0;
+};
+
 // The shape of a table's first rows under one dialect.
 struct Outline {
-  struct Row {
-    std::uint64_t begin = 0;
-    std::uint32_t width = 0;
-    bool is_plain = false;  // not blank, nor one of the # lines at the top
-    bool ends_empty = false;
-    bool starts_with_hash = false;
-  };
-
   Dialect dialect;
-  std::vector<Row> rows;
+  std::vector<RowShape> rows{};
+  Widths widths{rows};
   std::uint64_t bytes = 0;
-  std::exception_ptr error;  // why the next row could not be read
-  bool is_too_wide = false;  // that is why
+  std::exception_ptr error{};  // why the next row could not be read
+  bool is_too_wide = false;    // that is why
 
   [[nodiscard]] std::uint64_t mean_row_bytes() const {
     return rows.empty() ? 1 : bytes / rows.size();
@@ -85,22 +110,5 @@ struct Outline {
 // Drops a tentative quote that these rows show to be ill formed.
 Outline outline_rows(const Dialect& dialect, const Extent& extent, std::uint64_t row_limit,
                      std::size_t max_rows);
-
-// The widths of the plain rows.
-class Widths {
- public:
-  explicit Widths(std::span<const Outline::Row> rows);
-
-  [[nodiscard]] std::size_t rows() const { return rows_; }
-  [[nodiscard]] std::size_t count(std::size_t width) const;
-  // The most frequent width from `least` up, the wider on a tie; 0 if there is none.
-  [[nodiscard]] std::size_t usual(std::size_t least = 1) const;
-  [[nodiscard]] std::size_t widest() const { return counts_.empty() ? 0 : counts_.back().first; }
-  [[nodiscard]] bool most_have(std::size_t width) const { return 2 * count(width) > rows_; }
-
- private:
-  std::vector<std::pair<std::size_t, std::size_t>> counts_;  // by width
-  std::size_t rows_ = 0;
-};
 
 }  // namespace rowsort::format

@@ -4,7 +4,6 @@
 #include <array>
 #include <bitset>
 #include <cmath>
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -67,14 +66,17 @@ std::string_view digits_of(std::string_view cell) {
 using Readings = std::array<double, 2>;
 
 std::optional<Readings> readings_of(std::string_view cell) {
-  std::string_view text = digits_of(cell);
-  std::string decoded;
-  if (!std::ranges::all_of(text, is_ascii)) text = decoded = io::CellDecoder().decode(text);
-  Cursor at(text);
+  const std::string_view text = digits_of(cell);
   values::Digits digits;
-  if (!take_digits(at, digits) || !at.done()) return std::nullopt;
-  const double sign =
-      std::ranges::any_of(cell, [](char c) { return c == '-' || c == '('; }) ? -1 : 1;
+  const auto take_all = [&](Cursor at) { return take_digits(at, digits) && at.done(); };
+  std::string decoded;
+  if (!take_all(Cursor(text))) {
+    if (std::ranges::all_of(text, is_ascii)) return std::nullopt;
+    decoded = io::CellDecoder().decode(text);
+    if (!take_all(Cursor(decoded))) return std::nullopt;
+  }
+  const auto is_minus = [](char c) { return c == '-' || c == '('; };
+  const double sign = text.size() < cell.size() && std::ranges::any_of(cell, is_minus) ? -1 : 1;
   const double value = sign * approximate(digits.either());
   return Readings{value, digits.doubtful() ? sign * approximate(digits.under_comma) : value};
 }
@@ -111,56 +113,68 @@ struct ColumnSum {
   }
 };
 
-// The last of some rows, and the sums of those above it.
+constexpr std::size_t kMaxSummed = 64;
+using ColumnSet = std::bitset<kMaxSummed>;
+
+// The cells of a row that may be a total, and the sums of the other rows.
 struct Summed {
-  static constexpr std::size_t kMaxSummed = 64;
-  using Columns = std::bitset<kMaxSummed>;
+  std::vector<std::string> total;
+  std::array<ColumnSum, kMaxSummed> columns{};
+  std::size_t rows = 0;
 
-  std::vector<std::string> last;
-  std::vector<ColumnSum> columns;
-  std::size_t rows_above = 0;
-
-  Summed(const Dialect& dialect, const Extent& rows, std::uint64_t row_limit,
-         Columns summed = Columns().set()) {
-    RowCursor row(dialect, rows, row_limit);
-    row.leave_faults_unplaced();
-    for (; row.next(); ++rows_above) {
-      const std::size_t width = std::min(row.width(), kMaxSummed);
-      columns.resize(std::max(columns.size(), width));
-      if (row.end() == rows.end) {
-        for (std::size_t i = 0; i < width; ++i) last.emplace_back(row.cell(i).substr(0, 100));
-        break;
-      }
-      for (std::size_t i = 0; i < width; ++i) {
-        if (summed[i]) columns[i].add(row.cell(i));
-      }
+  void take_total(RowCursor& row, std::size_t max_bytes = std::string_view::npos) {
+    for (std::size_t i = 0; i < std::min(row.width(), kMaxSummed); ++i) {
+      total.emplace_back(row.cell(i).substr(0, max_bytes));
     }
   }
 
-  [[nodiscard]] Columns ending_in_amounts() const {
-    Columns found;
-    for (std::size_t i = 0; i < last.size(); ++i) found[i] = readings_of(last[i]).has_value();
+  void add(RowCursor& row, ColumnSet summed) {
+    ++rows;
+    for (std::size_t i = 0, width = std::min(row.width(), kMaxSummed); i < width; ++i) {
+      if (summed[i]) columns[i].add(row.cell(i));
+    }
+  }
+
+  // Those in which the total has one.
+  [[nodiscard]] ColumnSet with_amounts() const {
+    ColumnSet found;
+    for (std::size_t i = 0; i < total.size(); ++i) found[i] = readings_of(total[i]).has_value();
     return found;
   }
 
   [[nodiscard]] bool has_blanks() const {
-    for (std::size_t i = 0; i < last.size(); ++i) {
-      if (last[i].empty() && rows_above > 0 && columns[i].filled == rows_above) return true;
+    for (std::size_t i = 0; i < total.size(); ++i) {
+      if (total[i].empty() && rows > 0 && columns[i].filled == rows) return true;
     }
     return false;
   }
 
-  template <class Test>
-  [[nodiscard]] bool any_column(Test test, std::ptrdiff_t least_digits = 1) const {
-    for (std::size_t i = 0; i < last.size(); ++i) {
-      const std::optional<Readings> total = readings_of(last[i]);
-      if (total && std::ranges::count_if(last[i], is_digit) >= least_digits &&
-          test(columns[i], *total))
+  [[nodiscard]] bool any_column(bool (ColumnSum::*test)(const Readings&) const,
+                                std::ptrdiff_t least_digits = 1) const {
+    for (std::size_t i = 0; i < total.size(); ++i) {
+      if (std::ranges::count_if(total[i], is_digit) < least_digits) continue;
+      if (const auto amount = readings_of(total[i]); amount && (columns[i].*test)(*amount))
         return true;
     }
     return false;
   }
 };
+
+// The last row is the total.
+Summed sum_rows(const Dialect& dialect, const Extent& rows, std::uint64_t row_limit,
+                ColumnSet wanted) {
+  Summed summed;
+  RowCursor row(dialect, rows, row_limit);
+  row.leave_faults_unplaced();
+  while (row.next()) {
+    if (row.end() == rows.end) {
+      summed.take_total(row, 100);
+      break;
+    }
+    summed.add(row, wanted);
+  }
+  return summed;
+}
 
 }  // namespace
 
@@ -184,7 +198,6 @@ bool names_charge(std::string_view label) {
 
 bool starts_with_total(const Dialect& dialect, const Extent& rows, std::uint64_t row_limit) {
   constexpr std::size_t kRowsAdded = 200;
-  constexpr std::size_t kColumnsAdded = 64;
   const io::CellDecoder decoder(rows.input->encoding());
   const auto is_total = [&](RowCursor& row) {
     return has_total_word(decoder.decode(row.cell(0).substr(0, 200)));
@@ -192,43 +205,35 @@ bool starts_with_total(const Dialect& dialect, const Extent& rows, std::uint64_t
   RowCursor row(dialect, rows, row_limit);
   row.leave_faults_unplaced();
   if (!row.next() || !is_total(row)) return false;
-  std::vector<std::optional<Readings>> totals(std::min(row.width(), kColumnsAdded));
-  for (std::size_t i = 0; i < totals.size(); ++i) totals[i] = readings_of(row.cell(i));
-  std::vector<ColumnSum> sums(totals.size());
-  std::size_t count = 0;
-  for (; count < kRowsAdded && row.next(); ++count) {
+  Summed summed;
+  summed.take_total(row);
+  for (const ColumnSet wanted = summed.with_amounts(); summed.rows < kRowsAdded && row.next();) {
     if (is_total(row)) return false;  // so it is one of the column's values
-    for (std::size_t i = 0; i < std::min(row.width(), sums.size()); ++i) sums[i].add(row.cell(i));
+    summed.add(row, wanted);
   }
-  for (std::size_t i = 0; i < totals.size(); ++i) {
-    if (!totals[i]) continue;
-    if (count < kRowsAdded ? sums[i].equals(*totals[i]) : sums[i].may_grow_to(*totals[i])) {
-      return true;
-    }
-  }
-  return false;
+  return summed.any_column(summed.rows < kRowsAdded ? &ColumnSum::equals : &ColumnSum::may_grow_to);
 }
 
 TotalSigns find_total_signs(const Dialect& dialect, const Extent& rows, std::uint64_t tail,
                             std::uint64_t row_limit) {
-  const Summed end(dialect, {rows.input, tail, rows.end}, row_limit);
-  if (end.ending_in_amounts().none()) return {};
+  const Summed end = sum_rows(dialect, rows.from(tail), row_limit, ColumnSet().set());
+  if (end.with_amounts().none()) return {};
   const io::CellDecoder decoder(rows.input->encoding());
   const auto label = std::ranges::find_if(
-      end.last, [](const std::string& cell) { return !cell.empty() && digits_of(cell).empty(); });
-  TotalSigns signs{.has_word = label != end.last.end() && has_total_word(decoder.decode(*label)),
+      end.total, [](const std::string& cell) { return !cell.empty() && digits_of(cell).empty(); });
+  TotalSigns signs{.has_word = label != end.total.end() && has_total_word(decoder.decode(*label)),
                    .has_blanks = end.has_blanks()};
   if (signs.has_word == signs.has_blanks) return signs;
   // Amounts of both signs may sum to anything, but a long table is not read twice on that chance.
   constexpr std::uint64_t kShortTable = 256 * kKiB;
-  const bool may_sum = end.any_column(std::mem_fn(&ColumnSum::may_grow_to));
+  const bool may_sum = end.any_column(&ColumnSum::may_grow_to);
   if (rows.input->has_gaps()) {
     signs.has_sum = may_sum;  // the rows that it would sum are gone, but it comes with a warning
   } else if (may_sum || rows.size() <= kShortTable) {
     // Under an ordinary label, a small number is a sum too often by chance.
-    const int least_digits = signs.has_word || end.last[0].empty() ? 1 : 3;
-    signs.has_sum = Summed(dialect, rows, row_limit, end.ending_in_amounts())
-                        .any_column(std::mem_fn(&ColumnSum::equals), least_digits);
+    const int least_digits = signs.has_word || end.total[0].empty() ? 1 : 3;
+    signs.has_sum = sum_rows(dialect, rows, row_limit, end.with_amounts())
+                        .any_column(&ColumnSum::equals, least_digits);
   }
   return signs;
 }

@@ -55,24 +55,19 @@ void Window::refuse_row(const Dialect& dialect, std::uint32_t index,
   if (quote && dialect.quote_is_tentative) throw Misread{kNoQuotes};
   const std::string place = locate(index + static_cast<std::uint32_t>(quote.value_or(0)));
   if (quote && reaches_end_) {
-    throw BadRow(kInput, fmt::format("{}: the quote that opens here is never closed. Close it, or "
-                                     "use --quote none if quotes "
-                                     "are ordinary characters in this table.",
-                                     place));
+    throw BadRow(kInput, place +
+                             ": the quote that opens here is never closed. Close it, or use "
+                             "--quote none if quotes are ordinary characters in this table.");
   }
   if (quote) {
-    throw BadRow(kLimit, fmt::format("{}: the quote that opens here is not closed within {} If "
-                                     "quotes are ordinary characters "
-                                     "in this table, use --quote none.",
-                                     place, row_limit_advice(row_limit)));
+    throw BadRow(kLimit, place + ": the quote that opens here is not closed within " +
+                             row_limit_advice(row_limit) +
+                             " If quotes are ordinary characters in this table, use --quote none.");
   }
   if (reaches_end_) {
-    throw BadRow(
-        kInput,
-        fmt::format("{}: the last row ends with the escape character. Check --escape.", place));
+    throw BadRow(kInput, place + ": the last row ends with the escape character. Check --escape.");
   }
-  throw BadRow(kLimit,
-               fmt::format("{}: this row is longer than {}", place, row_limit_advice(row_limit)));
+  throw BadRow(kLimit, place + ": this row is longer than " + row_limit_advice(row_limit));
 }
 
 std::string row_limit_advice(std::uint64_t row_limit) {

@@ -1,6 +1,7 @@
 // What the first lines of an input show: where its stamps lie, and whether it is a log at all.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -29,17 +30,28 @@ class FirstLines {
   std::size_t header_rows_ = 0;
 };
 
-// The places of the stamps that start entries in these lines.
-StampPlaces learn_places(std::span<const std::string_view> lines);
+struct StampedLine {
+  std::string_view text;
+  LogStamp stamp{};
+  StampPlace place = StampPlace::kNone;
 
-// Adds the names of a line's pairs that are not there yet, up to a limit.
-void add_pair_names(std::string_view line, std::vector<std::string>& names);
+  [[nodiscard]] std::string_view before() const { return {text.data(), stamp.begin}; }
+  [[nodiscard]] std::string_view after() const { return {stamp.end, text.data() + text.size()}; }
+};
 
-// The names that a W3C log, such as IIS writes, gives its words; or none.
-std::vector<std::string> declared_fields(const FirstLines& lines);
+// The first lines, read as a log's.
+struct LogSample {
+  // It learns where stamps lie, unless that is `known`.
+  LogSample(const Dialect& dialect, const Extent& input, const Hints& hints, std::size_t max_lines,
+            std::optional<StampPlaces> known = {});
 
-// Whether the line with the stamp seems not to be its entry's first.
-bool entries_start_above_stamps(const FirstLines& lines, const StampPlaces& places);
+  FirstLines lines;
+  StampPlaces places;
+  std::vector<std::string> fields;  // the names that a W3C log, such as IIS writes, gives its words
+  std::vector<std::string_view> top;  // above the first entry
+  std::vector<StampedLine> entries;
+  std::vector<std::string_view> others;  // that are not blank
+};
 
 bool is_named_as_log(std::string_view file_name);
 
@@ -48,10 +60,13 @@ bool is_plainly_no_log(const Dialect& dialect, const Extent& input, const Hints&
 
 // Whether the input is a log, and no table that has a column of stamps. `columns` are the names
 // that it would have as a log.
-bool looks_like_log(const FirstLines& lines, const StampPlaces& places, std::string_view file_name,
+bool looks_like_log(const LogSample& sample, bool has_log_name,
                     std::span<const std::string> columns, const Hints& hints);
 
 // Whether the lines are a delimited table's, under a header.
-bool has_delimited_header(const FirstLines& lines, const StampPlaces& places);
+bool has_delimited_header(const LogSample& sample);
+
+// Whether the line with the stamp seems not to be its entry's first.
+bool entries_start_above_stamps(const LogSample& sample);
 
 }  // namespace rowsort::format

@@ -1,4 +1,4 @@
-#include "format/json/scalars.h"
+#include "format/json/syntax.h"
 
 #include <unicode/utf16.h>
 #include <unicode/utf8.h>
@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "base/text.h"
+#include "values/cursor.h"
 
 namespace rowsort::format {
 namespace {
@@ -31,28 +31,14 @@ char* put_code_point(std::uint32_t code, char* to) {
 }  // namespace
 
 bool is_json_number(std::string_view text) {
-  const auto take = [&](std::string_view any) {
-    const bool found = !text.empty() && any.find(text[0]) != std::string_view::npos;
-    text.remove_prefix(found ? 1 : 0);
-    return found;
-  };
-  const auto take_digits = [&] {
-    const auto count = std::ranges::find_if_not(text, is_digit) - text.begin();
-    text.remove_prefix(count);
-    return count > 0;
-  };
-  if (text.starts_with('-')) text.remove_prefix(1);
-  if (text.starts_with('0')) {
-    text.remove_prefix(1);
-  } else if (!take_digits()) {
-    return text == "NaN" || text == "Infinity";
-  }
-  if (take(".") && !take_digits()) return false;
-  if (take("eE")) {
-    take("+-");
-    if (!take_digits()) return false;
-  }
-  return text.empty();
+  Cursor at(text);
+  at.take('-');
+  if (!at.take('0') && at.take_digits().empty())
+    return at.rest() == "NaN" || at.rest() == "Infinity";
+  if (at.take('.') && at.take_digits().empty()) return false;
+  if (!at.take('e') && !at.take('E')) return at.done();
+  at.take_sign();
+  return is_digits(at.rest());
 }
 
 char* unescape_json(std::string_view text, char* to) {
