@@ -165,14 +165,11 @@ class LineSource final : public pipeline::RowSource {
       window.load(*input_, start, std::min(start + length, stop), 2 * mean_bytes_, most);
       lines.append(window.lines());
     }
-    auto sample =
-        std::make_unique<LineSource>(io::viewed_input({}, lines.view(), {}), order_, mean_bytes_);
-    sample->held_ = std::move(lines);
-    return sample;
+    return std::make_unique<LineSource>(io::held_input({}, std::move(lines), {}), order_,
+                                        mean_bytes_);
   }
 
  private:
-  Bytes held_;  // the lines of a sample
   std::unique_ptr<io::Input> input_;
   const Order& order_;
   std::uint64_t mean_bytes_;

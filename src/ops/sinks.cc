@@ -1,7 +1,6 @@
 #include "ops/sinks.h"
 
 #include <algorithm>
-#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -138,17 +137,36 @@ class DistinctSink : public Sink {
   Buffer<std::uint64_t> counted_;
 };
 
-// Passes on the first `limit` rows after each `restart` boundary, or of them all if there is none;
-// and `with_ties`, those that tie with the last.
+// Passes on the first row of each tie. The Sorter has left out most of the others.
+class UniqueSink : public Sink {
+ public:
+  explicit UniqueSink(Sink& next) : next_(next) {}
+
+  void write(const SortedRows& rows) override {
+    const Boundary* const all = rows.boundaries;
+    for (std::size_t begin = 0, end = 0; begin < rows.size; begin = end + 1) {
+      end = std::find(all + begin, all + rows.size, Boundary::kTie) - all;
+      if (begin < end) next_.write(rows.slice(begin, end));
+    }
+  }
+  void end_ties() override { next_.end_ties(); }
+  [[nodiscard]] bool is_full() const override { return next_.is_full(); }
+
+ private:
+  Sink& next_;
+};
+
+// Passes on the first `limit` rows, of each group if it is `per_group`; and `with_ties`, those that
+// tie with the last.
 class LimitSink : public Sink {
  public:
-  LimitSink(std::uint64_t limit, std::optional<Boundary> restart, bool with_ties, Sink& next)
-      : limit_(limit), restart_(restart), with_ties_(with_ties), next_(next) {}
+  LimitSink(std::uint64_t limit, bool per_group, bool with_ties, Sink& next)
+      : limit_(limit), per_group_(per_group), with_ties_(with_ties), next_(next) {}
 
   void write(const SortedRows& rows) override {
     std::size_t begin = 0;  // of the rows that are kept and not yet passed on
     for (std::size_t i = 0; i < rows.size; ++i) {
-      if (restart_ && rows.boundaries[i] >= *restart_) seen_ = 0;
+      if (per_group_ && rows.boundaries[i] == Boundary::kGroup) seen_ = 0;
       if (!with_ties_ || rows.boundaries[i] != Boundary::kTie) is_past_ = seen_ >= limit_;
       ++seen_;
       if (!is_past_) continue;
@@ -165,12 +183,12 @@ class LimitSink : public Sink {
 
   [[nodiscard]] bool is_full() const override {
     const bool has_enough = with_ties_ ? is_past_ : seen_ >= limit_;
-    return (!restart_ && has_enough) || next_.is_full();
+    return (!per_group_ && has_enough) || next_.is_full();
   }
 
  private:
   std::uint64_t limit_;
-  std::optional<Boundary> restart_;
+  bool per_group_;
   bool with_ties_;
   Sink& next_;
   std::uint64_t seen_ = 0;
@@ -214,14 +232,13 @@ SinkChain::SinkChain(const Selection& selection, RowContent content, bool counts
   if (counts_subtrees) put_first<SubtreeSink>();
   if (!selection.rank.empty()) put_first<RankSink>();
   if (selection.limit) {
-    const auto restart = selection.per > 0 ? std::optional(Boundary::kGroup) : std::nullopt;
-    put_first<LimitSink>(*selection.limit, restart, finishes_ties(selection));
+    put_first<LimitSink>(*selection.limit, selection.per > 0, finishes_ties(selection));
   }
   if (joins_repeats(selection)) {
     put_first<DistinctSink>(!selection.count.empty(), std::move(content), selection.repeats_budget,
                             monitor);
   } else if (selection.unique) {
-    put_first<LimitSink>(1, Boundary::kKey, false);
+    put_first<UniqueSink>();
   }
 }
 

@@ -19,17 +19,11 @@ TextSource::TextSource(const format::Extent& rows, std::shared_ptr<const format:
 std::unique_ptr<TextSource> TextSource::holding(Bytes rows,
                                                 std::shared_ptr<const format::Format> format,
                                                 const io::Encoding& encoding) {
-  struct Holder : TextSource {
-    using TextSource::TextSource;
-    Bytes text;
-    std::unique_ptr<io::Input> viewed;
-  };
-  auto viewed = io::viewed_input("sample", rows.view(), encoding);
-  auto holder =
-      std::make_unique<Holder>(format::Extent{viewed.get(), 0, rows.size()}, std::move(format));
-  holder->text = std::move(rows);
-  holder->viewed = std::move(viewed);
-  return holder;
+  std::shared_ptr<const io::Input> held = io::held_input("sample", std::move(rows), encoding);
+  auto source =
+      std::make_unique<TextSource>(format::Extent{held.get(), 0, held->size()}, std::move(format));
+  source->held_ = std::move(held);
+  return source;
 }
 
 pipeline::RowTraits TextSource::traits() const {

@@ -33,6 +33,9 @@ class TextSource : public pipeline::RowSource {
   [[nodiscard]] std::uint64_t line_at(std::uint64_t position) const override;
   // "file:line".
   [[nodiscard]] std::string locate(std::uint64_t position) const;
+
+ private:
+  std::shared_ptr<const io::Input> held_;
 };
 
 }  // namespace rowsort::table
