@@ -35,6 +35,7 @@ bool Driver::sort(std::optional<HeadStart> head_start) {
     if (rest.ending == Ending::kMisread) return false;
     head_start->scanned.stats.add(rest.stats);
     types_.take(std::move(head_start->scanned.stats), rows_.key);
+    sample_ = {};
     return partition();
   }
   head_start.reset();
@@ -137,12 +138,12 @@ bool Driver::profile() {
 
 Ending Driver::prove_types(std::size_t buckets, const Start& start) {
   while (const auto mode = types_.next_scan()) {
-    ScanResult result = scan({*mode, mode->keys ? start(estimate_for(buckets)) : nullptr});
+    const sorting::Consumers consumers = mode->keys ? start(estimate_for(buckets)) : nullptr;
+    sample_ = {};  // the rows need its memory, and it is seldom taken again
+    ScanResult result = scan({*mode, consumers});
     if (result.ending != Ending::kComplete) return result.ending;
     types_.take(std::move(result.stats), rows_.key);
   }
-  sample_ = {};
-  sampled_buckets_ = 0;
   return Ending::kComplete;
 }
 
@@ -169,7 +170,7 @@ void Driver::scan_again(const ScanMode& mode) {
 // buckets.
 const Sample& Driver::sample(std::size_t buckets) {
   buckets = std::max(buckets, rows_.tuning.first_sample_buckets);
-  if (buckets > sampled_buckets_) sample_ = sample_rows(rows_, sampled_buckets_ = buckets);
+  if (buckets > sample_.buckets) sample_ = sample_rows(rows_, buckets);
   return sample_;
 }
 

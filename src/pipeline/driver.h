@@ -92,7 +92,6 @@ class Driver {
   Strategy strategy_;
 
   Sample sample_;
-  std::size_t sampled_buckets_ = 0;
   TypeResolver types_;
   Remarks remarks_;
   bool has_scanned_ = false;

@@ -103,7 +103,7 @@ Sample sample_rows(const RowSet& rows, std::size_t buckets, std::uint64_t min_wi
   constexpr std::uint64_t kWindowsPerBucket = 2;
   const Tuning& tuning = rows.tuning;
   const RowTraits traits = rows.traits();
-  Sample sample{{}, rows.size()};
+  Sample sample{{}, rows.size(), buckets};
 
   // Subtrees are several rows long, and only their roots count.
   const std::uint64_t wanted = (kRowsPerWindow + 1) * (traits.nest ? 8 : 1) * traits.mean_bytes;

@@ -15,6 +15,7 @@ namespace rowsort::pipeline {
 struct Sample {
   std::vector<std::unique_ptr<RowSource>> parts;  // in input order
   std::uint64_t table_bytes = 0;                  // that it stands for
+  std::size_t buckets = 0;                        // that it is enough to choose
 
   [[nodiscard]] std::uint64_t size() const;
 };

@@ -115,6 +115,35 @@ void report_computed(const pipeline::Request& request, const keys::KeyPlan& plan
                   keys::spelling({.name = names.back()})));
 }
 
+void report_keys(const pipeline::Request& request, const Layout& layout, const keys::KeyPlan& plan,
+                 const pipeline::TypeResolver& types, const format::Locate& locate,
+                 Report& report) {
+  const format::Head& head = layout.format->head();
+  const pipeline::ScanStats& stats = types.encoded();
+  for (std::size_t i = 0; i < plan.keys.size(); ++i) {
+    const keys::ColumnKey& key = plan.keys[i];
+    if (stats.rows > 0 && !key.term && stats.has_column[i] == 0) {
+      fail(kUsage, "{}: no row has the field {}{}", layout.first_name, in_quotes(key.name),
+           head.columns > 0 ? "." : suggestion(key.name, head.names));
+    }
+    const bool sorts = i < plan.sort_keys;
+    if (!sorts && key.use != keys::ColumnKey::Use::kAmount) continue;
+    const keys::ColumnStats& column = stats.columns[i];
+    if (is_computed_amount(plan, key)) {
+      refuse_overflow(key, column, locate);
+    } else {
+      add_warnings(diagnose_key(head, plan, i, types, locate), !sorts, report);
+    }
+    if (!sorts) continue;
+    if (!request.keys.empty()) {
+      pipeline::warn_if_all_missing(layout.first_name, plan, i, column, report);
+    }
+    report.keys.push_back(
+        keys::describe(key, plan.rules_of(i), plan.types[i], column, types.profiled(i)));
+    if (head.columns == 0 || key.term) report.keys.back().position = 0;
+  }
+}
+
 }  // namespace
 
 Report diagnose(const pipeline::Request& request, const Layout& layout, const keys::KeyPlan& plan,
@@ -144,27 +173,7 @@ Report diagnose(const pipeline::Request& request, const Layout& layout, const ke
   }
   layout.format->describe(findings);
 
-  for (std::size_t i = 0; i < plan.keys.size(); ++i) {
-    const keys::ColumnKey& key = plan.keys[i];
-    if (stats.rows > 0 && !key.term && stats.has_column[i] == 0) {
-      fail(kUsage, "{}: no row has the field {}{}", layout.first_name, in_quotes(key.name),
-           head.columns > 0 ? "." : suggestion(key.name, head.names));
-    }
-    const bool sorts = i < plan.sort_keys;
-    if (!sorts && key.use != keys::ColumnKey::Use::kAmount) continue;
-    const keys::ColumnStats& column = stats.columns[i];
-    if (is_computed_amount(plan, key)) {
-      refuse_overflow(key, column, locate);
-    } else {
-      add_warnings(diagnose_key(head, plan, i, types, locate), !sorts, report);
-    }
-    if (!sorts) continue;
-    if (!request.keys.empty())
-      pipeline::warn_if_all_missing(layout.first_name, plan, i, column, report);
-    report.keys.push_back(
-        keys::describe(key, plan.rules_of(i), plan.types[i], column, types.profiled(i)));
-    if (head.columns == 0 || key.term) report.keys.back().position = 0;
-  }
+  report_keys(request, layout, plan, types, locate, report);
   report_computed(request, plan, stats, report);
   pipeline::enforce_strict(request, report);
   return report;

@@ -61,9 +61,10 @@ void check_filters(const std::string& cell, const CellRules& rules) {
   const auto types = inferable_types();
   for (std::size_t i = 0; i < types.size(); ++i) {
     const ColumnStats own = column.encode({.type = std::string(types[i]->name)}).stats;
-    require(types[i]->fitting(own.fits.at(i), rules, own) ==
-                types[i]->fitting(profiled.fits.at(i), rules, profiled),
-            "a filter hid a value");
+    const auto fitting = [&](const ColumnStats& stats) {
+      return types[i]->fitting != nullptr ? types[i]->fitting(rules, stats) : stats.fits.at(i);
+    };
+    require(fitting(own) == fitting(profiled), "a filter hid a value");
   }
   column.check_guess({.type = rules.ignore_case ? "nocase" : "text"}, 1);
   column.check_guess({.type = "alpha", .ignores_case = rules.ignore_case}, 1);

@@ -149,7 +149,7 @@ std::optional<TypeSpec> guess_date_type(std::span<const std::string> cells,
   }
   arguments.emplace_back("ymd");
   for (const std::string& argument : arguments) {
-    const TypeSpec type{"date", argument};
+    TypeSpec type{"date", argument};
     if (!argument.empty() && Trial(cells, type, rules).fits_all()) return type;
   }
   return std::nullopt;

@@ -13,14 +13,17 @@ constexpr auto kAddressPrefixes =
 
 bool write_address(Cell& cell, Bytes& out) { return values::write_ip(cell.text, out); }
 
+std::unique_ptr<Parser> address_parser(const TypeSpec& /*spec*/, const ResolvedType& /*resolved*/) {
+  return make_parser(write_address);
+}
+
 }  // namespace
 
-constinit const Type kIpType = {
-    .name = "ip",
-    .a_value = "an IP address",
-    .values = "IP addresses",
-    .prefixes = kAddressPrefixes,
-    .parser = [](const TypeSpec&, const ResolvedType&) { return make_parser(write_address); },
-    .examine = write_address};
+constinit const Type kIpType = {.name = "ip",
+                                .a_value = "an IP address",
+                                .values = "IP addresses",
+                                .prefixes = kAddressPrefixes,
+                                .parser = address_parser,
+                                .examine = write_address};
 
 }  // namespace rowsort::keys

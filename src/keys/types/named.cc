@@ -71,7 +71,7 @@ std::uint64_t fitting_names(const NameKind& kind, const ColumnStats& stats) {
 
 // Adds the functions to a type. ResolvedType::variant is an index into name_languages().
 template <const NameKind& Kind>
-constexpr Type reading_names(Type type) {
+constexpr Type reading_names(Type type) noexcept {
   type.starts_with_name = true;
   type.parser = [](const TypeSpec&, const ResolvedType& resolved) {
     return make_parser([language = resolved.variant](Cell& cell, Bytes& out) {
