@@ -163,6 +163,9 @@ ScanResult scan_rows(const RowSet& rows, const Scan& scan, Monitor& monitor) {
   Tuning tuning = rows.tuning;
   if (scan.mode.keys && rows.keyed_bytes_per_byte > 0)
     fit_chunks(rows.keyed_bytes_per_byte, tuning);
+  // A chunk is read with the byte before it, and AMD's CPUs copy at a third of their speed when
+  // that is a page's last.
+  if (tuning.chunk_bytes % (4 * kKiB) == 0) tuning.chunk_bytes -= 192;
   const sorting::Consumers make = scan.mode.keys && rows.key.shuffle_seed && scan.consumers
                                       ? shuffled(rows.key, scan.rows_before, scan.consumers)
                                       : scan.consumers;

@@ -92,6 +92,7 @@ class QuickDates {
                                               char* to) {
     constexpr swar::Pattern kDay("00");
     constexpr swar::Pattern kTime("00:00:00");
+    constexpr swar::Pattern kMillis(".000");
     std::uint64_t pairs = 0;
     if (!kDay.read(cell.data() + 8, pairs)) return nullptr;
     const unsigned day = swar::byte_at(pairs, 0);
@@ -104,8 +105,13 @@ class QuickDates {
     unsigned seconds = seconds_of(pairs);
     Cursor rest(cell);
     rest.skip(19);
-    const std::uint32_t nanos =
-        is_digit(rest.peek(1)) && rest.take('.') ? values::take_nanos(rest) : 0;
+    std::uint32_t nanos = 0;
+    if (rest.left() >= 4 && !is_digit(rest.peek(4)) && kMillis.read(&cell[19], pairs)) {
+      nanos = (swar::byte_at(pairs, 0) * 100 + swar::byte_at(pairs, 2)) * 1'000'000;
+      rest.skip(4);
+    } else if (is_digit(rest.peek(1)) && rest.take('.')) {
+      nanos = values::take_nanos(rest);
+    }
     if (seconds >= values::kSecondsPerDay || !apply_zone(rest.rest(), seconds)) return nullptr;
     return values::put_instant(to, year, month, day, seconds, nanos);
   }
