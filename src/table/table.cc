@@ -1,5 +1,6 @@
 #include "table/table.h"
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <utility>
@@ -64,24 +65,36 @@ std::optional<Report> explain_layout(const Table& table, const Layout& layout) {
 }
 
 // Counts lines on from the table in hand, or each message would read the document from its start.
+// It also holds the text that follows, since a small table takes many small reads.
 class Bookmarked final : public io::Input {
  public:
   explicit Bookmarked(const io::Input& whole)
       : Input(whole.name(), whole.size(), whole.encoding()), whole_(whole) {}
 
   void read_at(std::uint64_t offset, std::span<char> into) const override {
-    whole_.read_at(offset, into);
+    if (offset < held_begin_ || offset + into.size() > held_begin_ + held_.size()) {
+      return whole_.read_at(offset, into);
+    }
+    held_.view().copy(into.data(), into.size(), offset - held_begin_);
   }
   [[nodiscard]] io::LinePlace line_before(std::uint64_t offset) const override {
     return offset >= mark_.offset ? mark_ : io::LinePlace();
   }
   void move_to(const format::Head& head) {
     mark_ = {head.part_begin, format::line_at(*this, head.part_begin, head.dialect.row_ends)};
+    if (!held_.empty() && head.part_begin - held_begin_ < kHeldBytes / 2) return;
+    held_begin_ = head.part_begin;
+    held_.resize(std::min(kHeldBytes, size() - held_begin_));
+    whole_.read_at(held_begin_, held_);
   }
 
  private:
+  static constexpr std::uint64_t kHeldBytes = 64 * kKiB;
+
   const io::Input& whole_;
   io::LinePlace mark_;
+  std::uint64_t held_begin_ = 0;
+  Bytes held_;
 };
 
 // The tables of a document are worked on one by one, and reported as one.

@@ -314,10 +314,10 @@ bool entries_start_above_stamps(const LogSample& sample) {
   const std::vector<StampedLine>& entries = sample.entries;
   if (sample.top.empty() || entries.size() < 2 || entries[0].place != StampPlace::kAfterWords)
     return false;
-  const auto opening_of = [](std::string_view line) { return line.substr(0, line.find(' ')); };
-  const std::string_view opening = opening_of(sample.top[0]);
-  return !opening.empty() &&
-         std::ranges::count(sample.others, opening, opening_of) + 1 >= std::ssize(entries);
+  const auto prefix_of = [](std::string_view line) { return line.substr(0, line.find(' ')); };
+  const std::string_view prefix = prefix_of(sample.top[0]);
+  return !prefix.empty() &&
+         std::ranges::count(sample.others, prefix, prefix_of) + 1 >= std::ssize(entries);
 }
 
 }  // namespace rowsort::format
