@@ -130,7 +130,12 @@ void take_offset_in_line(Cursor& at, Zone& zone) {
 
 void take_zone_name_in_line(Cursor& at, Zone& zone) {
   Cursor after = at;
-  if (!after.take(' ') || !may_be_third_of_zone(after.peek(2))) return;
+  if (!after.take(' ') || !is_capital(after.peek())) return;
+  if (is_small(after.peek(1)) || after.peek(2) == '/') {
+    if (!zone.is_explicit && take_tz_name(after, zone)) at = after;
+    return;
+  }
+  if (!may_be_third_of_zone(after.peek(2))) return;
   const std::string_view name = after.take_while([](char c) { return is_capital(c); });
   if ((name == "UTC" || name == "GMT") && !is_letter(after.peek())) {
     if (!std::exchange(zone.is_explicit, true)) take_offset(after, zone);

@@ -167,6 +167,16 @@ bool take_zone(Cursor& at, Zone& zone) {
   return true;
 }
 
+bool take_tz_name(Cursor& at, Zone& zone) {
+  constexpr auto kAreas = std::to_array<std::string_view>(
+      {"Africa", "America", "Antarctica", "Arctic", "Asia", "Atlantic", "Australia", "Brazil",
+       "Canada", "Chile", "Etc", "Europe", "Indian", "Mexico", "Pacific", "US"});
+  Cursor after = at;
+  const std::string_view area = after.take_letters();
+  if (after.peek() != '/' || std::ranges::count(kAreas, area) == 0) return false;
+  return is_capital(after.peek(1)) && take_zone(at, zone);
+}
+
 std::optional<int> offset_in(std::string_view name, std::int64_t local) {
   if (name.find('/') == std::string_view::npos) return std::nullopt;
   thread_local std::map<std::string, ZoneRules, std::less<>> zones;

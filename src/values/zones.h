@@ -32,6 +32,9 @@ constexpr bool may_be_third_of_zone(char c) {
 // Takes +02:00, -0500, Z, GMT+2, CEST or Europe/Berlin, or else nothing.
 bool take_zone(Cursor& at, Zone& zone);
 
+// Takes a name such as Europe/Berlin, in an area that the tz database has, or else nothing.
+bool take_tz_name(Cursor& at, Zone& zone);
+
 // The offset in a zone of the tz database when its clocks show `local` seconds since 1970. A time
 // that they show twice is the later one.
 std::optional<int> offset_in(std::string_view name, std::int64_t local);

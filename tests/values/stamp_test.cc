@@ -35,6 +35,8 @@ TEST(StampInLine, HasTheTimesAndZonesThatACellHas) {
   EXPECT_EQ(read_start("2024-03-05 8:30:00\u202FPM up"), "2024-3-5 20:30 0| up");
   EXPECT_EQ(read_start("2024-03-05 08:30:00 GMT+2 up"), "2024-3-5 8:30 120| up");
   EXPECT_EQ(read_start("2024-03-05 08:30:00 MESZ up"), "2024-3-5 8:30 0MESZ| up");
+  EXPECT_EQ(read_start("2024-03-05 08:30:00 US/Pacific up"), "2024-3-5 8:30 0US/Pacific| up");
+  EXPECT_EQ(read_start("2024-03-05 08:30:00 Input/Output"), "2024-3-5 8:30 0| Input/Output");
   EXPECT_EQ(read_start("2024-03-05 08:30:00+01: up"), "2024-3-5 8:30 60|: up");
   EXPECT_EQ(read_start("Mar  5 08:30:00 WEST 2024 up"), "2024-3-5 8:30 0WEST| up");
 }
@@ -53,7 +55,7 @@ TEST(StampInLine, HasEveryZoneThatStartsNoMessage) {
 
 TEST(StampInLine, LeavesWhatMayStartAMessage) {
   for (const char* rest : {" WEST gate", " CAT", " -12 degrees", " +1234", ",5", ",120.5", " AMQP",
-                           " ERROR 1234", " INFO 2024", " Europe/Berlin"}) {
+                           " ERROR 1234", " INFO 2024", " Europe/west"}) {
     EXPECT_EQ(read_start(fmt::format("Mar  5 08:30:00{}", rest)),
               fmt::format("0-3-5 8:30 0|{}", rest));
   }

@@ -47,8 +47,8 @@ bool read_stamp_plainly(std::string_view text, LogStamp& stamp);
 bool read_glog_stamp(std::string_view text, LogStamp& stamp);
 bool read_uptime(std::string_view text, LogStamp& stamp);
 
-// Writes a kDated or kYearLast stamp as the type `date` reads it, in at most 40 bytes. It may
-// first move the stamp to UTC.
+// Writes a kDated or kYearLast stamp as the type `date` reads it, in at most 40 bytes and its
+// zone's name. It may first move the stamp to UTC.
 char* write_stamp(values::Stamp& stamp, char* to);
 
 }  // namespace rowsort::format
