@@ -87,11 +87,14 @@ bool is_spelled(const OptionSpec& spec, std::string_view option) {
   return spec.letters.find(option[1]) != std::string_view::npos;
 }
 
-void apply_value(const OptionSpec& spec, std::string_view text, CommandLine& line) {
+// `value` is null if the option has none.
+void apply_value(const OptionSpec& spec, const char* value, CommandLine& line) {
+  const std::string_view text = value == nullptr ? "" : value;
   if (spec.takes == Takes::kNothing && !text.empty() && text != "true") {
     fail(kUsage, "--{} takes no value, but was given {}.", spec.name, in_quotes(text));
   }
-  if (text.empty() && spec.needs_value() && spec.takes != Takes::kAnyText) {
+  if (value != nullptr && text.empty() && spec.takes != Takes::kNothing &&
+      spec.takes != Takes::kAnyText) {
     fail(kUsage, "--{} was given an empty value. It is written {}.", spec.name, spec.synopsis());
   }
   spec.apply(line, {spec.name, text.empty() ? spec.implied : text});
@@ -105,7 +108,7 @@ CommandLine parse_words(std::span<const std::string> words, void (*on_error)(con
   for (const std::string& word : words) argv.push_back(const_cast<char*>(word.c_str()));
 
   CommandLine line;
-  std::multimap<std::ptrdiff_t, std::string_view> values;  // by their option's place in the table
+  std::multimap<std::ptrdiff_t, const char*> values;  // by their option's place in the table
   std::vector<std::string> unknown;
   optind = 0;  // starts afresh, from argv[1]
   for (int at = 1;; at = optind) {
@@ -124,18 +127,18 @@ CommandLine parse_words(std::span<const std::string> words, void (*on_error)(con
     const auto spec =
         std::ranges::find_if(specs, [&](auto* each) { return is_spelled(*each, option); });
     if (spec == specs.end()) {
-      unknown.push_back(option);
+      unknown.push_back(option == "--" ? std::string(word) : option);
     } else if (code == ':') {
       on_error(Error(kUsage, printable(word) + " needs a value. See rowsort --help."));
     } else {
-      values.emplace(spec - specs.begin(), optarg == nullptr ? "" : optarg);
+      values.emplace(spec - specs.begin(), optarg);
     }
   }
   if (!unknown.empty()) on_error(Error(kUsage, unknown_option_message(unknown.front())));
   line.files.insert(line.files.end(), argv.begin() + optind, argv.end());
-  for (const auto& [place, text] : values) {
+  for (const auto& [place, value] : values) {
     try {
-      apply_value(*specs[place], text, line);
+      apply_value(*specs[place], value, line);
     } catch (const Error& error) {
       on_error(error);
     }

@@ -131,9 +131,11 @@ Layout lay_out(const io::Inputs& inputs, const format::Hints& hints) {
   format::Hints with_inputs = hints;
   with_inputs.inputs = filled;
   Layout layout = Layout::detect(*filled[0].input, with_inputs);
-  for (const format::Extent& all : filled) layout.add(*all.input, layout.sources.empty(), hints);
+  for (const format::Extent& all : filled) {
+    layout.add(*all.input, layout.sources.empty(), hints);
+    if (inputs.size() > 1) layout.require_one_table();
+  }
   layout.unite(hints.row_limit);
-  if (inputs.size() > 1) layout.require_one_table();
   return layout;
 }
 

@@ -63,6 +63,8 @@ def test_job_takes_its_name_only_after_an_equals_sign(sh, tmp_path, words):
         ("--revrese t.csv", ["--revrese", "--reverse?"]),
         ("--rev t.csv", ["unknown option", "--rev"]),
         ("-rx t.csv", ['"-x"']),
+        ("-r- t.csv", ['unknown option "-r-"']),
+        ("--shuffle= t.csv", ["--shuffle", "empty"]),
         ("-x t.csv", ['"-x"', "--help"]),
         ("$'--\\e[31m' t.csv", ["\\x1b"]),
         ("t.csv -k", ["-k needs a value"]),
