@@ -21,27 +21,23 @@ std::uint64_t GrowingPipe::margin() const {
 
 void GrowingPipe::take(std::unique_ptr<io::Input> so_far) {
   if (task_ && !task_.poll()) return;
-  collect();
+  collect(true);
   const std::uint64_t due = layout_.sources.empty()
                                 ? std::max(limits_.head_start_bytes, 2 * margin())
                                 : scanned_.end + margin() + limits_.head_start_bytes / 4;
   if (has_given_up_ || so_far->size() < due) return;
   task_ = pool_.submit(
       [this, input = std::shared_ptr(std::move(so_far))](unsigned) { holds_ = scan(*input); });
-  if (pool_.grow(request_.budget.threads > 1 ? 1 : 0) == 0) collect();
+  if (pool_.grow(request_.budget.threads > 1 ? 1 : 0) == 0) collect(true);
 }
 
 void GrowingPipe::end() {
-  if (partitions_) {
-    collect();
-  } else {
-    task_ = {};
-  }
+  collect(false);
   pool_.close();
 }
 
 // The whole table is read for any other fault, since this one may come of its being cut short.
-void GrowingPipe::collect() {
+void GrowingPipe::collect(bool is_arriving) {
   if (!task_) return;
   try {
     if (!format::is_misread([&] { task_.wait(); }) && holds_) return;
@@ -49,7 +45,7 @@ void GrowingPipe::collect() {
     const bool may_be_footer =
         !layout_.sources.empty() &&
         format::format_named(layout_.format->head().format).leeway.footer != 0;
-    if (!partitions_ && fault.kind() == Error::Kind::kLimit && !may_be_footer) throw;
+    if (is_arriving && !partitions_ && fault.kind() == Error::Kind::kLimit && !may_be_footer) throw;
   } catch (const Error&) {
     // Handled below.
   }

@@ -29,7 +29,7 @@ class GrowingPipe {
   std::optional<pipeline::HeadStart> hand_over(const Layout& layout);
 
  private:
-  void collect();
+  void collect(bool is_arriving);
   bool scan(const io::Input& so_far);
   void plan(const io::Input& so_far);
   void start_again();
@@ -39,10 +39,10 @@ class GrowingPipe {
   Monitor& monitor_;
   const Options no_callbacks_;
   const Tuning limits_;
-  bool partitions_;
   bool has_given_up_ = false;
 
   // The task's, while it runs.
+  bool partitions_;
   Layout layout_;  // with no source until there is a plan
   pipeline::RowSet rows_;
   std::unique_ptr<sorting::Sorter> sorter_;
