@@ -126,9 +126,13 @@ build/qsv:
 	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --override-channels --channel conda-forge \
 		qsv=14.0.0
 
-bench: everything $(BENCH_VENV)/ready build/qsv
+build/lnav:
+	micromamba create --quiet --yes --prefix $(CURDIR)/$@ --override-channels --channel conda-forge \
+		lnav=0.13.2
+
+bench: everything $(BENCH_VENV)/ready build/qsv build/lnav
 	@scripts/setup bench
-	PATH=$$PATH:$(CURDIR)/build/qsv/bin \
+	PATH=$$PATH:$(CURDIR)/build/qsv/bin:$(CURDIR)/build/lnav/bin \
 		$(BENCH_VENV)/bin/python -m bench --rowsort $(RELEASE)/src/rowsort $(ARGS)
 
 bench-spark: everything

@@ -1,4 +1,4 @@
-"""Times rowsort against DuckDB, Polars, ClickHouse, qsv and GNU sort, and checks its output.
+"""Times rowsort against DuckDB, Polars, ClickHouse, qsv, lnav and GNU sort, and checks its output.
 
 Exits 1 if rowsort fails or an output is wrong. A missed target is marked, but is not a failure.
 """

@@ -5,11 +5,13 @@ from typing import Literal
 
 from bench import keys as kinds
 from bench.data import comments, formats, logs, tpch, variants, workloads
+from bench.data.incidents import Incident
 from bench.data.table import Maker, Table
 from bench.keys import INTEGER, TEXT, TIMESTAMP, Key, Kind
 
 DUCKDB, POLARS, CLICKHOUSE, GNU_SORT = "DuckDB", "Polars", "ClickHouse", "GNU sort"
 QSV = "qsv"  # It sorts every key in one way: all as text or as numbers, and all up or down.
+LNAV = "lnav"
 QUOTE_READERS = (DUCKDB, POLARS, CLICKHOUSE)
 PEERS = (*QUOTE_READERS, GNU_SORT)
 _FEWEST_ROWS = 1_000
@@ -234,7 +236,14 @@ NATURAL_NAMES = _case(
     Table("names", 1_000_000, variants.natural_cars), Key("name", kinds.NATURAL), peers=()
 )
 
+TWO_LOGS = Incident("two-logs", 500_000)
+GZIPPED_LOGS = replace(TWO_LOGS, name="two-gzipped", gzip=True)
+TEN_DAYS = replace(TWO_LOGS, name="ten-days", days=10)
+ROTATED_LOGS = Incident("rotated", 50_000, days=20, rotated=True, gzip=True)
+INCIDENTS = (TWO_LOGS, GZIPPED_LOGS, TEN_DAYS, ROTATED_LOGS)
+
 _NAMED = (*MAIN, *ORDERED, HUGE_ROWS, *OPERATIONS, *(cliff.case for cliff in CLIFFS), *LARGE)
 NAMES = list(dict.fromkeys(case.name for case in _NAMED))
 NAMES += [BED.name, JSON_ARRAY.name, APP_LOG.name, PRODUCT.name]
 NAMES += [case.name for case in (*RESULTS, *ALPHABETICAL, MANY_FILES, BZIP2_OUTPUT)]
+NAMES += [incident.name for incident in INCIDENTS]

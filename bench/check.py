@@ -2,6 +2,7 @@
 
 import bz2
 import hashlib
+import re
 from dataclasses import replace
 from functools import lru_cache
 from io import BufferedIOBase
@@ -12,6 +13,7 @@ import polars as pl
 
 from bench.cases import Case
 from bench.data import alphabetical
+from bench.data.incidents import Incident, merged
 from bench.data.sheet import Sheet
 from bench.keys import NOCASE, TEXT
 
@@ -61,6 +63,21 @@ def key_order(case: Case, output: Path) -> None:
         raise WrongOutput(f"{found.shape} rows and columns instead of {expected.shape}")
     if not _key_cells(case, found).equals(_key_cells(case, expected)):
         raise WrongOutput("keys out of order")
+
+
+def time_order(incident: Incident, output: Path) -> None:
+    """The standard for a peer that merges logs: it may respell entries and shuffle ties."""
+    expected = pl.concat(merged(incident.logs(day)) for day in range(incident.days))
+    text = output.read_bytes()
+    found = pl.Series(
+        [int(number) for number in re.findall(rb"request (\d+)", text)], dtype=pl.Int64
+    )
+    if not found.sort().equals(expected["request"].sort()):
+        raise WrongOutput("entries lost or repeated")
+    if not found.replace_strict(expected["request"], expected["time"]).is_sorted():
+        raise WrongOutput("times out of order")
+    if text.count(b"\tat ") != expected["text"].str.count_matches("\tat ").sum():
+        raise WrongOutput("lines of stack traces lost or repeated")
 
 
 @lru_cache(maxsize=1)

@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -108,3 +109,22 @@ def bare(command: Command, time_limit: float = 0) -> Run:
     if status:
         raise Failed(f"exit status {os.waitstatus_to_exitcode(status)}")
     return Run(seconds)
+
+
+def temporary_bytes(command: Command) -> int:
+    """Runs a command that opens its own output, and counts what else it writes, messages apart.
+
+    Temporary files may have no name, so watching their folder would miss them. The kernel adds a
+    child's count of written bytes to its parent's, so a shell can report it afterwards.
+    """
+    shell = ("sh", "-ec", '"$@" >&2; cat /proc/$$/io', "sh", *command.arguments)
+    try:
+        done = subprocess.run(
+            shell, stdin=subprocess.DEVNULL, capture_output=True, env=_ENVIRONMENT, check=False
+        )
+        written = re.search(rb"wchar: (\d+)", done.stdout)
+        if not written:
+            raise Failed(f"exit status {done.returncode}\n{done.stderr.decode(errors='replace')}")
+        return int(written[1]) - len(done.stderr) - command.output.stat().st_size
+    finally:
+        command.output.unlink(missing_ok=True)

@@ -71,5 +71,13 @@ def size(byte_count: float) -> str:
     return f"{byte_count / MIB:,.0f} MiB"
 
 
+def exact_size(byte_count: int | None, at_most: float = math.inf) -> str:
+    """Never rounds a few bytes down to nothing."""
+    if byte_count is None:
+        return NOTHING
+    text = size(byte_count) if byte_count >= MIB else f"{byte_count:,} bytes"
+    return _marked(text, byte_count > at_most)
+
+
 def _marked(text: str, misses: bool) -> str:
     return text + _MISS * misses

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bench import check, measure, peers, store
 from bench.cases import Case
+from bench.data.incidents import Incident
 from bench.measure import Command
 from bench.race import Entrant, Results, Timer, race
 from bench.store import Input
@@ -37,7 +38,7 @@ class Runner:
     def output(self) -> Path:
         return self.scratch / "sorted"
 
-    def wants(self, case: Case) -> bool:
+    def wants(self, case: Case | Incident) -> bool:
         return not self.only or case.name in self.only
 
     def prepare(self, case: Case) -> Input:

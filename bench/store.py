@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import tempfile
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -13,6 +14,8 @@ import polars as pl
 
 from bench import check
 from bench.cases import Case
+from bench.data.cells import timestamps
+from bench.data.incidents import SERVICES, Incident, merged
 from bench.data.table import Table
 
 _BLOCK_BYTES = 1 << 20
@@ -37,6 +40,26 @@ class Input:
     answer_digest: str
 
 
+@dataclass(frozen=True)
+class LogFacts:
+    """What is known about an incident's files."""
+
+    recipe: str
+    size: int  # Uncompressed.
+    digest: str  # Of all the entries on one timeline.
+    # A window of 1% of the entries, from the middle.
+    since: str
+    until: str
+    window_digest: str
+
+
+@dataclass(frozen=True)
+class Logs:
+    incident: Incident
+    paths: list[Path]
+    facts: LogFacts
+
+
 def prepare(case: Case, directory: Path) -> Input:
     """Leaves the file on disk and in the page cache, with no writes pending to disturb a timing."""
     path = directory / case.table.file_name
@@ -55,11 +78,36 @@ def prepare(case: Case, directory: Path) -> Input:
             answer.seek(0)
             facts.digests[question] = check.digest(answer)
         facts_path.write_text(json.dumps(asdict(facts)))
+    _warm(path)
+    return Input(case, path, facts.size, facts.is_integer, facts.digests[question])
+
+
+def prepare_logs(incident: Incident, directory: Path) -> Logs:
+    """As prepare(), with a folder for the incident's files."""
+    folder = directory / f"{incident.name}-{incident.entries}"
+    paths = [folder / name for name in incident.file_names]
+    facts_path = folder.with_suffix(".json")
+    recipe = f"{_recipe()} {incident}"
+    facts = None
+    with suppress(FileNotFoundError, TypeError, ValueError):
+        facts = LogFacts(**json.loads(facts_path.read_text()))
+    if facts is None or facts.recipe != recipe or not all(path.exists() for path in paths):
+        facts_path.unlink(missing_ok=True)
+        folder.mkdir(exist_ok=True)
+        for path in paths:
+            path.unlink(missing_ok=True)
+        facts = _save_logs(incident, folder, recipe)
+        facts_path.write_text(json.dumps(asdict(facts)))
+    for path in paths:
+        _warm(path)
+    return Logs(incident, paths, facts)
+
+
+def _warm(path: Path) -> None:
     with path.open("rb", buffering=0) as file:
         os.fsync(file.fileno())
         while file.read(_BLOCK_BYTES):
             pass
-    return Input(case, path, facts.size, facts.is_integer, facts.digests[question])
 
 
 def _recipe() -> str:
@@ -84,3 +132,27 @@ def _save(table: Table, cells: pl.DataFrame, path: Path) -> int:
     if table.gzip:
         path.write_bytes(gzip.compress(path.read_bytes(), compresslevel=6, mtime=0))
     return size
+
+
+def _save_logs(incident: Incident, folder: Path, recipe: str) -> LogFacts:
+    """Holds one day at a time. Days do not overlap, so the answer is theirs end to end."""
+    size, answer = 0, hashlib.sha256()
+    for day in range(incident.days):
+        logs = incident.logs(day)
+        for service, log in zip(SERVICES, logs, strict=True):
+            text = _text(log)
+            size += len(text)
+            with (folder / incident.file_name(service, day)).open("ab") as file:
+                file.write(gzip.compress(text, compresslevel=6, mtime=0) if incident.gzip else text)
+        answer.update(_text(merged(logs)))
+    middle = merged(incident.logs(incident.days // 2))
+    first = len(middle) // 2
+    bounds = middle["time"].gather([first, first + incident.entries // 100])
+    window = middle.filter(pl.col("time").is_between(bounds[0], bounds[1], closed="left"))
+    since, until = timestamps(bounds)
+    window_digest = hashlib.sha256(_text(window)).hexdigest()
+    return LogFacts(recipe, size, answer.hexdigest(), since, until, window_digest)
+
+
+def _text(entries: pl.DataFrame) -> bytes:
+    return "".join(entries["text"].to_list()).encode()

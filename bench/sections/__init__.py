@@ -21,6 +21,7 @@ from bench.sections import (
     small,
     spill,
     threads,
+    timeline,
 )
 
 SECTIONS: dict[str, Callable[[Runner], list[Report]]] = {
@@ -34,6 +35,7 @@ SECTIONS: dict[str, Callable[[Runner], list[Report]]] = {
     "results": results.run,
     "formats": formats.run,
     "logs": logs.run,
+    "timeline": timeline.run,
     "gnu": gnu.run,
     "computed": computed.run,
     "cliffs": cliffs.run,
