@@ -21,6 +21,8 @@ class ROWSORT_API Source {
   // Fills up to `size` bytes and returns how many; 0 means the end.
   using Read = std::function<std::size_t(char* data, std::size_t size)>;
 
+  // A folder stands for its files, at any depth and in `alpha` order, but for names that start with
+  // `.` or `_`.
   static Source file(std::string path);
   static Source buffer(std::string_view bytes, std::string name = "buffer");
   static Source stream(std::istream& stream, std::string name = "stream");

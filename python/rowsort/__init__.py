@@ -4,6 +4,7 @@
     frame = rowsort.sorted(frame, keys="Score-, Name+")
 
 A source is a path, an fsspec URL, a binary file object, or a list of them that make one table.
+A folder stands for its files, at any depth, but for names that start with `.` or `_`.
 Options are the command's long options, with `_` for `-`: `no_header=True`, `memory="64M"`.
 """
 
@@ -61,7 +62,7 @@ def sort(
     A path or URL is written all or nothing, and compressed as its extension says. A file object is
     neither flushed nor closed, and is used only on the calling thread.
     """
-    sources = _streams.native_sources(source)
+    sources = _streams.native_sources(source, _urls.parse(output))
     if in_place:
         if output is not None:
             raise UsageError("in_place and output both say where to write; give one")

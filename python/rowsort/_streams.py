@@ -31,15 +31,15 @@ def encode_path(path: Path) -> bytes:
     return encoded
 
 
-def native_sources(given: Sources) -> list[NativeSource]:
+def native_sources(given: Sources, output: _urls.Url | None = None) -> list[NativeSource]:
     if hasattr(given, "__arrow_c_stream__"):  # whose column names would pass for paths
         raise _in_memory(given)
     # Paths and files can be iterated too, by character and by line.
     if isinstance(given, (str, bytes, os.PathLike)) or hasattr(given, "read"):
-        return _expand(given)
+        return _expand(given, output)
     if not isinstance(given, Iterable):
         raise _wrong_type("source", given)
-    sources = [source for one in given for source in _expand(one)]
+    sources = [source for one in given for source in _expand(one, output)]
     if not sources:
         raise UsageError("the list of sources is empty")
     return sources
@@ -68,9 +68,9 @@ def native_target(target: Path | Writable) -> NativeTarget:
     return write, name, _descriptor_of(target)
 
 
-def _expand(source: object) -> list[NativeSource]:
+def _expand(source: object, output: _urls.Url | None) -> list[NativeSource]:
     if url := _urls.parse(source):
-        return [(file.reader().read, file.url.name, -1) for file in _urls.find_files(url)]
+        return [(file.reader().read, file.url.name, -1) for file in _urls.find_files(url, output)]
     if isinstance(source, (str, bytes, os.PathLike)):
         return [*_urls.find_paths(encode_path(source))]
     return [_file_source(source)]

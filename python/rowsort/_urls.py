@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from . import _http
+from . import _http, _native
 from ._errors import Error, FileError, UsageError, undone_on_failure
 
 Result = TypeVar("Result")
@@ -182,8 +182,6 @@ class RemoteFile:
 
 
 def _remote_file(url: Url, info: Mapping[str, Any]) -> RemoteFile:
-    if info["type"] == "directory":
-        raise url.failure(errno.EISDIR, "it is a folder. Name its files, as in FOLDER/*.csv.")
     if info["size"] is None:
         raise url.failure(0, "its size is not known, so it cannot be read by ranges. Download it.")
     own = info.get("ETag") or info.get("etag") or info.get("mtime")
@@ -191,11 +189,62 @@ def _remote_file(url: Url, info: Mapping[str, Any]) -> RemoteFile:
     return RemoteFile(url, info["size"], version)
 
 
-def find_files(url: Url) -> list[RemoteFile]:
-    """The file of that name, or else those that match it as a pattern, in name order."""
+def _list_folder(folder: Url) -> dict[bytes, Mapping[str, Any]]:
+    """What it holds at any depth, but for folders, by relative path. Call it within explained()."""
+    files, root = folder.open()
+    start = len(root.rstrip("/") + "/") if root else 0
+    if folder.is_object_store:  # where a key that ends with a slash marks a folder
+        keys = files.find(root, detail=True).items()
+        return {os.fsencode(key[start:]): info for key, info in keys if not key.endswith("/")}
+    found = {}
+    ahead = [folder]
+    while ahead:  # find() would pass over a subfolder that it cannot read
+        subfolder = ahead.pop()
+        with subfolder.explained("read"):
+            listing = files.ls(subfolder.open()[1], detail=True)
+        for info in listing:
+            path = info["name"].rstrip("/")[start:]
+            if info["type"] != "directory" or _is_link(info):
+                found[os.fsencode(path)] = info
+            elif _native.files_among([os.fsencode(path)]):
+                ahead.append(folder / path)
+    return found
+
+
+def _is_link(info: Mapping[str, Any]) -> bool:
+    return info["type"] == "link" or bool(info.get("islink"))
+
+
+def _files_in(folder: Url, output: Url | None) -> list[RemoteFile]:
+    listing = _list_folder(folder)
+    written = output.open() if output else None
+    found = []
+    for path in _native.files_among(list(listing)):
+        url, info = folder / os.fsdecode(path), listing[path]
+        if _is_link(info):  # fsspec cannot tell whether two paths are one file
+            raise url.failure(0, "a link is not followed at a URL. Name the files with a pattern.")
+        if written and url.open() == written:
+            raise url.refusal(
+                f"it is the output, but as a file of the folder {printable(folder.name)} it would "
+                "be read too. Move it out of the folder, or start its name with _."
+            )
+        if info["type"] == "file":
+            found.append(_remote_file(url, info))
+    if not found:
+        reason = "the folder has no file to read. Name any that start with . or _ one by one."
+        raise folder.failure(errno.ENOENT, reason)
+    return found
+
+
+def find_files(url: Url, output: Url | None = None) -> list[RemoteFile]:
+    """The file of that name, or the folder's files, of which none may be `output`. Or else those
+    that match it as a pattern, in name order.
+    """
     files, pattern = url.open()
     with url.explained("read"):
         if (info := url.look_up()) is not None:
+            if info["type"] == "directory":
+                return _files_in(url, output)
             # Some servers answer every HEAD with a length of 0.
             if url.is_http and info["size"] == 0 and url.ask(lambda: files.cat_file(pattern)):
                 info = {**info, "size": None}

@@ -1,4 +1,5 @@
 // The library's functions, for the package's own use.
+#include "api/folder.h"
 #include "bindings.h"
 #include "file_objects.h"
 #include "gil.h"
@@ -37,6 +38,30 @@ nb::object inspect_sources(const nb::list& given, const nb::dict& keywords) {
                          [&](const auto& sources) { return Inspect(sources, options); });
 }
 
+nb::list to_paths(const std::vector<std::string>& paths) {
+  nb::list list;
+  for (const std::string& path : paths) list.append(nb::bytes(path.data(), path.size()));
+  return list;
+}
+
+nb::list files_in(const nb::bytes& folder) {
+  const std::string path = to_bytes(folder);
+  const Options options{.cancelled = interrupt_check()};
+  std::vector<std::string> files;
+  {
+    const ReleasedGil no_gil;
+    Monitor monitor(options);
+    files = api::files_in(path, monitor);
+  }
+  return to_paths(files);
+}
+
+nb::list files_among(const nb::list& given) {
+  std::vector<std::string> paths;
+  for (const nb::handle path : given) paths.push_back(to_bytes(path));
+  return to_paths(api::files_among(paths));
+}
+
 }  // namespace
 }  // namespace rowsort::python
 
@@ -48,6 +73,8 @@ NB_MODULE(_native, module) {
   module.def("check", inspect_sources<rowsort::check>);
   module.def("explain", inspect_sources<rowsort::explain>);
   module.def("check_in_place", check_in_place);
+  module.def("files_in", files_in);
+  module.def("files_among", files_among);
   bind_frames(module);
   nb::module_ cluster = module.def_submodule("_cluster");
   bind_cluster(cluster);

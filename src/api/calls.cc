@@ -47,9 +47,10 @@ Report sort(const std::vector<Source>& sources, const Target& target, const Opti
     pipeline::Request request = make_request(options, adjust);
     Monitor monitor(options);
     Inputs inputs(sources, &target, options, request, monitor);
-    format::refuse_binary_name(target, sources);
-    request.hints.is_overwritten = io::is_a_source(target, sources);
-    auto output = io::open_output(target, sources, tune(request.budget).codec_threads, &monitor);
+    format::refuse_binary_name(target, inputs.sources());
+    request.hints.is_overwritten = io::is_a_source(target, inputs.sources());
+    auto output =
+        io::open_output(target, inputs.sources(), tune(request.budget).codec_threads, &monitor);
     options.presorted ? inputs.open_streams() : inputs.load(true);
 
     const io::Input& first = inputs.first_with_rows();
@@ -60,7 +61,7 @@ Report sort(const std::vector<Source>& sources, const Target& target, const Opti
                         ? table::merge_presorted(request, inputs.all(), monitor, *output)
                         : table::sort({request, inputs.all(), monitor}, inputs.pipe(), *output);
 
-    if (auto warning = format::text_name_warning(target, sources, report)) {
+    if (auto warning = format::text_name_warning(target, inputs.sources(), report)) {
       report.warnings.push_back(std::move(*warning));
       enforce_strict(request, report);  // a file is all or nothing
     }

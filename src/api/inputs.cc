@@ -1,7 +1,9 @@
 #include "api/inputs.h"
 
 #include <algorithm>
+#include <functional>
 
+#include "api/folder.h"
 #include "api/request.h"
 #include "base/fail.h"
 #include "base/text.h"
@@ -27,6 +29,25 @@ void count_inputs(std::span<const Source> sources, Budget& budget) {
        counted(sources.size(), "input"), 3 * budget.held / kMiB + 1);
 }
 
+// A reader is not copied: it may have state, or need its language's lock for that.
+Source alias_of(const Source& source) {
+  using io::Access;
+  if (Access::kind(source) != Access::SourceKind::kReader) return source;
+  Source alias = Source::reader(std::cref(Access::read(source)), Access::name(source));
+  Access::set_descriptor(alias, Access::descriptor(source));
+  return alias;
+}
+
+void refuse_output_among(std::span<const Source> files, const Source& folder,
+                         const Target& target) {
+  const Source* file = io::source_written(target, files);
+  if (file == nullptr) return;
+  fail(kUsage,
+       "{}: it is the output, but as a file of the folder {} it would be read too. Move it out of "
+       "the folder, or start its name with _.",
+       printable(io::Access::name(*file)), printable(io::Access::name(folder)));
+}
+
 }  // namespace
 
 Inputs::Inputs(std::span<const Source> sources, const Target* target, const Options& options,
@@ -38,32 +59,80 @@ Inputs::Inputs(std::span<const Source> sources, const Target* target, const Opti
       spool_(tune(request.budget).spool_bytes, request.budget.temp_dir) {
   if (sources.empty()) fail(kUsage, "there is no input to read");
   if (!options.job.empty() && sources.size() > 1) fail(kUsage, "--job reads one input at a time");
-  count_inputs(sources, request.budget);
-  io::check_sources(sources, target);
+  if (std::ranges::any_of(sources, io::is_folder)) list_folders(target);
+  count_inputs(sources_, request.budget);
+  io::check_sources(sources_, target);
   if (!options.temp_dir.empty()) io::check_temp_dir(options.temp_dir);
 }
 
-void Inputs::load(bool will_sort) {
-  const bool is_job = !options_.job.empty();
-  if (sources_.size() == 1 && !is_job) pipe_.emplace(request_, monitor_, will_sort);
-  io::Loader loader(decoding_for(options_, request_.budget), spool_, monitor_);
+void Inputs::list_folders(const Target* target) {
   for (const Source& source : sources_) {
-    for (loader.open(source); loader.load_more();) {
-      if (pipe_) pipe_->take(loader.so_far());
+    const std::size_t first = listed_.size();
+    const std::string& name = io::Access::name(source);
+    if (!io::is_folder(source)) {
+      listed_.push_back(alias_of(source));
+    } else if (!options_.job.empty()) {
+      fail(kUsage, "{}: --job reads one file, not a folder. Name a file in it.", printable(name));
+    } else {
+      for (std::string& path : files_in(name, monitor_, tune(request_.budget).held_limit)) {
+        listed_.push_back(Source::file(std::move(path)));
+      }
+      if (target != nullptr)
+        refuse_output_among(std::span(listed_).subspan(first), source, *target);
     }
-    inputs_.push_back(loader.finish(sources_.size() == 1));
+    // So that a later folder's fault is not reported first.
+    io::check_sources(std::span(listed_).subspan(first), nullptr);
   }
+  sources_ = listed_;
+}
+
+void Inputs::load(bool will_sort) {
+  io::Loader loader(decoding_for(options_, request_.budget), spool_, monitor_);
+  if (sources_.size() == 1) {
+    load_only_source(loader, will_sort);
+  } else {
+    inputs_ = loader.load_all(sources_);
+  }
+  request_.budget.spooled = spool_.resident_bytes() + loader.kept_bytes();
+}
+
+void Inputs::load_only_source(io::Loader& loader, bool will_sort) {
+  const bool is_job = !options_.job.empty();
+  if (!is_job) pipe_.emplace(request_, monitor_, will_sort);
+  for (loader.open(sources_.front()); loader.load_more();) {
+    if (pipe_) pipe_->take(loader.so_far());
+  }
+  inputs_.push_back(loader.finish(true));
   if (pipe_) pipe_->end();
 
   if (is_job) {
     inputs_[0] = jobs::translate(options_.job, *inputs_[0], spool_, monitor_, request_);
-  } else if (sources_.size() == 1 && may_find_job(options_)) {
+  } else if (may_find_job(options_)) {
     if (auto table = jobs::translate_if_job(*inputs_[0], spool_, monitor_, request_)) {
       pipe_.reset();
       inputs_[0] = std::move(table);
     }
   }
-  request_.budget.spooled = spool_.resident_bytes();
+}
+
+bool Inputs::load_within_memory() {
+  spool_.confine(true);
+  bool fits = true;
+  try {
+    load(false);  // rows that are partitioned as they arrive might spill
+  } catch (const io::Spool::Full&) {
+    fits = false;
+    pipe_.reset();
+    inputs_.clear();
+    spool_.clear();
+    spool_.allow(tune(request_.budget).spool_bytes);
+  }
+  spool_.confine(false);
+  return fits;
+}
+
+bool Inputs::can_be_read_again() const {
+  return std::ranges::all_of(sources_, io::can_be_read_again);
 }
 
 void Inputs::open_streams() {

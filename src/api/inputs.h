@@ -3,9 +3,11 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "base/monitor.h"
 #include "io/input/input.h"
+#include "io/input/loader.h"
 #include "io/input/spool.h"
 #include "pipeline/request.h"
 #include "rowsort/rowsort.h"
@@ -15,15 +17,23 @@ namespace rowsort::api {
 
 class Inputs {
  public:
-  // Checks the paths, and reads nothing. `target` may be null. The rest must outlive it.
+  // Lists the folders and checks the paths, but reads nothing. `target` may be null. The rest must
+  // outlive it.
   Inputs(std::span<const Source> sources, const Target* target, const Options& options,
          pipeline::Request& request, Monitor& monitor);
 
   // Reads what must be spooled, and rewrites a job as a table. The request follows both.
   void load(bool will_sort);
+  // The same, but it makes no temporary file. If one would be needed it returns false, having freed
+  // what it read; load() or open_streams() may then follow, provided that can_be_read_again().
+  [[nodiscard]] bool load_within_memory();
   // Instead, reads only the first lines of those.
   void open_streams();
 
+  // Those given, with each folder's files in its place. There is one for each of all().
+  [[nodiscard]] std::span<const Source> sources() const { return sources_; }
+  // Whether every source is a buffer, or the path of a regular file.
+  [[nodiscard]] bool can_be_read_again() const;
   [[nodiscard]] const io::Inputs& all() const { return inputs_; }
   // Or else the first. The output is stored as it is.
   [[nodiscard]] const io::Input& first_with_rows() const;
@@ -31,6 +41,10 @@ class Inputs {
   [[nodiscard]] table::GrowingPipe* pipe() { return pipe_ ? &*pipe_ : nullptr; }
 
  private:
+  void list_folders(const Target* target);
+  void load_only_source(io::Loader& loader, bool will_sort);
+
+  std::vector<Source> listed_;  // what `sources_` views, if a folder was given
   std::span<const Source> sources_;
   const Options& options_;
   pipeline::Request& request_;

@@ -199,7 +199,7 @@ io::Decoding decoding_for(const Options& options, const Budget& budget) {
   limit.leeway = format::line_leeway;
   if (options.zero_terminated) limit.ends.assign(1, '\0');
   return {io::stated_encoding(options), tuning.codec_threads, std::move(limit),
-          options.job.empty() ? io::Escapes::kKeep : io::Escapes::kResolve};
+          options.job.empty() ? io::Escapes::kKeep : io::Escapes::kResolve, tuning.decoder_bytes};
 }
 
 bool may_find_job(const Options& options) {

@@ -19,7 +19,7 @@ void Monitor::advance(std::uint64_t bytes) {
 }
 
 void Monitor::poll() {
-  if (std::this_thread::get_id() != owner_) return;
+  if (!is_on_this_thread()) return;
   if (options_.cancelled && options_.cancelled()) throw Error(Error::Kind::kCancelled, "cancelled");
   if (options_.progress) {
     const std::uint64_t done = done_.load(std::memory_order_relaxed);

@@ -26,6 +26,7 @@ class Monitor {
   void advance(std::uint64_t bytes);
   // On any thread, but acts only on the one that made it. Throws if the user has cancelled.
   void poll();
+  [[nodiscard]] bool is_on_this_thread() const { return std::this_thread::get_id() == owner_; }
 
  private:
   const Options& options_;

@@ -32,6 +32,8 @@ Tuning tune(const Budget& budget, const Workload& workload) {
   tuning.held_limit = budget.memory / 3;
   tuning.codec_threads = static_cast<unsigned>(
       std::clamp<std::uint64_t>(budget.memory / kBudgetPerCodecThread, 1, budget.threads));
+  // Little, since malloc keeps what the libraries free, and the sort then lacks it.
+  tuning.decoder_bytes = budget.memory / 16;
 
   // A chunk is read with enough to hold the row that crosses its end, so long rows set a least
   // size.

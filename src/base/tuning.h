@@ -18,7 +18,8 @@ inline constexpr std::uint64_t kMaxRowBytes = 256 * kMiB;
 struct Tuning {
   std::uint64_t table_bytes = 0;
   unsigned threads = 1;
-  unsigned codec_threads = 1;  // for an archive that is read or written
+  unsigned codec_threads = 1;       // for an archive that is read or written
+  std::uint64_t decoder_bytes = 0;  // for the archives that are read beside the first
   std::string temp_dir;
   std::uint64_t spool_bytes = 0;  // the most that a spool may keep in memory
   std::uint64_t memory = 0;       // for all that follows

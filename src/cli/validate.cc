@@ -77,6 +77,12 @@ void check_in_place(const CommandLine& line) {
   if (file == "-")
     fail(kUsage, "--in-place cannot replace standard input. Name a file, or use -o.");
   const fs::file_status status = status_of(file);
+  if (fs::is_directory(status)) {
+    fail(kUsage,
+         "{}: --in-place takes a file, not a folder. Sort each file by itself, or join them with "
+         "-o.",
+         printable(file));
+  }
   if (fs::is_other(status)) {
     fail(kUsage, "{}: --in-place needs a regular file. Name the output with -o.", printable(file));
   }

@@ -20,10 +20,15 @@ bool is_in_file_system(const Source& source) {
   return Access::is_file(source) || Access::kind(source) == Access::SourceKind::kDescriptor;
 }
 
-// Sets errno if it returns false.
-bool get_status(const Source& source, struct stat& status) {
-  return Access::is_file(source) ? stat(Access::name(source).c_str(), &status) == 0
-                                 : fstat(Access::descriptor(source), &status) == 0;
+// Of a Source or a Target. Sets errno if it returns false.
+bool get_status(const auto& stream, struct stat& status) {
+  return Access::is_file(stream) ? stat(Access::name(stream).c_str(), &status) == 0
+                                 : fstat(Access::descriptor(stream), &status) == 0;
+}
+
+bool is_path_of(mode_t type, const Source& source) {
+  struct stat status{};
+  return Access::is_file(source) && get_status(source, status) && (status.st_mode & S_IFMT) == type;
 }
 
 // Does not open the file: that would release the writer of a FIFO, and then break its pipe.
@@ -101,6 +106,17 @@ bool is_a_source(const Target& target, std::span<const Source> sources) {
            return Access::is_file(source) &&
                   std::filesystem::equivalent(Access::name(source), Access::name(target), absent);
          });
+}
+
+const Source* source_written(const Target& target, std::span<const Source> sources) {
+  struct stat status{};
+  return get_status(target, status) ? source_reading(status, sources) : nullptr;
+}
+
+bool is_folder(const Source& source) { return is_path_of(S_IFDIR, source); }
+
+bool can_be_read_again(const Source& source) {
+  return Access::kind(source) == Access::SourceKind::kBuffer || is_path_of(S_IFREG, source);
 }
 
 }  // namespace rowsort::io

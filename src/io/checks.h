@@ -19,4 +19,13 @@ const Source* source_reading(const struct stat& file, std::span<const Source> so
 // Whether `target` is a file that one of the sources names too.
 bool is_a_source(const Target& target, std::span<const Source> sources);
 
+// The first of `sources` that is the regular file behind `target`, of whatever kind; or null.
+const Source* source_written(const Target& target, std::span<const Source> sources);
+
+// Whether it is the path of a folder, or of a link to one.
+bool is_folder(const Source& source);
+
+// Whether opening it a second time gives its bytes again: a buffer, or a regular file's path.
+bool can_be_read_again(const Source& source);
+
 }  // namespace rowsort::io

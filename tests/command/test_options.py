@@ -88,7 +88,7 @@ def test_job_takes_its_name_only_after_an_equals_sign(sh, tmp_path, words):
         ("--in-place /dev/null", ["regular file"]),
         ("- -", ["only once"]),
         ("gone.csv", ["gone.csv", "No such file"]),
-        (".", ["Is a directory"]),
+        ("< .", ["Is a directory"]),
         ("<&-", ["standard input"]),
     ],
 )

@@ -1,5 +1,6 @@
 """Large and awkward inputs: the same bytes at any budget, within it, and refusals at the limits."""
 
+import gzip
 import random
 import re
 
@@ -261,3 +262,13 @@ def test_a_json_array_of_one_line_may_be_longer_than_a_row(rowsort, tmp_path, li
 def test_an_endless_element_is_refused(rowsort, tmp_path):
     line = """(printf '[{"k":"'; yes | tr -d '\\n') | rowsort -S 32M -k k"""
     assert "longer than 4 MiB" in error_of(shell(rowsort, tmp_path, line))
+
+
+def test_a_folder_of_archives_within_the_budget(rowsort, tmp_path):
+    (tmp_path / "in").mkdir()
+    rows = [b"%d,%s\n" % (n, b"x" * 100) for n in range(400_000)]
+    for part in range(40):
+        archive = gzip.compress(b"n,note\n" + b"".join(rows[part::40]), 1)
+        (tmp_path / f"in/{part}.gz").write_bytes(archive)
+    run = run_within_budget(rowsort, tmp_path, "-j 8 -k n in")
+    assert output_of(run) == b"n,note\n" + b"".join(rows)

@@ -7,16 +7,6 @@
 namespace rowsort::io {
 namespace {
 
-std::string packed(std::string_view bytes, std::string_view extension, unsigned threads = 1,
-                   std::size_t piece = kMiB) {
-  std::string archive;
-  const auto output = compress(open_output(Target::buffer(archive), {}, 1),
-                               *compression_of_name(extension), threads, nullptr);
-  for (std::size_t at = 0; at < bytes.size(); at += piece) output->write(bytes.substr(at, piece));
-  output->commit();
-  return archive;
-}
-
 // A byte at a time, so that the input ends once inside every header and trailer.
 std::string unpacked_slowly(std::string_view archive) {
   const Compression& compression = *compression_of_content(archive);

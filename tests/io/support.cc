@@ -1,5 +1,7 @@
 #include "io/support.h"
 
+#include "io/compression/compression.h"
+
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -72,6 +74,16 @@ std::string all_of(const Input& input) {
 
 std::string as_input(std::string_view bytes, const std::string& encoding, unsigned threads) {
   return all_of(*Opened({Source::buffer(bytes, "in.csv")}, encoding, threads).inputs[0]);
+}
+
+std::string packed(std::string_view bytes, std::string_view extension, unsigned threads,
+                   std::size_t piece) {
+  std::string archive;
+  const auto output = compress(open_output(Target::buffer(archive), {}, 1),
+                               *compression_of_name(extension), threads, nullptr);
+  for (std::size_t at = 0; at < bytes.size(); at += piece) output->write(bytes.substr(at, piece));
+  output->commit();
+  return archive;
 }
 
 Source trickle(std::string_view bytes, std::size_t piece) {

@@ -83,6 +83,9 @@ std::string all_of(const Input& input);
 // What the sort would see of a source that holds `bytes`.
 std::string as_input(std::string_view bytes, const std::string& encoding = "",
                      unsigned threads = 1);
+// `bytes` as an archive, written `piece` at a time.
+std::string packed(std::string_view bytes, std::string_view extension, unsigned threads = 1,
+                   std::size_t piece = kMiB);
 // Gives at most `piece` bytes a call.
 Source trickle(std::string_view bytes, std::size_t piece);
 // Exactly `size` bytes of varied rows, the same each time.

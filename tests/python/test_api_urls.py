@@ -109,7 +109,7 @@ def test_a_file_that_is_replaced_while_it_is_read(store, bucket):
     [
         ("/absent.csv", "/out", errno.ENOENT, "absent.csv: cannot read it: No such file"),
         ("/*.tsv", "/out", errno.ENOENT, "no file matches"),
-        ("/folder", "/out", errno.EISDIR, "it is a folder"),
+        ("/folder", "/folder/in.csv", None, "in.csv: it is the output, but as a file of"),
         ("/folder/in.csv", "/folder", errno.EISDIR, "it is a folder"),
         ("/folder/in.csv", "/new/", errno.EISDIR, "it is a folder"),
         ("/folder/in.csv", "-absent/out", errno.ENOENT, "there is no bucket"),

@@ -27,6 +27,18 @@ def by_library(tmp_path, inputs, keys="n-"):
     return report, (tmp_path / "expected").read_bytes()
 
 
+def test_folders_bring_the_files_that_they_do_in_the_library(bucket, tmp_path):
+    (tmp_path / "in/sub").mkdir(parents=True)
+    for seed, name in enumerate(["10", "9", "sub/1", "_SUCCESS"]):
+        (tmp_path / "in" / name).write_bytes(tables.quoted_breaks(200, seed))
+        bucket.put(f"in/{name}", tables.quoted_breaks(100, seed))
+    (tmp_path / "in/loop").symlink_to(".")
+    inputs = [tmp_path / "in", f"{bucket.url}/in"]
+    run(inputs, tmp_path / "out")
+    files = [f"{folder}/{name}" for folder in inputs for name in ("9", "10", "sub/1")]
+    assert joined(tmp_path / "out") == by_library(tmp_path, files)[1]
+
+
 def test_a_store_gives_the_librarys_bytes_and_report(store, bucket, tmp_path):
     bucket.put("in-0", b"")
     bucket.put("in-1", TABLE + b"7,ask,x\n")

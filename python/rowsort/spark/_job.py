@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
-from .. import _urls
+from .. import _native, _urls
 from .._errors import FileError, UsageError
 from .._streams import Path, encode_path
 from . import _stages
@@ -117,8 +117,9 @@ def _find_files(names: list[bytes]) -> list[SharedFile]:
                 shown = os.fsencode(remote.url.name)
                 files.append(SharedFile(shown, shown, len(files), remote))
         else:
-            for path in _urls.find_paths(name):
-                files.append(SharedFile(_absolute(path), path, len(files)))
+            for found in _urls.find_paths(name):
+                for path in _native.files_in(found) if os.path.isdir(found) else [found]:
+                    files.append(SharedFile(_absolute(path), path, len(files)))
     return files
 
 

@@ -111,4 +111,7 @@ std::unique_ptr<Codec> bzip2_encoder(unsigned threads) {
   return std::make_unique<BlockEncoder<Bzip2Stream>>(threads);
 }
 
+// Four bytes for each in a block of the largest size, and the tables.
+DecoderNeeds bzip2_needs(std::string_view /*head*/) { return {.memory = 3'700'000}; }
+
 }  // namespace rowsort::io

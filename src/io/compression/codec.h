@@ -1,6 +1,7 @@
 // One shape for the four compression libraries, in both directions.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -49,5 +50,18 @@ std::unique_ptr<Codec> xz_decoder(unsigned threads);
 std::unique_ptr<Codec> xz_encoder(unsigned threads);
 std::unique_ptr<Codec> bzip2_decoder(unsigned threads);
 std::unique_ptr<Codec> bzip2_encoder(unsigned threads);
+
+// What it takes to read an archive, as far as its first bytes show. The defaults are for one that
+// does not say.
+struct DecoderNeeds {
+  std::uint64_t memory = UINT64_MAX;  // on one thread
+  std::uint64_t bytes_per_thread =
+      UINT64_MAX;  // of the archive, to keep a decoder's own threads busy
+};
+
+DecoderNeeds gzip_needs(std::string_view head);
+DecoderNeeds zstd_needs(std::string_view head);
+DecoderNeeds xz_needs(std::string_view head);
+DecoderNeeds bzip2_needs(std::string_view head);
 
 }  // namespace rowsort::io

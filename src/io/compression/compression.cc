@@ -36,10 +36,10 @@ bool starts_bzip2(std::string_view head) {
 }
 
 constexpr std::array<Compression, 4> kCompressions{{
-    {"gzip", ".gz", starts_gzip, gzip_decoder, gzip_encoder},
-    {"zstd", ".zst", starts_zstd, zstd_decoder, zstd_encoder},
-    {"xz", ".xz", starts_xz, xz_decoder, xz_encoder},
-    {"bzip2", ".bz2", starts_bzip2, bzip2_decoder, bzip2_encoder},
+    {"gzip", ".gz", starts_gzip, gzip_decoder, gzip_encoder, gzip_needs},
+    {"zstd", ".zst", starts_zstd, zstd_decoder, zstd_encoder, zstd_needs},
+    {"xz", ".xz", starts_xz, xz_decoder, xz_encoder, xz_needs},
+    {"bzip2", ".bz2", starts_bzip2, bzip2_decoder, bzip2_encoder, bzip2_needs},
 }};
 
 template <class Predicate>

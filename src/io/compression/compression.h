@@ -18,6 +18,7 @@ struct Compression {
   bool (*starts)(std::string_view head);
   std::unique_ptr<Codec> (*decoder)(unsigned threads);
   std::unique_ptr<Codec> (*encoder)(unsigned threads);
+  DecoderNeeds (*needs)(std::string_view head);
 };
 
 // Each returns null for plain bytes. `head` is the start of a file; 16 bytes are enough.

@@ -202,4 +202,8 @@ std::unique_ptr<Codec> gzip_encoder(unsigned threads) {
   return std::make_unique<BlockEncoder<BgzfStream>>(threads);
 }
 
+DecoderNeeds gzip_needs(std::string_view head) {
+  return {sizeof(GzipDecoder), starts_bgzf(head) ? kMiB : UINT64_MAX};
+}
+
 }  // namespace rowsort::io

@@ -1,7 +1,9 @@
 #include <lzma.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <cstdlib>
 
 #include "base/bytes.h"
 #include "base/monitor.h"
@@ -79,6 +81,27 @@ std::unique_ptr<Codec> xz_decoder(unsigned threads) {
 }
 std::unique_ptr<Codec> xz_encoder(unsigned threads) {
   return std::make_unique<Xz>(start_encoder, threads);
+}
+
+DecoderNeeds xz_needs(std::string_view head) {
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(head.data());
+  lzma_stream_flags flags{};
+  if (head.size() <= LZMA_STREAM_HEADER_SIZE ||
+      lzma_stream_header_decode(&flags, bytes) != LZMA_OK) {
+    return {};
+  }
+  const std::uint8_t* const header = bytes + LZMA_STREAM_HEADER_SIZE;
+  std::array<lzma_filter, LZMA_FILTERS_MAX + 1> filters{};
+  lzma_block block{};
+  block.header_size = lzma_block_header_size_decode(*header);
+  block.check = flags.check;
+  block.filters = filters.data();
+  const bool has_block = *header != 0 && LZMA_STREAM_HEADER_SIZE + block.header_size <= head.size();
+  if (!has_block || lzma_block_header_decode(&block, nullptr, header) != LZMA_OK) return {};
+  // Threads share only blocks that state their size. For any other it is the greatest number.
+  const DecoderNeeds needs{lzma_raw_decoder_memusage(filters.data()), block.compressed_size};
+  for (const lzma_filter& filter : filters) std::free(filter.options);
+  return needs;
 }
 
 }  // namespace rowsort::io

@@ -85,4 +85,24 @@ std::unique_ptr<Codec> zstd_encoder(unsigned threads) {
   return std::make_unique<ZstdEncoder>(threads);
 }
 
+// The library's own reader of frame headers is not in its stable interface. See RFC 8878, 3.1.1.1.
+DecoderNeeds zstd_needs(std::string_view head) {
+  constexpr std::size_t kLongestHeader = 18;
+  constexpr std::uint64_t kBesideWindow = 512 * kKiB;
+  while (head.size() >= kLongestHeader && load<std::uint32_t>(head.data()) != ZSTD_MAGICNUMBER) {
+    const std::size_t skipped = ZSTD_findFrameCompressedSize(head.data(), head.size());
+    if (ZSTD_isError(skipped) != 0) return {};
+    head.remove_prefix(skipped);
+  }
+  // A frame that does not state its size gives a huge one here.
+  std::uint64_t window = ZSTD_getFrameContentSize(head.data(), head.size());
+  if (window == ZSTD_CONTENTSIZE_ERROR) return {};
+  if (const bool is_single_segment = (head[4] & 0x20) != 0; !is_single_segment) {
+    const auto descriptor = static_cast<std::uint8_t>(head[5]);
+    const std::uint64_t base = kKiB << (descriptor >> 3);
+    window = std::min(window, base + base / 8 * (descriptor & 7));
+  }
+  return {.memory = std::min(window, UINT64_MAX - kBesideWindow) + kBesideWindow};
+}
+
 }  // namespace rowsort::io

@@ -27,6 +27,32 @@ std::unique_ptr<Input> spooled_input(std::string name, const Spool& spool, std::
                     });
 }
 
+std::unique_ptr<Input> scattered_input(std::string name, const Spool& spool,
+                                       std::span<const Spool::Range> ranges, Encoding encoding) {
+  struct Piece {
+    std::uint64_t end;  // in the input
+    std::uint64_t end_in_spool;
+  };
+  std::vector<Piece> all;
+  all.reserve(ranges.size());
+  std::uint64_t size = 0;
+  for (const Spool::Range& range : ranges) {
+    size += range.size;
+    all.push_back({size, range.begin + range.size});
+  }
+  auto read_at = [&spool, pieces = std::move(all)](std::uint64_t offset, std::span<char> into) {
+    for (auto piece = std::ranges::upper_bound(pieces, offset, {}, &Piece::end); !into.empty();
+         ++piece) {
+      const std::uint64_t left = piece->end - offset;
+      const std::size_t count = std::min<std::uint64_t>(left, into.size());
+      spool.read_at(piece->end_in_spool - left, into.first(count));
+      into = into.subspan(count);
+      offset += count;
+    }
+  };
+  return make_input(std::move(name), size, std::move(encoding), std::move(read_at));
+}
+
 std::unique_ptr<Input> viewed_input(std::string name, std::string_view bytes, Encoding encoding) {
   return make_input(std::move(name), bytes.size(), std::move(encoding),
                     [bytes](std::uint64_t offset, std::span<char> into) {

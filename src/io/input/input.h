@@ -65,6 +65,10 @@ using Inputs = std::vector<std::unique_ptr<Input>>;
 std::unique_ptr<Input> spooled_input(std::string name, const Spool& spool, std::uint64_t begin,
                                      Encoding encoding);
 
+// Those in `ranges`, joined.
+std::unique_ptr<Input> scattered_input(std::string name, const Spool& spool,
+                                       std::span<const Spool::Range> ranges, Encoding encoding);
+
 // An Input whose read_at() is the one given. `name` is fit for messages.
 using ReadAt = std::function<void(std::uint64_t offset, std::span<char> into)>;
 std::unique_ptr<Input> make_input(std::string name, std::uint64_t size, Encoding encoding,

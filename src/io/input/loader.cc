@@ -2,90 +2,18 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <utility>
 
-#include "base/fail.h"
-#include "base/text.h"
 #include "base/thread_pool.h"
+#include "io/checks.h"
 #include "io/compression/compression.h"
+#include "io/input/archives.h"
 #include "io/input/opened_source.h"
 #include "io/input/sniff.h"
+#include "rowsort/error.h"
 
 namespace rowsort::io {
 namespace {
-
-// Reads a stream until a line passes the limit.
-class LimitedStream {
- public:
-  LimitedStream(Reader& stream, const LineLimit& limit)
-      : stream_(stream), limit_(limit), ends_(limit.ends) {}
-
-  std::size_t read(std::span<char> into) {
-    if (is_past_limit()) return 0;
-    const std::size_t size = stream_.read(into);
-    allow_for_format({into.data(), size});
-    if (has_footer_) return size;
-    std::span<char> line = into.first(size);
-    for (const char end : ends_) {
-      if (auto* last = static_cast<char*>(memrchr(line.data(), end, line.size()))) {
-        line = {last + 1, into.data() + size};
-        line_bytes_ = 0;
-      }
-    }
-    line_bytes_ += line.size();
-    return size;
-  }
-
-  [[nodiscard]] bool is_past_limit() const {
-    constexpr std::uint64_t kByteOrderMark = 3;
-    return line_bytes_ > kByteOrderMark && line_bytes_ - kByteOrderMark > limit_.bytes;
-  }
-
- private:
-  void allow_for_format(std::string_view text) {
-    constexpr std::size_t kStartBytes = 4 * kKiB;
-    if (!limit_.leeway || text.empty()) return;
-    if (start_.size() < kStartBytes) {
-      start_ += text.substr(0, kStartBytes - start_.size());
-      const LineLimit::Leeway leeway = limit_.leeway(start_);
-      ends_ = limit_.ends + std::string(leeway.row_end == 0 ? 0 : 1, leeway.row_end);
-      footer_ = leeway.footer;
-    }
-    for (std::size_t at = 0;
-         footer_ != 0 && !has_footer_ && (at = text.find(footer_, at)) != text.npos; ++at) {
-      has_footer_ = is_line_end(at == 0 ? last_ : text[at - 1]);
-    }
-    last_ = text.back();
-  }
-
-  Reader& stream_;
-  const LineLimit& limit_;
-  std::string ends_;
-  std::string start_;
-  char footer_ = 0;
-  bool has_footer_ = false;
-  char last_ = 0;
-  std::uint64_t line_bytes_ = 0;
-};
-
-// The input's last line is the one that is too long.
-[[noreturn]] void refuse_last_line(const Input& input, const LineLimit& limit, Monitor& monitor) {
-  char before = 0;
-  Bytes block;
-  const std::uint64_t end = input.size() - limit.bytes;
-  const LinePlace start = input.line_before(end);
-  std::uint64_t line = start.line;
-  for (std::uint64_t at = start.offset; at < end; at += block.size(), monitor.poll()) {
-    block.resize(std::min(end - at, 256 * kKiB));
-    input.read_at(at, block);
-    for (const char c : block) {
-      line += limit.ends.find(c) != std::string::npos && (before != '\r' || c != '\n') ? 1 : 0;
-      before = c;
-    }
-  }
-  fail(kLimit, "{}:{}: this row is longer than {}", input.name(), line, limit.advice);
-}
 
 // Detection and sampling make many small reads, which would be much of a small table's time.
 std::unique_ptr<Input> held_if_small(std::unique_ptr<Input> input) {
@@ -115,10 +43,10 @@ Decoded decode(Reader raw, const std::string& name, const Decoding& decoding) {
 // Copies one source to the spool.
 class Loader::Spooling {
  public:
-  Spooling(const std::shared_ptr<OpenedSource>& opened, Loader& loader)
+  Spooling(Reader raw, std::string name, Loader& loader)
       : loader_(loader),
-        name_(opened->name()),
-        stream_(decode(reader_of(opened), name_, loader.decoding_)),
+        name_(std::move(name)),
+        stream_(decode(std::move(raw), name_, loader.decoding_)),
         limited_(stream_.bytes, loader.decoding_.limit),
         begin_(loader.spool_.size()) {}
 
@@ -139,7 +67,11 @@ class Loader::Spooling {
     return spooled_input(name_, loader_.spool_, begin_, stream_.encoding);
   }
 
-  [[nodiscard]] bool is_past_limit() const { return limited_.is_past_limit(); }
+  [[nodiscard]] std::unique_ptr<Input> finish() const {
+    auto input = so_far();
+    limited_.check_end(*input, loader_.monitor_);
+    return input;
+  }
 
  private:
   bool copy_block() {
@@ -179,14 +111,17 @@ Loader::~Loader() = default;
 
 void Loader::open(const Source& source) {
   monitor_.poll();
-  const auto opened = std::make_shared<OpenedSource>(source, monitor_);
+  start(std::make_shared<OpenedSource>(source, monitor_));
+}
+
+void Loader::start(const std::shared_ptr<OpenedSource>& opened) {
   if (const auto found = opened->plain_encoding(decoding_.encoding)) {
     in_place_ = opened->in_place(files_, *found);
     return;
   }
   const bool packed = compression_of_content(opened->head()) != nullptr;
   monitor_.begin(packed ? "decompressing" : "loading", opened->size().value_or(0));
-  spooling_ = std::make_unique<Spooling>(opened, *this);
+  spooling_ = std::make_unique<Spooling>(reader_of(opened), opened->name(), *this);
 }
 
 bool Loader::load_more() { return spooling_ && spooling_->copy_more(); }
@@ -196,20 +131,63 @@ std::unique_ptr<Input> Loader::so_far() const { return spooling_->so_far(); }
 std::unique_ptr<Input> Loader::finish(bool is_alone) {
   const auto spooling = std::move(spooling_);
   if (!spooling) return is_alone ? held_if_small(std::move(in_place_)) : std::move(in_place_);
-  auto input = spooling->so_far();
-  if (spooling->is_past_limit()) refuse_last_line(*input, decoding_.limit, monitor_);
-  return input;
+  return spooling->finish();
+}
+
+std::unique_ptr<Input> Loader::load_rest(bool is_alone) {
+  while (load_more()) continue;
+  return finish(is_alone);
+}
+
+Inputs Loader::load_all(std::span<const Source> sources) {
+  Inputs inputs(sources.size());
+  std::vector<PackedInput> put_off;
+  for (std::size_t place = 0; place < sources.size(); ++place) {
+    // A fault in an archive should not wait for a pipe.
+    if (!put_off.empty() && !can_be_read_again(sources[place])) {
+      unpack(std::exchange(put_off, {}), inputs);
+    }
+    monitor_.poll();
+    try {
+      const auto opened = std::make_shared<OpenedSource>(sources[place], monitor_);
+      if (const auto memory = memory_beside_others(*opened, decoding_);
+          memory && sources.size() > 1) {
+        put_off.push_back({place, opened->in_place(files_, {}), *memory});
+      } else {
+        start(opened);
+        inputs[place] = load_rest(sources.size() == 1);
+      }
+    } catch (const Error& error) {
+      spooling_.reset();
+      // An earlier input may have a fault too.
+      if (error.kind() != Error::Kind::kCancelled) unpack(std::move(put_off), inputs);
+      throw;
+    }
+  }
+  unpack(std::move(put_off), inputs);
+  return inputs;
+}
+
+void Loader::unpack(std::vector<PackedInput> archives, Inputs& inputs) {
+  if (archives.empty()) return;
+  std::uint64_t bytes = 0;
+  for (const PackedInput& archive : archives) bytes += archive.packed->size();
+  monitor_.begin("decompressing", bytes);
+  if (archives.size() > 1) {
+    kept_bytes_ =
+        std::max(kept_bytes_, unpack_side_by_side(archives, decoding_, spool_, monitor_, inputs));
+    return;
+  }
+  const PackedInput& only = archives.front();
+  spooling_ =
+      std::make_unique<Spooling>(only.reader([this](std::size_t size) { monitor_.advance(size); }),
+                                 only.packed->name(), *this);
+  inputs[only.place] = load_rest(false);
 }
 
 Inputs open_inputs(std::span<const Source> sources, Decoding decoding, Spool& spool,
                    Monitor& monitor) {
-  Loader loader(std::move(decoding), spool, monitor);
-  Inputs inputs;
-  for (const Source& source : sources) {
-    for (loader.open(source); loader.load_more();) continue;
-    inputs.push_back(loader.finish(sources.size() == 1));
-  }
-  return inputs;
+  return Loader(std::move(decoding), spool, monitor).load_all(sources);
 }
 
 std::unique_ptr<Input> open_start(const Source& source, const std::string& encoding,

@@ -2,32 +2,21 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "base/monitor.h"
 #include "io/input/input.h"
+#include "io/input/line_limit.h"
 #include "io/input/spool.h"
 
 namespace rowsort::io {
 
 class FilePool;
-
-// The longest line that is worth spooling. Without it, one that never ends would fill the disk.
-struct LineLimit {
-  std::uint64_t bytes = UINT64_MAX;
-  std::string advice{};       // what follows "this row is longer than"
-  std::string ends = "\n\r";  // the bytes that end a line, the commonest first
-
-  // In some formats a line may be longer than a row.
-  struct Leeway {
-    char row_end = 0;  // also ends a row
-    char footer = 0;   // once a line starts with it, there is no limit
-  };
-  std::function<Leeway(std::string_view start)> leeway{};  // by an input's first bytes
-};
+class OpenedSource;
+struct PackedInput;
 
 // The encoding to open inputs with. Rows that end with NUL look like UTF-16 or like no text at all,
 // so for them nothing is detected.
@@ -40,6 +29,7 @@ struct Decoding {
   unsigned threads = 1;
   LineLimit limit{};
   Escapes escapes = Escapes::kKeep;
+  std::uint64_t spare_memory = 0;  // for the decoders that work beside the first
 };
 
 struct Decoded {
@@ -66,8 +56,18 @@ class Loader {
   [[nodiscard]] std::unique_ptr<Input> so_far() const;
   std::unique_ptr<Input> finish(bool is_alone);
 
+  // Instead, all of that at once, with archives unpacked side by side. Pipes and readers are still
+  // read in their turn on the calling thread, and of several faults the first input's is thrown.
+  Inputs load_all(std::span<const Source> sources);
+  // Of Decoding::spare_memory, what may stay resident: malloc keeps each thread's last window.
+  [[nodiscard]] std::uint64_t kept_bytes() const { return kept_bytes_; }
+
  private:
   class Spooling;
+
+  void start(const std::shared_ptr<OpenedSource>& opened);
+  std::unique_ptr<Input> load_rest(bool is_alone);
+  void unpack(std::vector<PackedInput> archives, Inputs& inputs);
 
   Decoding decoding_;
   Spool& spool_;
@@ -75,9 +75,10 @@ class Loader {
   std::shared_ptr<FilePool> files_;
   std::unique_ptr<Input> in_place_;
   std::unique_ptr<Spooling> spooling_;  // instead
+  std::uint64_t kept_bytes_ = 0;
 };
 
-// All of that at once.
+// Loader::load_all().
 Inputs open_inputs(std::span<const Source> sources, Decoding decoding, Spool& spool,
                    Monitor& monitor);
 

@@ -4,6 +4,11 @@
 #include <mutex>
 
 namespace rowsort::io {
+namespace {
+
+constexpr std::uint64_t kHugePage = 2 * kMiB;
+
+}  // namespace
 
 bool Spool::add_block() {
   // The first bytes have small pages, so that a tiny input touches little. The rest have huge ones.
@@ -19,7 +24,9 @@ bool Spool::add_block() {
 }
 
 void Spool::move_to_file() {
+  if (is_confined_) throw Full();
   TempFile all(temp_dir_);
+  const std::lock_guard no_filling(filling_);
   for (const Block& block : blocks_) all.write_at(block.begin, block.bytes.view());
   const std::lock_guard lock(mutex_);
   file_ = std::move(all);
@@ -71,10 +78,44 @@ void Spool::clear() {
 }
 
 std::uint64_t Spool::resident_bytes() const {
-  constexpr std::uint64_t kHugePage = 2 * kMiB;
   if (blocks_.size() < 2) return file_ ? 0 : size();
   const Block& last = blocks_.back();
   return last.begin + std::min<std::uint64_t>(last.bytes.size() + kHugePage, last.bytes.capacity());
+}
+
+// Two threads that touch a new huge page would each clear it, so a claim ends where the page does.
+// In little memory it is smaller, since what the fillers leave over is lost.
+void Spool::Filler::claim() {
+  const std::lock_guard lock(spool_.claiming_);
+  const std::span<char> room = spool_.room();
+  if (room.empty() && !spool_.file_) spool_.move_to_file();
+  claimed_ = {spool_.size_, kHugePage};
+  memory_ = room.data();
+  if (room.empty()) {
+    spool_.size_ += claimed_.size;
+    return;
+  }
+  const std::size_t rest_of_page =
+      kHugePage - reinterpret_cast<std::uintptr_t>(memory_) % kHugePage;
+  const std::size_t share = std::max(spool_.memory_ / 16 / fillers_, 4 * kKiB);
+  claimed_.size = std::min({room.size(), rest_of_page, share});
+  spool_.extend(claimed_.size);
+}
+
+Spool::Range Spool::Filler::add(const Read& read) {
+  if (claimed_.size == 0) claim();
+  Range added{claimed_.begin, std::min<std::size_t>(claimed_.size, 256 * kKiB)};
+  const std::shared_lock lock(spool_.filling_);
+  if (spool_.file_) {
+    block_.resize(added.size);
+    added.size = read(block_);
+    spool_.file_->write_at(added.begin, block_.view().substr(0, added.size));
+  } else {
+    added.size = read({memory_, added.size});
+    memory_ += added.size;
+  }
+  claimed_ = {claimed_.begin + added.size, claimed_.size - added.size};
+  return added;
 }
 
 }  // namespace rowsort::io

@@ -3,6 +3,8 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
+#include <mutex>
 #include <optional>
 #include <shared_mutex>
 #include <span>
@@ -20,11 +22,20 @@ namespace rowsort::io {
 // file. One spool serves every input of a sort, so that they need one descriptor between them.
 class Spool {
  public:
+  struct Range {
+    std::uint64_t begin = 0;
+    std::size_t size = 0;
+  };
+  class Filler;
+  struct Full {};
+
   Spool(std::uint64_t memory, std::string temp_dir)
       : memory_(memory), temp_dir_(std::move(temp_dir)) {}
 
   // Raises the memory that it may use. Only while all of its bytes are in memory.
   void allow(std::uint64_t memory) { memory_ = memory; }
+  // While it is confined, it throws Full where it would move to a file.
+  void confine(bool is_confined) { is_confined_ = is_confined; }
 
   // One thread appends, while any may read what size() has counted.
   void append(std::string_view bytes);
@@ -51,11 +62,36 @@ class Spool {
   void move_to_file();
 
   std::uint64_t memory_;
+  bool is_confined_ = false;
   std::string temp_dir_;
   std::atomic<std::uint64_t> size_ = 0;
   mutable std::shared_mutex mutex_;  // for changing the next two while they are read
   std::vector<Block> blocks_;        // all but the last are full; none once there is a file
   std::optional<TempFile> file_;
+  std::mutex claiming_;        // lets one Filler at a time lengthen it
+  std::shared_mutex filling_;  // keeps the blocks from moving to the file while Fillers write there
+};
+
+// One of several threads that add to a spool at once, while nothing else does. Each claims whole
+// pages at the end and fills them alone, so what it adds is scattered.
+class Spool::Filler {
+ public:
+  // Puts some bytes in `into`, and returns how many.
+  using Read = std::function<std::size_t(std::span<char> into)>;
+
+  Filler(Spool& spool, unsigned fillers) : spool_(spool), fillers_(fillers) {}
+
+  // Calls `read` once, and returns where its bytes lie.
+  Range add(const Read& read);
+
+ private:
+  void claim();
+
+  Spool& spool_;
+  unsigned fillers_;
+  Range claimed_;           // and not yet filled
+  char* memory_ = nullptr;  // where that is, until there is a file
+  Bytes block_;             // on its way to the file
 };
 
 }  // namespace rowsort::io

@@ -1,0 +1,26 @@
+// A folder as input: which files it brings, and in what order.
+//
+// They are its regular files at any depth, but for files and subfolders whose names start with `.`
+// or
+// `_`. Their paths are compared part by part, as keys of the type `alpha`.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/monitor.h"
+
+namespace rowsort::api {
+
+// The paths, each starting with `folder`. Links are followed, and what has several names is taken
+// once, by its own if it has one there. Throws if a subfolder or a link cannot be followed, if
+// there is no file, or if listing them takes more than `memory`.
+std::vector<std::string> files_in(const std::string& folder, Monitor& monitor,
+                                  std::uint64_t memory = UINT64_MAX);
+
+// The same choice and order, for a folder that another has listed. The paths are relative to it.
+std::vector<std::string> files_among(const std::vector<std::string>& paths);
+
+}  // namespace rowsort::api
