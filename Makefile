@@ -97,7 +97,7 @@ tsan: build/tsan/build.ninja $(VENV)/ready
 	cmake --build build/tsan --target rowsort_cli rowsort_spilling $(addsuffix _test,$(THREADED))
 	$(call CTEST,build/tsan) -R '^($(subst $() ,|,$(THREADED)))$$'
 	$(call PYTEST,build/tsan) -n 2 -m 'not memory' $(addprefix tests/command/test_, \
-		cases.py compression.py genomics_headers.py gnu.py logs.py streaming.py transcripts.py)
+		cases.py compression.py genomics_headers.py gnu.py logs.py streaming.py timeline.py transcripts.py)
 
 fuzz: build/asan/build.ninja
 	cmake --build build/asan --target $(addprefix fuzz_,$(FUZZERS))

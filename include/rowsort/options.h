@@ -66,6 +66,10 @@ struct Options {
   std::string collate{};           // the type of inferred text, such as "text" or "locale(sv)"
   // Of the keys that have none, or else of the first column: "number" for -n, "size" for -h.
   std::string key_type{};
+  std::vector<std::string> zone{};  // each "ZONE" or "FILE=ZONE"
+  std::string since{};              // a time, such as "2024-03-05 08:30"
+  std::string until{};              // likewise
+  bool with_filename = false;
 };
 
 }  // namespace rowsort

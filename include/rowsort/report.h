@@ -23,6 +23,18 @@ struct KeyReport {
   std::uint64_t runner_up_values = 0;
 };
 
+// How one log was read. Its text is for display.
+struct InputReport {
+  std::string name;
+  std::string format;  // as in Options
+  std::string stamp;   // the first, as it is written
+  std::string zone;
+  std::string first;  // the earliest time, in UTC
+  std::string last;   // the latest
+  std::uint64_t entries = 0;
+  std::uint64_t unstamped_lines = 0;
+};
+
 // The first row that is out of order.
 struct Disorder {
   std::string file;
@@ -50,6 +62,7 @@ struct Report {
   // For display: why the input is read so, and the next best reading with why it lost.
   std::string evidence;
   std::string runner_up;
+  std::vector<InputReport> inputs;  // set by explain() alone, for logs
 };
 
 }  // namespace rowsort

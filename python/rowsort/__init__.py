@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from . import _frames, _native, _streams, _urls
 from ._errors import Error, FileError, InputError, LimitError, TableWarning, UsageError
-from ._report import Disorder, KeyReport, Report
+from ._report import Disorder, InputReport, KeyReport, Report
 
 if TYPE_CHECKING:
     from array import array
@@ -36,6 +36,7 @@ __all__ = [
     "Error",
     "FileError",
     "InputError",
+    "InputReport",
     "KeyReport",
     "LimitError",
     "Report",

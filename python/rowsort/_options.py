@@ -1,6 +1,7 @@
 """The keyword arguments, for type checkers. The command's option table judges them at run time."""
 
 from collections.abc import Sequence
+from datetime import date
 from typing import Literal, TypedDict
 
 from ._streams import Path
@@ -36,6 +37,10 @@ class Options(FrameOptions, total=False):
     rank: bool | str | None
     count: bool | str | None
     presorted: bool
+    since: str | date | None
+    until: str | date | None
+    zone: str | Sequence[str] | None
+    with_filename: bool
     delimiter: str | None
     quote: str | None
     escape: str | None

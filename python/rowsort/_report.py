@@ -22,6 +22,20 @@ class KeyReport:
 
 
 @dataclass(frozen=True, kw_only=True)
+class InputReport:
+    """How one log was read. Its text is for display."""
+
+    name: str
+    format: str  # as in the options
+    stamp: str  # the first, as it is written
+    zone: str
+    first: str  # the earliest time, in UTC
+    last: str  # the latest
+    entries: int
+    unstamped_lines: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Disorder:
     """The first row that is out of order."""
 
@@ -51,3 +65,4 @@ class Report:
     column_names: tuple[str, ...] = ()  # in every format but "table"
     evidence: str = ""  # why the input is read so; for display
     runner_up: str = ""  # the next best reading, and why it lost; likewise
+    inputs: tuple[InputReport, ...] = ()  # from explain() alone, for logs

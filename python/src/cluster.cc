@@ -120,8 +120,8 @@ nb::tuple add_inspection(Coordinator& self, const nb::bytes& packed) {
   return nb::make_tuple(found.size, found.data_begin, found.data_end);
 }
 
-nb::tuple part_tops(const Coordinator& self, const nb::bytes& top) {
-  const cluster::PartTops tops = self.divide_top(bytes_view(top));
+nb::tuple part_tops(const Coordinator& self) {
+  const cluster::PartTops tops = self.divide_top();
   return nb::make_tuple(python_bytes(tops.title), python_bytes(tops.first),
                         python_bytes(tops.later));
 }
@@ -190,8 +190,9 @@ void bind_split_reader(nb::module_& module) {
 void bind_partition_sorter(nb::module_& module) {
   nb::class_<PartitionSorter>(module, "PartitionSorter")
       .def("__init__",
-           [](PartitionSorter* self, const nb::dict& options, const nb::bytes& shipped) {
-             new (self) PartitionSorter(to_options(options), to_plan(shipped));
+           [](PartitionSorter* self, const nb::dict& options, const nb::bytes& shipped,
+              std::uint32_t partition) {
+             new (self) PartitionSorter(to_options(options), to_plan(shipped), partition);
            })
       .def("add",
            [](PartitionSorter& self, const nb::bytes& ranked) {

@@ -41,6 +41,9 @@ std::string argument_of(const cli::OptionSpec& option, nb::handle value) {
     return to_bytes(nb::module_::import_("rowsort._streams").attr("encode_path")(value));
   }
   if (nb::isinstance<nb::str>(value)) return to_bytes(value);
+  if ((option.name == "since" || option.name == "until") && nb::hasattr(value, "isoformat")) {
+    return to_bytes(value.attr("isoformat")());
+  }
   if (PyIndex_Check(value.ptr()) == 0 || nb::isinstance<nb::bool_>(value)) {
     refuse_type(option, value);
   }
@@ -48,7 +51,8 @@ std::string argument_of(const cli::OptionSpec& option, nb::handle value) {
 }
 
 void apply_option(const cli::OptionSpec& option, nb::handle value, cli::CommandLine& line) {
-  const bool may_repeat = option.name == "key" || option.name == "let" || option.name == "missing";
+  const bool may_repeat = option.name == "key" || option.name == "let" ||
+                          option.name == "missing" || option.name == "zone";
   if (!option.needs_value() && nb::isinstance<nb::bool_>(value)) {
     if (nb::cast<bool>(value)) option.apply(line, {option.name, option.implied});
   } else if (option.takes == cli::Takes::kNothing) {

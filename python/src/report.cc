@@ -18,6 +18,14 @@ nb::object key_to_python(const KeyReport& key) {
       "runner_up_values"_a = key.runner_up_values);
 }
 
+nb::object input_to_python(const InputReport& input) {
+  return report_class("InputReport")(
+      "name"_a = to_str(input.name), "format"_a = to_str(input.format),
+      "stamp"_a = to_str(input.stamp), "zone"_a = to_str(input.zone),
+      "first"_a = to_str(input.first), "last"_a = to_str(input.last), "entries"_a = input.entries,
+      "unstamped_lines"_a = input.unstamped_lines);
+}
+
 nb::object disorder_to_python(const std::optional<Disorder>& disorder) {
   if (!disorder) return nb::none();
   return report_class("Disorder")("file"_a = to_str(disorder->file), "line"_a = disorder->line,
@@ -34,6 +42,8 @@ nb::object to_python(const Report& report) {
   for (const std::string& warning : report.warnings) warnings.append(to_str(warning));
   nb::list names;
   for (const std::string& name : report.column_names) names.append(to_str(name));
+  nb::list inputs;
+  for (const InputReport& input : report.inputs) inputs.append(input_to_python(input));
   return report_class("Report")(
       "rows"_a = report.rows, "rows_written"_a = report.rows_written,
       "format"_a = to_str(report.format), "delimiter"_a = to_str(report.delimiter),
@@ -42,7 +52,8 @@ nb::object to_python(const Report& report) {
       "footer_rows"_a = report.footer_rows, "columns"_a = report.columns,
       "keys"_a = nb::tuple(keys), "warnings"_a = nb::tuple(warnings),
       "disorder"_a = disorder_to_python(report.disorder), "column_names"_a = nb::tuple(names),
-      "evidence"_a = to_str(report.evidence), "runner_up"_a = to_str(report.runner_up));
+      "evidence"_a = to_str(report.evidence), "runner_up"_a = to_str(report.runner_up),
+      "inputs"_a = nb::tuple(inputs));
 }
 
 }  // namespace rowsort::python

@@ -14,6 +14,7 @@
 #include "table/planner.h"
 #include "table/presorted.h"
 #include "table/table.h"
+#include "table/window_sort.h"
 
 namespace rowsort {
 namespace api {
@@ -39,6 +40,23 @@ Report read_only(const std::vector<Source>& sources, const Options& options,
   });
 }
 
+// Returns false, having loaded nothing, if archives are better streamed: few of their rows may be
+// in the window, and all of them would take a temporary file.
+bool load_for_sort(const pipeline::Request& request, Inputs& inputs) {
+  if (request.selection.has_window && inputs.can_be_read_again())
+    return inputs.load_within_memory();
+  inputs.load(true);
+  return true;
+}
+
+Report sort_table(const table::Table& table, Inputs& inputs, bool is_streamed, io::Output& output) {
+  if (is_streamed) {
+    if (std::optional<Report> report = table::sort_window(table, output)) return std::move(*report);
+    inputs.load(true);
+  }
+  return table::sort(table, inputs.pipe(), output);
+}
+
 }  // namespace
 
 Report sort(const std::vector<Source>& sources, const Target& target, const Options& options,
@@ -51,15 +69,17 @@ Report sort(const std::vector<Source>& sources, const Target& target, const Opti
     request.hints.is_overwritten = io::is_a_source(target, inputs.sources());
     auto output =
         io::open_output(target, inputs.sources(), tune(request.budget).codec_threads, &monitor);
-    options.presorted ? inputs.open_streams() : inputs.load(true);
+    const bool is_streamed = options.presorted || !load_for_sort(request, inputs);
+    if (is_streamed) inputs.open_streams();
 
     const io::Input& first = inputs.first_with_rows();
     output = io::encode_output(std::move(output), first.encoding());
     // With no rows, there is at most a byte order mark to keep.
     if (!table::has_rows(first)) format::copy_bytes({&first, 0, first.size()}, *output);
-    Report report = options.presorted
-                        ? table::merge_presorted(request, inputs.all(), monitor, *output)
-                        : table::sort({request, inputs.all(), monitor}, inputs.pipe(), *output);
+    Report report =
+        options.presorted
+            ? table::merge_presorted(request, inputs.all(), monitor, *output)
+            : sort_table({request, inputs.all(), monitor}, inputs, is_streamed, *output);
 
     if (auto warning = format::text_name_warning(target, inputs.sources(), report)) {
       report.warnings.push_back(std::move(*warning));

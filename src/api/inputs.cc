@@ -63,6 +63,10 @@ Inputs::Inputs(std::span<const Source> sources, const Target* target, const Opti
   count_inputs(sources_, request.budget);
   io::check_sources(sources_, target);
   if (!options.temp_dir.empty()) io::check_temp_dir(options.temp_dir);
+  if (options.zone.empty()) return;
+  std::vector<std::string> names;
+  for (const Source& source : sources_) names.push_back(printable(io::Access::name(source)));
+  request.hints.zones.require_matches(names);
 }
 
 void Inputs::list_folders(const Target* target) {
@@ -87,6 +91,7 @@ void Inputs::list_folders(const Target* target) {
 }
 
 void Inputs::load(bool will_sort) {
+  inputs_.clear();
   io::Loader loader(decoding_for(options_, request_.budget), spool_, monitor_);
   if (sources_.size() == 1) {
     load_only_source(loader, will_sort);
@@ -137,7 +142,8 @@ bool Inputs::can_be_read_again() const {
 
 void Inputs::open_streams() {
   const io::Decoding decoding = decoding_for(options_, request_.budget);
-  inputs_ = io::open_streams(sources_, decoding.encoding, monitor_, decoding.limit);
+  inputs_ = io::open_streams(sources_, decoding.encoding, monitor_, decoding.limit,
+                             /*one_by_one=*/!options_.presorted);
 }
 
 const io::Input& Inputs::first_with_rows() const {

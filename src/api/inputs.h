@@ -27,7 +27,7 @@ class Inputs {
   // The same, but it makes no temporary file. If one would be needed it returns false, having freed
   // what it read; load() or open_streams() may then follow, provided that can_be_read_again().
   [[nodiscard]] bool load_within_memory();
-  // Instead, reads only the first lines of those.
+  // Instead, reads only the first lines of those. load() may follow, on the same condition.
   void open_streams();
 
   // Those given, with each folder's files in its place. There is one for each of all().

@@ -49,6 +49,10 @@ std::string_view option_against_job(const Options& options) {
       {"count", !options.count.empty()},
       {"shuffle", options.shuffle},
       {"presorted", options.presorted},
+      {"zone", !options.zone.empty()},
+      {"since", !options.since.empty()},
+      {"until", !options.until.empty()},
+      {"with-filename", options.with_filename},
   });
 }
 
@@ -93,6 +97,8 @@ void check_selection(const Options& options) {
   const std::string_view flat = first_given({{of_ties, !of_ties.empty()},
                                              {"per", options.per > 0},
                                              {"shuffle", options.shuffle},
+                                             {"since", !options.since.empty()},
+                                             {"until", !options.until.empty()},
                                              {"presorted", options.presorted}});
   if (!options.tree.empty() && !flat.empty()) {
     fail(kUsage, "--{} does not combine with --tree", flat);
@@ -119,6 +125,8 @@ ops::Selection selection_of(const Options& options) {
                            .with_ties = options.with_ties,
                            .count = options.count,
                            .rank = options.rank};
+  selection.has_window = !options.since.empty() || !options.until.empty();
+  selection.with_filename = options.with_filename;
   selection.compares_rows = selection.unique && !has_keys(options) && options.job.empty();
   if (options.shuffle) selection.shuffle_seed = options.seed ? *options.seed : fresh_seed();
   return selection;
@@ -189,6 +197,7 @@ void refuse_results(const Options& options, std::string_view mode) {
                                              {"rank", !options.rank.empty()},
                                              {"count", !options.count.empty()},
                                              {"shuffle", options.shuffle},
+                                             {"with-filename", options.with_filename},
                                              {"presorted", options.presorted}});
   if (!name.empty()) fail(kUsage, "--{} does not combine with {}", name, mode);
 }

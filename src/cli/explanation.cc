@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <vector>
 
 #include "base/text.h"
@@ -15,7 +16,7 @@ struct Heading {
   bool is_number = false;
 };
 
-constexpr auto kHeadings = std::to_array<Heading>({
+constexpr auto kKeyHeadings = std::to_array<Heading>({
     {"key"},
     {"type"},
     {"order"},
@@ -24,19 +25,36 @@ constexpr auto kHeadings = std::to_array<Heading>({
     {"missing", true},
     {"runner-up"},
 });
-using Line = std::array<std::string, kHeadings.size()>;
+constexpr auto kInputHeadings = std::to_array<Heading>({
+    {"input"},
+    {"format"},
+    {"stamp"},
+    {"zone"},
+    {"first (UTC)"},
+    {"last (UTC)"},
+    {"entries", true},
+    {"no stamp", true},
+});
+using Line = std::vector<std::string>;
 
-std::string aligned(const std::vector<Line>& lines) {
-  std::array<std::size_t, kHeadings.size()> widths{};
+// With a blank line above it; or nothing if there are no items.
+template <class Item>
+std::string table_of(std::span<const Heading> headings, const std::vector<Item>& items,
+                     Line (*line_of)(const Item&)) {
+  if (items.empty()) return "";
+  std::vector<Line> lines(1);
+  for (const Heading& heading : headings) lines[0].emplace_back(heading.text);
+  for (const Item& item : items) lines.push_back(line_of(item));
+  std::vector<std::size_t> widths(headings.size());
   for (const Line& line : lines) {
     for (std::size_t i = 0; i < line.size(); ++i)
       widths[i] = std::max(widths[i], display_width(line[i]));
   }
-  std::string out;
+  std::string out = "\n";
   for (const Line& line : lines) {
     for (std::size_t i = 0; i < line.size(); ++i) {
       const std::string gap(widths[i] - display_width(line[i]), ' ');
-      out += kHeadings[i].is_number ? gap + line[i] : line[i] + gap;
+      out += headings[i].is_number ? gap + line[i] : line[i] + gap;
       out += "  ";
     }
     out.erase(out.find_last_not_of(' ') + 1) += '\n';
@@ -60,11 +78,15 @@ Line key_line(const KeyReport& key) {
   };
 }
 
-std::string keys_table(const std::vector<KeyReport>& keys) {
-  std::vector<Line> lines(1);
-  std::ranges::transform(kHeadings, lines[0].begin(), &Heading::text);
-  for (const KeyReport& key : keys) lines.push_back(key_line(key));
-  return aligned(lines);
+Line input_line(const InputReport& input) {
+  return {input.name,
+          input.format,
+          input.stamp,
+          input.zone,
+          input.first,
+          input.last,
+          with_commas(input.entries),
+          with_commas(input.unstamped_lines)};
 }
 
 std::string character_name(const std::string& character) {
@@ -110,7 +132,8 @@ std::string explanation(const Report& report) {
   if (report.footer_rows > 0) state("footer", counted(report.footer_rows, "row"));
   state("columns", columns_fact(report));
   state("rows", with_commas(report.rows));
-  return report.keys.empty() ? out : out + '\n' + keys_table(report.keys);
+  return out + table_of(kKeyHeadings, report.keys, key_line) +
+         table_of(kInputHeadings, report.inputs, input_line);
 }
 
 }  // namespace rowsort::cli

@@ -30,7 +30,6 @@ constexpr auto kCommonOptions = std::to_array<std::pair<std::string_view, std::s
     {"no-header", "there is no header"},
     {"explain", "only show the format, header and key types found"},
     {"memory", "the most memory to use; any size can be sorted"},
-    {"gnu", "as the first word: be GNU sort"},
 });
 
 // `lead`, and then `text` wrapped in the space from column `indent` on.

@@ -155,6 +155,18 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      set_text<&Options::job>, "table comments cars", nullptr, "auto"},
 });
 
+constexpr auto kTimeline = std::to_array<OptionSpec>({
+    {"since", "", kText, "TIME", "keep the rows from TIME on, by the first key that is a date",
+     set_text<&Options::since>},
+    {"until", "", kText, "TIME", "keep the rows before TIME", set_text<&Options::until>},
+    {"zone", "", kText, "[FILE=]ZONE",
+     "the zone of times that state none, such as +01:00 or Europe/Berlin; FILE may be a glob; "
+     "may be repeated",
+     add_text<&Options::zone>},
+    {"with-filename", "", kNothing, "", "start every line with its input's name and a colon",
+     turn_on<&Options::with_filename>},
+});
+
 constexpr auto kResult = std::to_array<OptionSpec>({
     {"output", "o", kFile, "FILE",
      "write FILE, all or nothing; compressed if it ends in .gz, .bgz, .zst, .xz or .bz2",
@@ -205,6 +217,7 @@ constexpr auto kGroups = std::to_array<OptionGroup>({
     {"Order", kOrder},
     {"As in sort, to read the keys that have no type, or else the first column", kKeyTypes},
     {"Input, where detection needs help", kTable},
+    {"Logs and times", kTimeline},
     {"Result", kResult},
     {"Running", kRunning},
 });
@@ -213,6 +226,8 @@ constexpr auto kExamples = std::to_array<Example>({
     {"rowsort -k 'Score-, Name+' results.csv", "Highest score first, and ties by name"},
     {"rowsort app.log worker.log.gz", "Two logs as one timeline"},
     {"docker images | rowsort -k SIZE-", "A command's output, largest first"},
+    {"rowsort --since '2024-03-05 08:30' --zone Europe/Berlin logs/",
+     "A folder of logs, from a local time on"},
     {"rowsort -k 'due:date(dmy), file:natural' --in-place tasks.tsv",
      "Say the types, and replace the file"},
     {"rowsort -k 'country, price-' --limit 3 --per 1 orders.csv.gz",

@@ -34,6 +34,9 @@ Coordinator::Coordinator(const Options& options, std::vector<SharedFile> files, 
   if (files_.size() > kMaxInputs) {
     fail(kLimit, "a cluster sorts at most {} inputs at once. Join some.", with_commas(kMaxInputs));
   }
+  std::vector<std::string> names;
+  for (const SharedFile& file : files_) names.push_back(printable(file.name));
+  task_.request.hints.zones.require_matches(names);
   task_.shipped.is_retry = task_.request.hints.is_retry = is_retry;
   constexpr std::size_t kPastByteOrderMark = 4;
   for (const SharedFile& file : files_) {
@@ -50,12 +53,22 @@ Coordinator::Coordinator(const Options& options, std::vector<SharedFile> files, 
 // A packed input is unpacked only as far as detection turns out to read.
 void Coordinator::plan_from(const SharedFile& file) {
   task_.shipped.first_input = file.index;
+  const auto start_of = [&](const SharedFile& each, std::size_t size) {
+    return io::open_start(source_of(each), io::stated_encoding(task_.options), size);
+  };
+  format::Hints hints = table::hints_for(task_.request);
+  hints.any_later_input = [&](const auto& test) {
+    return std::any_of(files_.begin() + file.index + 1, files_.end(), [&](const SharedFile& later) {
+      const auto start = start_of(later, 256 * kKiB);
+      return table::has_rows(*start) && test(format::after_bom(*start));
+    });
+  };
   for (std::size_t size = 4 * kMiB;; size *= 4) {
-    start_ = io::open_start(source_of(file), io::stated_encoding(task_.options), size);
+    start_ = start_of(file, size);
+    hints.reach = start_->size() < size ? UINT64_MAX : 4 * kMiB - 64 * kKiB;
     try {
       const auto whole = continued(*start_);
-      layout_ = table::Layout::detect(start_->size() < size ? *start_ : *whole,
-                                      table::hints_for(task_.request));
+      layout_ = table::Layout::detect(start_->size() < size ? *start_ : *whole, hints);
       break;
     } catch (const StartIsTooShort&) {
       continue;
@@ -70,16 +83,22 @@ void Coordinator::plan_from(const SharedFile& file) {
   around_ = {layout_.format, layout_.first_name, layout_.encoding};
   task_.shipped.first_name = layout_.first_name;
   task_.shipped.format = layout_.format;
-  task_.shipped.key = table::resolve_keys(task_.request, layout_);
+  // A key may be a column of a later input alone.
+  if (files_.size() == 1 || !layout_.format->head().reads_inputs_apart) {
+    task_.shipped.key = table::resolve_keys(task_.request, layout_);
+  }
+  task_.shipped.key.rules.encoding = layout_.encoding;
 }
 
 void Coordinator::add(const Inspection& inspection) {
   const std::uint64_t bytes = inspection.data_end - inspection.data_begin;
   if (bytes > 0) layout_.sources.front().stop += bytes;  // so that it counts every input's rows
-  if (inspection.own_head) task_.shipped.own_heads[inspection.index] = *inspection.own_head;
   sample_.table_bytes += bytes;
-  sample_text_.append(inspection.sample);
   add_outline(inspection);
+  if (!inspection.sample.empty()) {
+    sample_texts_.emplace_back(around_.sources.size() - 1, Bytes())
+        .second.append(inspection.sample);
+  }
   layout_.footer_rows += inspection.footer_rows;
   if (!layout_.footer_warning) layout_.footer_warning = inspection.footer_warning;
 }
@@ -96,7 +115,8 @@ void Coordinator::add_outline(const Inspection& inspection) {
   const std::uint64_t rows = inspection.data_begin;
   table::TextSource source({&outline, rows, rows}, own, inspection.index * kOffsetsPerInput);
   source.top_begin = std::min(rows, format::after_bom(outline).begin);
-  if (inspection.own_head) layout_.sources.push_back(source);  // for the report
+  source.index = inspection.index;
+  source.zone = task_.request.hints.zones.of(source.name());
   around_.sources.push_back(std::move(source));
 }
 
@@ -108,14 +128,44 @@ pipeline::RowSet Coordinator::sampled_rows() const {
   return rows;
 }
 
+void Coordinator::unite() {
+  around_.unite(table::hints_for(task_.request));
+  task_.shipped.format = layout_.sources[0].format = layout_.format = around_.format;
+  for (const table::TextSource& source : around_.sources) {
+    if (source.format == around_.format) continue;
+    task_.shipped.own_heads[source.index] = source.format->head();
+    layout_.sources.push_back(source);  // for the report
+  }
+}
+
+void Coordinator::ship_origins() {
+  const ops::Selection selection = table::selection_for(task_.request, around_);
+  task_.shipped.marks_sources = selection.marks_sources;
+  for (const auto& [prefix, line_end, banner] : table::find_origins(selection, around_)) {
+    // Only a task finds out which of an input's rows is the first that is kept.
+    if (banner.size() > 0 && selection.unique) {
+      fail(kUsage,
+           "{}: on Spark, -u and --count cannot keep the lines above its first entry in their "
+           "place. Give -H, which puts them on top.",
+           banner.input->name());
+    }
+    task_.shipped.origins.push_back(
+        {prefix, line_end,
+         banner.size() > 0 ? format::read_some(*banner.input, banner.begin, banner.size()) : ""});
+  }
+}
+
 void Coordinator::guess_types() {
   if (!layout_.format) return;
-  around_.unite(task_.tuning(0).row_limit);
-  task_.shipped.format = layout_.sources[0].format = layout_.format = around_.format;
+  unite();
+  ship_origins();
   task_.shipped.key = table::resolve_keys(task_.request, layout_);
+  table::plan_window(task_.request.hints, around_, task_.shipped.key);
 
-  sample_.parts.push_back(
-      table::TextSource::holding(std::move(sample_text_), layout_.format, layout_.encoding));
+  if (sample_texts_.empty()) sample_texts_.emplace_back(0, Bytes(0));
+  for (auto& [index, text] : std::exchange(sample_texts_, {})) {
+    sample_.parts.push_back(around_.sources[index].holding(std::move(text)));
+  }
   pipeline::RowSet rows = sampled_rows();
   pipeline::guess_types(sample_, rows);
   task_.shipped.key = std::move(rows.key);
@@ -141,9 +191,18 @@ std::size_t Coordinator::choose_routes(std::size_t partitions) {
 void Coordinator::take(std::span<const pipeline::ScanStats> splits) {
   keys::KeyPlan& plan = task_.shipped.key;
   pipeline::ScanStats total(plan.keys.size());
-  if (types_.next_scan().value().keys) remarks_.clear();
+  std::vector<ShippedOrigin>& origins = task_.shipped.origins;
+  const bool has_partitioned = types_.next_scan().value().keys;
+  if (has_partitioned) {
+    remarks_.clear();
+    for (ShippedOrigin& origin : origins) origin.first_partition = UINT32_MAX;
+  }
   for (const pipeline::ScanStats& split : splits) {
     total.add(split);
+    if (has_partitioned && !origins.empty()) {
+      std::uint32_t& first = origins[split.input].first_partition;
+      first = std::min(first, split.first_partition);
+    }
     if (split.remark_text.empty()) continue;
     const auto after = std::ranges::upper_bound(around_.sources, split.remarks.first_offset, {},
                                                 &table::TextSource::first_offset);
@@ -162,11 +221,13 @@ Report Coordinator::report(const LineAt& line_at) const {
   return table::diagnose(task_.request, layout_, shipped().key, types_, locate);
 }
 
-std::pair<std::string, std::string> Coordinator::margins() const {
+std::pair<std::string, std::string> Coordinator::margins() const { return margins(task_.request); }
+
+std::pair<std::string, std::string> Coordinator::margins(const pipeline::Request& request) const {
   if (!layout_.format) return {mark_, ""};
   std::string text;
   const auto output = io::open_output(Target::buffer(text), {}, 1);
-  table::TableWriter writer({task_.request, around_, shipped().key, remarks_}, *output);
+  table::TableWriter writer({request, around_, shipped().key, remarks_}, *output);
   writer.start(std::nullopt);
   output->flush();
   const std::size_t top_size = text.size();
@@ -175,14 +236,26 @@ std::pair<std::string, std::string> Coordinator::margins() const {
   return {text.substr(0, top_size), text.substr(top_size)};
 }
 
-PartTops Coordinator::divide_top(std::string_view top) const {
-  const auto input = io::viewed_input("", top, {});
+PartTops Coordinator::divide_top() const {
+  pipeline::Request unnamed = task_.request;
+  unnamed.selection.with_filename = false;
+  const std::string plain = margins(unnamed).first;
+  const auto input = io::viewed_input("", plain, {});
   const format::Extent rows = format::after_bom(*input);
   const format::Extent header = layout_.format ? layout_.format->header_in(rows) : rows;
-  const std::string mark(top.substr(0, rows.begin));
-  return {std::string(top.substr(0, header.begin > rows.begin ? header.begin : 0)),
-          mark + std::string(top.substr(header.begin)),
-          mark + std::string(top.substr(header.begin, header.size()))};
+
+  // Names move each offset on, by one for each line above it.
+  const std::string top = margins().first;
+  const auto moved = [&](std::uint64_t offset) {
+    if (top.size() == plain.size()) return offset;
+    const ShippedOrigin& first = shipped().origins[shipped().first_input];
+    const auto lines = std::ranges::count(plain.substr(0, offset), first.line_end);
+    return offset + first.prefix.size() * static_cast<std::uint64_t>(lines);
+  };
+  const std::uint64_t begin = moved(header.begin);
+  const std::string mark = top.substr(0, rows.begin);
+  return {top.substr(0, begin > rows.begin ? begin : 0), mark + top.substr(begin),
+          mark + top.substr(begin, moved(header.end) - begin)};
 }
 
 }  // namespace rowsort::cluster

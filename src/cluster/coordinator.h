@@ -54,12 +54,15 @@ class Coordinator {
   [[nodiscard]] Report report(const LineAt& line_at) const;
   // What comes before the rows, and what after.
   [[nodiscard]] std::pair<std::string, std::string> margins() const;
-  // Takes the first of those.
-  [[nodiscard]] PartTops divide_top(std::string_view top) const;
+  // The first of those.
+  [[nodiscard]] PartTops divide_top() const;
 
  private:
   void plan_from(const SharedFile& file);
   void add_outline(const Inspection& inspection);
+  void unite();
+  void ship_origins();
+  [[nodiscard]] std::pair<std::string, std::string> margins(const pipeline::Request& request) const;
   [[nodiscard]] pipeline::RowSet sampled_rows() const;
 
   Task task_;
@@ -72,7 +75,8 @@ class Coordinator {
   table::Layout around_;
   std::string mark_;  // the byte order mark of a table with no rows
   pipeline::Remarks remarks_{task_.request.budget.temp_dir, {}};
-  Bytes sample_text_{0};  // until all of it is in the sample
+  // By the index in `around_`, until it is in the sample.
+  std::vector<std::pair<std::size_t, Bytes>> sample_texts_;
   pipeline::Sample sample_;
   pipeline::TypeResolver types_;
 };

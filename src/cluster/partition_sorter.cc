@@ -9,8 +9,10 @@
 
 namespace rowsort::cluster {
 
-PartitionSorter::PartitionSorter(const Options& options, DistributedPlan plan)
+PartitionSorter::PartitionSorter(const Options& options, DistributedPlan plan,
+                                 std::uint32_t partition)
     : task_(options, std::move(plan)),
+      partition_(partition),
       spool_(std::in_place, tune(task_.request.budget).memory / 3, task_.request.budget.temp_dir) {}
 
 void PartitionSorter::add(std::uint64_t rank, std::string_view blob) {
@@ -41,7 +43,15 @@ std::uint64_t PartitionSorter::sort_into(io::Output& output) {
   sorter.take(records_);
   spool_.reset();
   const table::Layout layout = task_.layout();
-  table::RowWriter writer(selection, layout, output);
+  io::Inputs banners;
+  std::vector<table::Origin> origins;
+  for (const ShippedOrigin& shipped : task_.shipped.origins) {
+    table::Origin& origin = origins.emplace_back(table::Origin{shipped.prefix, shipped.line_end});
+    if (shipped.first_partition != partition_) continue;
+    banners.push_back(io::viewed_input("", shipped.banner, {}));
+    origin.banner = {banners.back().get(), 0, shipped.banner.size()};
+  }
+  table::RowWriter writer(selection, layout, std::move(origins), output);
   const ops::SinkChain sinks(selection, table::content_to_compare(task_.request, layout), false,
                              task_.monitor, writer);
   sorter.drain(sinks.first());

@@ -16,7 +16,7 @@ namespace rowsort::cluster {
 
 class PartitionSorter {
  public:
-  PartitionSorter(const Options& options, DistributedPlan plan);
+  PartitionSorter(const Options& options, DistributedPlan plan, std::uint32_t partition);
 
   // Takes the partition's blobs in any order. `rank` orders them as their rows stood in the table.
   void add(std::uint64_t rank, std::string_view blob);
@@ -35,6 +35,7 @@ class PartitionSorter {
   std::uint64_t sort_into(io::Output& output);
 
   Task task_;
+  std::uint32_t partition_;
   std::optional<io::Spool> spool_;
   std::vector<Parked> blobs_;
   sorting::RecordSource records_;

@@ -20,12 +20,24 @@
 namespace rowsort::cluster {
 namespace {
 
-std::unique_ptr<io::Input> view_of(const io::Input& input, std::string name, std::uint64_t begin) {
-  return io::make_input(std::move(name), input.size() - begin, input.encoding(),
-                        [&input, begin](std::uint64_t offset, std::span<char> into) {
-                          input.read_at(begin + offset, into);
-                        });
-}
+class InputView final : public io::Input {
+ public:
+  InputView(const io::Input& input, std::string name, std::uint64_t first_line)
+      : Input(std::move(name), input.size(), input.encoding()),
+        input_(input),
+        first_line_(first_line) {}
+
+  void read_at(std::uint64_t offset, std::span<char> into) const override {
+    input_.read_at(offset, into);
+  }
+  [[nodiscard]] io::LinePlace line_before(std::uint64_t offset) const override {
+    return {std::min(offset, first_line_), 1};
+  }
+
+ private:
+  const io::Input& input_;
+  std::uint64_t first_line_;  // its offset
+};
 
 // Nothing if the file is packed.
 std::optional<io::Encoding> plain_encoding(std::string_view head, const SharedFile& file,
@@ -124,7 +136,7 @@ Storage find_storage(const SharedFile& file, const Options& options) {
 SharedInput::SharedInput(const SharedFile& file, Task& task)
     : spool_(tune(task.request.budget).spool_bytes, task.request.budget.temp_dir),
       opened_(open_shared(file, task, spool_)),
-      named_(view_of(*opened_.front(), printable(file.name), 0)) {
+      named_(std::make_unique<InputView>(*opened_.front(), printable(file.name), 0)) {
   task.request.budget.spooled = spool_.resident_bytes();
   if (named_->size() >= kOffsetsPerInput) {
     fail(kLimit, "{}: on a cluster, one input may hold less than {}. Cut it into several.",
@@ -132,16 +144,16 @@ SharedInput::SharedInput(const SharedFile& file, Task& task)
   }
 }
 
-std::unique_ptr<io::Input> tail_of(const io::Input& input, std::uint64_t begin) {
-  return view_of(input, input.name(), begin);
+std::unique_ptr<io::Input> counted_from(const io::Input& input, std::uint64_t begin) {
+  return std::make_unique<InputView>(input, input.name(), begin);
 }
 
 std::uint64_t count_lines(const io::Input& input, std::uint64_t begin, std::uint64_t end,
                           format::RowEnds ends) {
   // The bytes before show whether the first is part of a line end that has begun.
   const std::uint64_t before = std::min<std::uint64_t>(begin, format::kMaxReturns);
-  const auto tail = tail_of(input, begin - before);
-  return format::line_at(*tail, end - begin + before, ends) - format::line_at(*tail, before, ends);
+  const auto tail = counted_from(input, begin - before);
+  return format::line_at(*tail, end, ends) - format::line_at(*tail, begin, ends);
 }
 
 Inspection inspect(Task& task, const SharedFile& file, double rate) {

@@ -38,8 +38,8 @@ class SharedInput {
   std::unique_ptr<io::Input> named_;
 };
 
-// The bytes of `input` from `begin` on. `input` must outlive it.
-std::unique_ptr<io::Input> tail_of(const io::Input& input, std::uint64_t begin);
+// `input`, which must outlive it, with its lines counted from the byte at `begin`.
+std::unique_ptr<io::Input> counted_from(const io::Input& input, std::uint64_t begin);
 
 // The lines that end from `begin` up to `end`. Counts of adjacent ranges add up.
 std::uint64_t count_lines(const io::Input& input, std::uint64_t begin, std::uint64_t end,

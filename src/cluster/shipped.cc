@@ -5,6 +5,7 @@
 #include <cereal/types/array.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
+#include <cereal/types/set.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/utility.hpp>
 #include <cereal/types/variant.hpp>
@@ -21,9 +22,11 @@ namespace rowsort::cluster {
 // Structured bindings name every field, so a new one stops the build instead of being left behind.
 template <class Archive>
 void serialize(Archive& archive, DistributedPlan& shipped) {
-  auto& [is_retry, first_input, first_name, format, key, keyed_bytes, routes, own_heads] = shipped;
+  auto& [is_retry, first_input, first_name, format, key, keyed_bytes, routes, own_heads,
+         marks_sources, origins] = shipped;
   auto head = format ? std::optional(format->head()) : std::nullopt;
-  archive(is_retry, first_input, first_name, head, key, keyed_bytes, routes, own_heads);
+  archive(is_retry, first_input, first_name, head, key, keyed_bytes, routes, own_heads,
+          marks_sources, origins);
   if (head && !format) format = format::open_format(std::move(*head));
 }
 

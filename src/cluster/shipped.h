@@ -56,6 +56,16 @@ struct Route {
   ROWSORT_FIELDS(splitter, all_equal, first_partition, cuts)
 };
 
+// As table::Origin.
+struct ShippedOrigin {
+  std::string prefix;
+  char line_end = '\n';
+  std::string banner;
+  std::uint32_t first_partition = UINT32_MAX;  // that has any of the input's rows
+
+  ROWSORT_FIELDS(prefix, line_end, banner, first_partition)
+};
+
 // All that tasks need to know of the table. The driver fills it in as it learns more.
 struct DistributedPlan {
   bool is_retry = false;
@@ -66,6 +76,8 @@ struct DistributedPlan {
   double keyed_bytes_per_byte = 0;
   std::vector<Route> routes;                        // for each bucket
   std::map<std::uint32_t, format::Head> own_heads;  // by the index of their input
+  bool marks_sources = false;
+  std::vector<ShippedOrigin> origins;  // likewise
 };
 
 // For DistributedPlan, Inspection and pipeline::ScanStats. Both ends must run the same release.

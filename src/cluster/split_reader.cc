@@ -6,6 +6,7 @@
 #include "cluster/routes.h"
 #include "format/formats.h"
 #include "ops/sinks.h"
+#include "pipeline/source_marks.h"
 
 namespace rowsort::cluster {
 
@@ -13,7 +14,7 @@ SplitReader::SplitReader(const Options& options, DistributedPlan plan, const Sha
                          std::uint64_t size, std::uint64_t data_end)
     : task_(options, std::move(plan)),
       input_(file, task_),
-      first_offset_(file.index * kOffsetsPerInput),
+      index_(file.index),
       data_end_(data_end) {
   if (input_->size() != size) {
     fail(Error::Kind::kSystem,
@@ -42,15 +43,17 @@ std::vector<std::uint64_t> SplitReader::possible_starts(std::uint64_t offset) {
                                                    task_.tuning(0).row_limit);
 }
 
-pipeline::ScanResult SplitReader::read(const Split& split, const pipeline::Scan& scan) {
-  const std::uint64_t skipped = split.is_guess ? split.begin : 0;
-  const auto input = tail_of(*input_, skipped);
-  table::TextSource source({input.get(), split.begin - skipped, data_end_ - skipped},
-                           task_.shipped.format, first_offset_ + skipped);
-  source.stop = std::max(split.stop, split.begin) - skipped;
-  pipeline::ScanResult result = scan_rows(task_.rows_of(source), scan, task_.monitor);
-  result.end += skipped;
-  return result;
+pipeline::ScanResult SplitReader::read(const Split& split, pipeline::Scan scan) {
+  const auto input = counted_from(*input_, split.is_guess ? split.begin : 0);
+  table::TextSource source({input.get(), split.begin, data_end_}, task_.shipped.format,
+                           index_ * kOffsetsPerInput);
+  source.stop = std::max(split.stop, split.begin);
+  source.index = index_;
+  source.zone = task_.request.hints.zones.of(source.name());
+  const pipeline::RowSet rows = task_.rows_of(source);
+  if (scan.consumers && task_.shipped.marks_sources)
+    scan.consumers = pipeline::marking_sources(rows, false, scan.consumers);
+  return scan_rows(rows, scan, task_.monitor);
 }
 
 pipeline::ScanResult SplitReader::profile(const Split& split, std::vector<std::size_t> keys) {
@@ -73,6 +76,11 @@ pipeline::ScanResult SplitReader::partition(const Split& split, double position,
                                              .rows_before = rows_before});
   result.stats.remark_text = std::move(remarks);
   sorter_->finish();
+  result.stats.input = index_;
+  const std::vector<Route>& routes = task_.shipped.routes;
+  std::size_t first = 0;
+  while (first < routes.size() && sorter_->bucket(first).rows == 0) ++first;
+  if (first < routes.size()) result.stats.first_partition = partition_on(routes[first], position);
   return result;
 }
 

@@ -48,11 +48,11 @@ class SplitReader {
   std::optional<Blob> next_blob(std::uint64_t size);
 
  private:
-  pipeline::ScanResult read(const Split& split, const pipeline::Scan& scan);
+  pipeline::ScanResult read(const Split& split, pipeline::Scan scan);
 
   Task task_;
   SharedInput input_;
-  std::uint64_t first_offset_;
+  std::uint32_t index_;
   std::uint64_t data_end_;
 
   std::optional<sorting::Sorter> sorter_;

@@ -22,6 +22,7 @@ Task::Task(const Options& given, DistributedPlan plan)
       monitor(options),
       shipped(std::move(plan)) {
   request.hints.is_retry = shipped.is_retry;
+  request.selection.marks_sources = shipped.marks_sources;
 }
 
 }  // namespace rowsort::cluster

@@ -55,11 +55,15 @@ void TableOutput::write_top(const Margins& margins, std::span<const Edit> edits)
   if (top.size() > 0) last = copy_bytes(top, output_);
   end_row(last, head_, output_);
   if (!keeps_later_tops_) return;
-  for (const Extent& later : std::span(margins.tops).subspan(1)) copy_rows(later, head_);
+  for (const Extent& later : std::span(margins.tops).subspan(1)) {
+    if (margins.on_copy) margins.on_copy(*later.input);
+    copy_rows(later, head_);
+  }
 }
 
 void TableOutput::write_bottom(const Margins& margins) {
   for (std::size_t i = 0; i < margins.footers.size(); ++i) {
+    if (margins.on_copy) margins.on_copy(*margins.footers[i].input);
     copy_rows(margins.footers[i], *margins.footer_heads[i]);
   }
 }

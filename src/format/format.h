@@ -43,13 +43,19 @@ using Anomalies = std::array<Anomaly, 4>;
 // Turns an offset into "file:line".
 using Locate = std::function<std::string(std::uint64_t offset)>;
 
+struct InputHead {
+  std::string name;
+  const Head* head = nullptr;
+  std::uint64_t first_offset = 0;  // for Locate
+};
+
 // What reading a table has found, and the report that is to tell of it.
 struct Findings {
   const Anomalies& anomalies;
   const Locate& locate;
   Report& report;
-  // With their names: the first input's, and those of the later ones that have their own.
-  std::vector<std::pair<std::string, const Head*>> heads{};
+  // The table's, under the first input's name, and those of the inputs that have their own.
+  std::vector<InputHead> heads{};
 
   const Anomaly& operator[](std::size_t kind) const { return anomalies[kind]; }
   // Warns of the first of them, if there is one.
@@ -81,7 +87,7 @@ class CellCutter {
   // The cells of wanted[index], one for each row: unquoted and padded, and empty if absent. They
   // last until the next call.
   virtual std::span<const std::string_view> cut(std::size_t index) = 0;
-  // Whether the batch has a row with that column.
+  // After that: whether the batch has a row with that column.
   [[nodiscard]] virtual bool has_column(std::size_t /*index*/) const { return true; }
   // `offset` is that of the window's text. Unless the format has its own way, it adds those noted.
   virtual void find_anomalies(std::uint64_t offset, Anomalies& found) const;
@@ -107,11 +113,14 @@ using RowContent = std::function<std::string_view(std::string_view row)>;
 // What stands around the rows, each in the order of the inputs.
 struct Margins {
   std::vector<Extent> tops{};  // without a byte order mark
+  std::vector<const Head*> top_heads{};
   std::vector<Extent> remarks{};
   std::vector<Extent> footers{};
   std::vector<const Head*> footer_heads{};  // of the input that each footer ends
   bool has_default_order = false;           // the keys start with the format's own
   std::uint64_t row_limit = 0;
+  // Hears of a later top or a footer before it is copied. It may be null.
+  std::function<void(const io::Input&)> on_copy{};
 };
 
 // Text to write before the byte at `offset`, in place of `erased` bytes.
@@ -154,6 +163,12 @@ struct LaterRows {
   std::optional<Head> head{};
 };
 
+// What the inputs of a table declare between them.
+struct UnitedHeads {
+  Head table;
+  std::vector<Head> inputs{};  // one for each, or none if they keep what they have
+};
+
 // One table's format. Threads share it.
 class Format {
  public:
@@ -166,14 +181,22 @@ class Format {
   // differs in some other way from the first, which is called `first_name`.
   [[nodiscard]] virtual std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
                                                            const std::string& first_name) const = 0;
+  // A head to read these rows under instead, with what it takes more than their start to learn.
+  [[nodiscard]] virtual std::optional<Head> survey(const Extent& /*rows*/,
+                                                   const Hints& /*hints*/) const {
+    return std::nullopt;
+  }
   // Unless the format has its own way, the blank rows at the end.
   [[nodiscard]] virtual Footer find_footer(const Extent& rows, const Hints& hints) const;
 
-  // A head to use instead of this one, if the later tops add to what the first declares. Throws if
-  // they contradict it.
-  [[nodiscard]] virtual std::optional<Head> unite(const Margins& /*margins*/) const {
+  // Heads to use instead, if the inputs add to what the first declares. Throws if they contradict
+  // it.
+  [[nodiscard]] virtual std::optional<UnitedHeads> unite(const Margins& /*margins*/,
+                                                         const Hints& /*hints*/) const {
     return std::nullopt;
   }
+  // After that: gives a bound what it lacks, if the format's own dates are given that too.
+  virtual void complete(TimeBound& /*bound*/) const {}
 
   // Of a document with a Footer::next_table: gives the head of each of its tables, which are sorted
   // alone.
@@ -234,6 +257,11 @@ class Format {
 
   // Adds what is particular to the format, and the warnings about its anomalies.
   virtual void describe(const Findings& /*found*/) const {}
+  // For --explain, if the format has more to say of each input. Throws as reading its rows does.
+  [[nodiscard]] virtual std::optional<InputReport> explain(const Extent& /*rows*/,
+                                                           std::uint64_t /*row_limit*/) const {
+    return std::nullopt;
+  }
 
  protected:
   // Nothing if they are to be detected.

@@ -71,6 +71,10 @@ struct Head {
   std::uint64_t part_begin = 0;
   std::uint64_t part_end = UINT64_MAX;
   bool seeks_footer = true;  // otherwise it has only one that the user counts
+  // Each input has a head of its own, and the table's unites them.
+  bool reads_inputs_apart = false;
+  // An input's top is not the table's, and is written above the first of its own rows.
+  bool has_banners = false;
   std::uint64_t mean_row_bytes = 1;
   std::optional<std::uint32_t> root_indent;  // the first row's, in an indented tree
 
@@ -98,9 +102,10 @@ struct Head {
 
   bool operator==(const Head&) const = default;
   ROWSORT_FIELDS(format, description, facts, dialect, line_end, header, top_rows, data_begin,
-                 part_begin, part_end, seeks_footer, mean_row_bytes, root_indent, names, columns,
-                 widest, default_keys, types, text_type, is_list, has_missing_cells,
-                 has_own_numbers, evidence, runner_up, doubts, has_signature)
+                 part_begin, part_end, seeks_footer, reads_inputs_apart, has_banners,
+                 mean_row_bytes, root_indent, names, columns, widest, default_keys, types,
+                 text_type, is_list, has_missing_cells, has_own_numbers, evidence, runner_up,
+                 doubts, has_signature)
 };
 
 // The rows that stay at the end.

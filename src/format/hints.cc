@@ -69,6 +69,8 @@ Hints read_hints(const Options& options) {
   hints.indented = options.tree == "indent";
   hints.header_rows = options.header_rows;
   hints.footer_rows = options.footer_rows;
+  hints.zones = ZoneOptions(options.zone);
+  hints.window = read_bounds(options);
   return hints;
 }
 

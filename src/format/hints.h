@@ -6,8 +6,10 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "format/text/window.h"
+#include "format/time_options.h"
 #include "rowsort/options.h"
 
 namespace rowsort::format {
@@ -39,6 +41,8 @@ struct Hints {
   bool is_overwritten = false;  // an input is the output too
   std::optional<std::uint64_t> header_rows;
   std::optional<std::uint64_t> footer_rows;
+  ZoneOptions zones;
+  std::vector<TimeBound> window;
   // The first detection ended in Misread.
   bool is_retry = false;
 
@@ -52,9 +56,10 @@ struct Hints {
   std::function<Fit(std::span<const std::string> column, std::string_view cell)> fit;
 
   std::uint64_t row_limit = 0;
-  // All of the table's, if they are at hand, which they are not on a cluster. How the first is read
-  // may depend on what the others hold.
-  std::span<const Extent> inputs;
+  // Whether an input after the first passes a test, which may get only its start. How the first is
+  // read may depend on that. It may be null.
+  std::function<bool(const std::function<bool(const Extent&)>& test)> any_later_input;
+  std::uint64_t reach = UINT64_MAX;  // how far into an input detection may look on a mere chance
   std::size_t max_rows = kHeadRows;  // that detection looks at
 
   [[nodiscard]] bool has_keys() const { return names > 0 || last_position > 0; }

@@ -28,8 +28,9 @@ struct TypeSpec {
 
 // A key that has been resolved against the header.
 struct ColumnKey {
-  // Besides those that order rows, an expression has a key for each of its operands.
-  enum class Use : std::uint8_t { kOrder, kAmount, kPresence, kText };
+  // Besides those that order rows, an expression has a key for each of its operands, and a time
+  // window may have one of its own.
+  enum class Use : std::uint8_t { kOrder, kAmount, kPresence, kText, kWindow };
 
   std::size_t column = 0;  // from 0; unused in JSON Lines
   std::string name{};      // in UTF-8; empty if the column has none. In JSON Lines, the path

@@ -16,6 +16,7 @@
 #include "keys/infer/column_stats.h"
 #include "keys/infer/inference.h"
 #include "keys/key.h"
+#include "values/zones.h"
 
 namespace rowsort::keys {
 
@@ -36,6 +37,7 @@ struct Cell {
   // A type clears this for a value that is no evidence for it, as 1.9 is none for `version`.
   bool is_evidence = true;
   bool in_profile = false;
+  const values::LocalZone* zone = nullptr;  // as in Cells
 
   void note(Stat stat, std::string_view label = {}) { stats.note(stat, offset, written, label); }
   void sample(Stat stat, std::uint64_t rank) { stats.sample(stat, rank, offset, written); }

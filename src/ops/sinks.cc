@@ -234,6 +234,11 @@ SinkChain::SinkChain(const Selection& selection, RowContent content, bool counts
   if (selection.limit) {
     put_first<LimitSink>(*selection.limit, selection.per > 0, finishes_ties(selection));
   }
+  if (content && selection.marks_sources) {
+    content = [of_row = std::move(content)](std::string_view marked) {
+      return of_row(marked.substr(sizeof(SourceMark)));
+    };
+  }
   if (joins_repeats(selection)) {
     put_first<DistinctSink>(!selection.count.empty(), std::move(content), selection.repeats_budget,
                             monitor);

@@ -28,9 +28,17 @@ struct Selection {
   // Under `unique` with no key from the user: rows are equal only if their content is.
   bool compares_rows = false;
   Budget repeats_budget{};  // for that
+  bool has_window = false;  // rows outside it never reach the sinks
+  bool with_filename = false;
+  bool marks_sources = false;  // each payload starts with a SourceMark, for the writer
 
   [[nodiscard]] bool heeds_ties() const { return unique || with_ties || !rank.empty(); }
-  [[nodiscard]] bool keeps_all() const { return !unique && !limit; }
+  [[nodiscard]] bool keeps_all() const { return !unique && !limit && !has_window; }
+};
+
+struct SourceMark {
+  std::uint32_t source = 0;  // its index
+  std::uint32_t size = 0;    // of the row that follows
 };
 
 // What the chain needs of a sorter.

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "pipeline/order_check.h"
 #include "pipeline/rereading.h"
+#include "pipeline/source_marks.h"
 
 namespace rowsort::pipeline {
 
@@ -23,6 +24,8 @@ Driver::Driver(RowSet rows, ops::Selection selection, Monitor& monitor, ops::Row
       content_(std::move(content)),
       strategy_(strategy_for(rows_)),
       remarks_(rows_.tuning.temp_dir, rows_.key.rules.encoding) {
+  if (selection_.marks_sources && strategy_ == Strategy::kReferences)
+    strategy_ = Strategy::kBuckets;
   if (!rows_.key.keys.empty()) guess_types(sample(0), rows_);
 }
 
@@ -62,8 +65,8 @@ bool Driver::may_patch() {
   const Tuning& tuning = rows_.tuning;
   return strategy_ == Strategy::kBuckets && rows_.traits().reread &&
          tuning.table_bytes >= tuning.min_patched_bytes && rows_.key.is_of_rows_alone() &&
-         !ops::demand_of(selection_).boundaries &&
-         sorting::seems_nearly_sorted(estimate_for(0).keys, tuning);
+         !ops::demand_of(selection_).boundaries && !selection_.has_window &&
+         !selection_.marks_sources && sorting::seems_nearly_sorted(estimate_for(0).keys, tuning);
 }
 
 // Unless the whole input shows that the guess was a poor one.
@@ -84,6 +87,7 @@ void Driver::make_sorter(const Tuning& tuning) {
   demand.key_tails = rows_.traits().key_tails;
   sorter_ = std::make_unique<sorting::Sorter>(demand, tuning, monitor_);
   add_ = sorter_->add();
+  if (selection_.marks_sources) add_ = marking_sources(rows_, counts_subtrees(), add_);
 }
 
 bool Driver::partition() {

@@ -176,7 +176,7 @@ sorting::Estimate estimate(const Sample& sample, RowSet& rows) {
     count += reader.stats().rows;
     return key_bytes + count * sorting_cost(0, 0) < 2 * rows.tuning.sample_bytes;
   });
-  result.stored_bytes = sample.table_bytes;
+  result.stored_bytes = rows.key.window && count > 0 ? 0 : sample.table_bytes;
   if (payload_bytes == 0) return result;
 
   const auto per_byte = [&](std::uint64_t bytes) {
@@ -186,6 +186,8 @@ sorting::Estimate estimate(const Sample& sample, RowSet& rows) {
   const std::uint64_t stored =
       payload_bytes + key_bytes + result.keys.size() * sorting::stored::kShortHeader;
   result.stored_bytes = static_cast<std::uint64_t>(result.scale * static_cast<double>(stored));
+  // The rows outside a window have keys too, while they are read.
+  if (rows.key.window) key_bytes = key_bytes * count / result.keys.size();
   rows.keyed_bytes_per_byte = per_byte(key_bytes + count * kBoundBytes);
   return result;
 }

@@ -126,7 +126,7 @@ class ChunkWorker : public Worker {
 
   void accept() {
     const std::string_view remarks = reader_->remarks();
-    if (reader_->rows().size == 0 && remarks.empty()) return;
+    if (reader_->rows().size == 0 && reader_->stats().rows == 0 && remarks.empty()) return;
     all_.result.stats.add(reader_->stats());
     if (!remarks.empty() && scan_.take_remarks) scan_.take_remarks(*chunk_.source, remarks);
     if (reader_->rows().size > 0) consumer_->accept(reader_->rows());

@@ -26,7 +26,11 @@ struct ScanStats {
   std::uint64_t rows = 0;
   format::Anomalies anomalies{};
   format::Anomaly remarks{};
-  std::string remark_text{};               // only of one split on a cluster, and not added up
+  // Only of one split on a cluster, and not added up.
+  std::string remark_text{};
+  std::uint32_t input = 0;
+  std::uint32_t first_partition = UINT32_MAX;  // that has any of its rows
+
   std::vector<keys::ColumnStats> columns;  // for each key
   std::vector<std::uint8_t> has_column;    // likewise
   // The first row that had to move above a sibling within its subtree. A cluster has no use for it.
@@ -55,7 +59,7 @@ struct ScanStats {
     keep_first(inversion, later.inversion);
   }
 
-  ROWSORT_FIELDS(rows, anomalies, remarks, remark_text, columns, has_column)
+  ROWSORT_FIELDS(rows, anomalies, remarks, remark_text, input, first_partition, columns, has_column)
 };
 
 }  // namespace rowsort::pipeline

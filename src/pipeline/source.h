@@ -55,7 +55,8 @@ class RowReader {
     places_.row_step = step;
   }
 
-  // Replaces rows() and stats() with the next rows. With no `make_room`, it reads none if the
+  // Replaces rows() and stats() with the next rows; only the stats count those outside the plan's
+  // window. With no `make_room`, it reads none if the
   // first is too long for the usual buffers; with one, it calls it as they grow. Throws
   // format::BadRow or format::Misread.
   virtual void read(const MakeRoom& make_room) = 0;
@@ -119,6 +120,7 @@ class RowSource {
   std::uint64_t begin = 0;
   std::uint64_t stop = 0;
   std::uint64_t first_offset = 0;  // of position 0
+  std::uint32_t index = 0;         // among the table's inputs
 
   virtual ~RowSource() = default;
 

@@ -144,6 +144,21 @@ void report_keys(const pipeline::Request& request, const Layout& layout, const k
   }
 }
 
+void report_window(const Layout& layout, const keys::KeyPlan& plan,
+                   const pipeline::ScanStats& stats, Report& report) {
+  if (!plan.window || stats.rows == 0) return;
+  const std::optional<std::size_t> key = plan.window_key();
+  if (!key) {
+    fail(kUsage,
+         "{}: --since and --until go by the first key that is a date, and none is. Add one, as in "
+         "-k NAME:date, or -k 'NAME:date(%s)' for seconds since 1970.",
+         layout.first_name);
+  }
+  add_warnings(plan.window->diagnose(layout.first_name, plan.keys[*key], plan.types[*key],
+                                     stats.columns[*key]),
+               false, report);
+}
+
 }  // namespace
 
 Report diagnose(const pipeline::Request& request, const Layout& layout, const keys::KeyPlan& plan,
@@ -169,12 +184,13 @@ Report diagnose(const pipeline::Request& request, const Layout& layout, const ke
   format::Findings findings{stats.anomalies, locate, report, {{layout.first_name, &head}}};
   for (const TextSource& source : layout.sources) {
     if (source.format == layout.format) continue;
-    findings.heads.emplace_back(source.name(), &source.format->head());
+    findings.heads.push_back({source.name(), &source.format->head(), source.first_offset});
   }
   layout.format->describe(findings);
 
   report_keys(request, layout, plan, types, locate, report);
   report_computed(request, plan, stats, report);
+  report_window(layout, plan, stats, report);
   pipeline::enforce_strict(request, report);
   return report;
 }

@@ -140,6 +140,11 @@ std::string EarlyTypes::doubt_about_text(std::size_t key) const {
       keys::spelling(column, used.type), keys::spelling(column, whole.type));
 }
 
+bool EarlyTypes::are_final() const {
+  const auto is_doubted = [&](std::size_t key) { return !doubt_about_text(key).empty(); };
+  return std::ranges::none_of(std::views::iota(std::size_t{0}, rows_.key.sort_keys), is_doubted);
+}
+
 Report EarlyTypes::report() const {
   Report report = report_on(encoded_);
   for (std::size_t key = 0; key < rows_.key.sort_keys; ++key) {
@@ -173,6 +178,7 @@ void EarlyTypes::take(RowStream& stream, bool is_first_rows, const BlockReader& 
     if (!needs_profile(key, keyed.stats())) continue;
     if (!profile) profile = stream.read_again(profiler, stream.begin(), stream.end());
     if (!is_contradicted(key, *profile)) continue;
+    if (rows_.key.window) refuse(key, rows.first_offset);  // it may be a row that was dropped
     const auto all_but_last = std::span(rows.payload_ends, rows.size - 1);
     const auto first = std::ranges::partition_point(all_but_last, [&](std::uint32_t end) {
       return !is_contradicted(key,

@@ -32,6 +32,8 @@ class EarlyTypes {
 
   // Of all the rows that it took.
   [[nodiscard]] Report report() const;
+  // Whether those rows would have led to the same order, had they all been seen first.
+  [[nodiscard]] bool are_final() const;
 
  private:
   [[nodiscard]] Report report_on(const pipeline::ScanStats& encoded) const;

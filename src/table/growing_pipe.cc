@@ -65,18 +65,19 @@ void GrowingPipe::plan(const io::Input& so_far) {
   hints.footer_rows = 0;
   layout_ = Layout::detect(so_far, hints);
   layout_.add(so_far, true, hints);
+  layout_.unite(hints);
 
   // The size is not known, and too many buckets cost less than too few.
   const std::uint64_t likely_bytes = 32 * limits_.head_start_bytes;
   Budget budget = request_.budget;
   budget.spooled = limits_.spool_bytes;
-  rows_ = plan_rows(request_, layout_, likely_bytes);
-  rows_.tuning = tuning_for(budget, layout_.format->head(), rows_.key, likely_bytes);
+  rows_ = plan_rows(request_, layout_, budget, likely_bytes);
   scanned_ = {pipeline::ScanStats(rows_.key.keys.size()), layout_.sources[0].begin};
   guess_types(sample_rows(rows_, rows_.tuning.first_sample_buckets), rows_);
   if (!partitions_) return;
 
-  if (!rows_.key.is_of_rows_alone() || rows_.traits().nest ||
+  // Under --zone, what comes later may tell which of two hours an entry is in.
+  if (!rows_.key.is_of_rows_alone() || rows_.traits().nest || !hints.zones.empty() ||
       strategy_for(rows_) != pipeline::Strategy::kBuckets) {
     return start_again();
   }
@@ -117,6 +118,7 @@ std::optional<pipeline::HeadStart> GrowingPipe::hand_over(const Layout& layout) 
   std::optional<pipeline::HeadStart> head_start;
   const TextSource& whole = layout.sources[0];
   if (sorter_ && layout_.format->head() == layout.format->head() &&
+      layout_.sources[0].format->head() == whole.format->head() &&
       layout_.sources[0].begin == whole.begin && scanned_.end <= whole.stop &&
       scanned_.stats.remarks.count == 0) {
     head_start = {rows_.tuning, rows_.key.types, std::move(sorter_), std::move(scanned_)};

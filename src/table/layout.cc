@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "base/worker_group.h"
 #include "detect/detect.h"
 #include "format/formats.h"
 #include "format/text/window.h"
@@ -18,7 +19,10 @@ format::LaterRows find_later_rows(const Layout& layout, const io::Input& input,
     fail(kInput, "{}: it is {}, but {} is {}. Inputs that are sorted together must be alike.",
          input.name(), own, layout.first_name, first);
   };
-  if (input.encoding() != layout.encoding) {
+  // Logs are joined whatever their byte order marks say.
+  const bool is_unicode = input.encoding().is_utf16() || layout.encoding.is_utf16();
+  if (input.encoding() != layout.encoding &&
+      !(is_unicode && layout.format->head().reads_inputs_apart)) {
     refuse("in " + input.encoding().name, "in " + layout.encoding.name);
   }
   const format::Extent all = format::after_bom(input);
@@ -48,6 +52,74 @@ format::LaterRows find_later_rows(const Layout& layout, const io::Input& input,
   return std::move(*rows);
 }
 
+// All that is learnt from one input, which threads may do side by side.
+struct Examined {
+  format::Extent rows;
+  std::shared_ptr<const format::Format> format;
+  format::Footer footer;
+};
+
+Examined examine(const Layout& layout, const io::Input& input, bool is_first,
+                 const format::Hints& hints) {
+  format::LaterRows rows = is_first ? format::LaterRows{layout.format->head().data_begin}
+                                    : find_later_rows(layout, input, hints);
+  std::shared_ptr own = rows.head ? format::open_format(std::move(*rows.head)) : layout.format;
+  const format::Footer footer = input.is_whole()
+                                    ? own->find_footer({&input, rows.begin, input.size()}, hints)
+                                    : format::Footer{input.size()};
+  const format::Extent extent{&input, rows.begin, footer.begin};
+  if (auto head = own->survey(extent, hints)) own = format::open_format(std::move(*head));
+  return {extent, std::move(own), footer};
+}
+
+void add_source(const Examined& input, const format::Hints& hints, Layout& layout) {
+  // A stream's size is not known, so it has more offsets than it can use.
+  constexpr std::uint64_t kStreamOffsets = std::uint64_t{1} << 45;
+  std::vector<TextSource>& sources = layout.sources;
+  std::uint64_t offset = 0;
+  if (!sources.empty()) {
+    const io::Input& before = *sources.back().input;
+    offset = sources.back().first_offset + (before.is_whole() ? before.size() : kStreamOffsets);
+  }
+  TextSource& source = sources.emplace_back(input.rows, input.format, offset);
+  source.index = static_cast<std::uint32_t>(sources.size() - 1);
+  source.zone = hints.zones.of(source.name());
+  source.top_begin = format::after_bom(*source.input).begin;
+  layout.count_footer(source, input.footer);
+}
+
+constexpr std::uint64_t kOwnFormatBytes = 3 * kKiB;
+
+// Adds the inputs in their turns, so that of several faults the first is thrown.
+class Examiner : public Worker {
+ public:
+  Examiner(std::span<const format::Extent> inputs, const format::Hints& hints, Layout& layout,
+           Sequencer& turns)
+      : inputs_(inputs), hints_(hints), layout_(layout), turns_(turns) {}
+
+  bool claim(std::uint64_t index) override { return index < inputs_.size(); }
+
+  void work(std::uint64_t index) override {
+    std::optional<Examined> input;
+    try {
+      input = examine(layout_, *inputs_[index].input, index == 0, hints_);
+    } catch (const Error&) {
+      turns_.await(index);
+      throw;
+    }
+    turns_.await(index);
+    add_source(*input, hints_, layout_);
+    if (inputs_.size() > 1) layout_.require_one_table();
+    turns_.pass();
+  }
+
+ private:
+  std::span<const format::Extent> inputs_;
+  const format::Hints& hints_;
+  Layout& layout_;
+  Sequencer& turns_;
+};
+
 }  // namespace
 
 Layout Layout::detect(const io::Input& first, const format::Hints& hints) {
@@ -56,22 +128,7 @@ Layout Layout::detect(const io::Input& first, const format::Hints& hints) {
 }
 
 void Layout::add(const io::Input& input, bool is_first, const format::Hints& hints) {
-  format::LaterRows rows = is_first ? format::LaterRows{format->head().data_begin}
-                                    : find_later_rows(*this, input, hints);
-  const auto own = rows.head ? format::open_format(std::move(*rows.head)) : format;
-  // A stream's size is not known, so it has more offsets than it can use.
-  constexpr std::uint64_t kStreamOffsets = std::uint64_t{1} << 45;
-  std::uint64_t offset = 0;
-  if (!sources.empty()) {
-    const io::Input& before = *sources.back().input;
-    offset = sources.back().first_offset + (before.is_whole() ? before.size() : kStreamOffsets);
-  }
-  const format::Footer footer = input.is_whole()
-                                    ? own->find_footer({&input, rows.begin, input.size()}, hints)
-                                    : format::Footer{input.size()};
-  sources.emplace_back(format::Extent{&input, rows.begin, footer.begin}, own, offset);
-  sources.back().top_begin = format::after_bom(input).begin;
-  count_footer(sources.back(), footer);
+  add_source(examine(*this, input, is_first, hints), hints, *this);
 }
 
 void Layout::count_footer(const TextSource& source, const format::Footer& footer) {
@@ -84,12 +141,14 @@ void Layout::count_footer(const TextSource& source, const format::Footer& footer
       source.locate(*footer.content_offset), footer.what, footer.rows);
 }
 
-void Layout::unite(std::uint64_t row_limit) {
-  std::optional<format::Head> head = format->unite(margins(row_limit));
-  if (!head) return;
-  const auto first = std::exchange(format, format::open_format(std::move(*head)));
-  for (TextSource& source : sources) {
-    if (source.format == first) source.format = format;
+void Layout::unite(const format::Hints& hints) {
+  std::optional<format::UnitedHeads> heads = format->unite(margins(hints.row_limit), hints);
+  if (!heads) return;
+  const auto first = std::exchange(format, format::open_format(std::move(heads->table)));
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    if (sources[i].format == first) sources[i].format = format;
+    if (!heads->inputs.empty())
+      sources[i].format = format::open_format(std::move(heads->inputs[i]));
   }
 }
 
@@ -107,6 +166,7 @@ format::Margins Layout::margins(std::uint64_t row_limit) const {
   for (const TextSource& source : sources) {
     const io::Input* const input = source.input;
     margins.tops.push_back({input, std::max(head.part_begin, source.top_begin), source.begin});
+    margins.top_heads.push_back(&source.format->head());
     if (!input->is_whole()) continue;
     margins.footers.push_back({input, source.end, std::min(input->size(), head.part_end)});
     margins.footer_heads.push_back(&source.format->head());
@@ -120,22 +180,35 @@ std::uint64_t Layout::data_bytes() const {
   return bytes;
 }
 
+std::uint64_t Layout::own_format_bytes() const {
+  const auto is_own = [&](const TextSource& source) { return source.format != format; };
+  return kOwnFormatBytes * static_cast<std::uint64_t>(std::ranges::count_if(sources, is_own));
+}
+
 bool has_rows(const io::Input& input) { return format::after_bom(input).size() > 0; }
 
-Layout lay_out(const io::Inputs& inputs, const format::Hints& hints) {
+Layout lay_out(const io::Inputs& inputs, const format::Hints& hints, unsigned threads) {
   std::vector<format::Extent> filled;
   for (const auto& input : inputs) {
     if (const format::Extent all = format::after_bom(*input); all.size() > 0) filled.push_back(all);
   }
   if (filled.empty()) return {};
   format::Hints with_inputs = hints;
-  with_inputs.inputs = filled;
+  with_inputs.any_later_input = [&](const auto& test) {
+    return std::any_of(filled.begin() + 1, filled.end(), test);
+  };
   Layout layout = Layout::detect(*filled[0].input, with_inputs);
-  for (const format::Extent& all : filled) {
-    layout.add(*all.input, layout.sources.empty(), hints);
-    if (inputs.size() > 1) layout.require_one_table();
+  // Uniting them takes a second copy of each. A row's limit is an eighth of the memory.
+  const std::uint64_t own_bytes = 2 * kOwnFormatBytes * filled.size();
+  if (layout.format->head().reads_inputs_apart && own_bytes > 4 * hints.row_limit) {
+    fail(kLimit, "{} need --memory {}M or more. Give that, or sort them in groups.",
+         counted(filled.size(), "log"), 2 * own_bytes / kMiB + 1);
   }
-  layout.unite(hints.row_limit);
+  WorkerGroup workers;
+  Sequencer turns(workers);
+  workers.run(static_cast<unsigned>(std::min<std::size_t>(threads, filled.size())),
+              [&] { return std::make_unique<Examiner>(filled, hints, layout, turns); });
+  layout.unite(hints);
   return layout;
 }
 

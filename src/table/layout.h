@@ -24,22 +24,25 @@ struct Layout {
 
   // Detects the format of a table's first input, and adds no source.
   static Layout detect(const io::Input& first, const format::Hints& hints);
-  // Throws unless it is the first input, or is stored and written as that is.
+  // Throws unless it is the first input, or can be read and written with that.
   void add(const io::Input& input, bool is_first, const format::Hints& hints);
   // That does this too, unless the input is a stream that has not ended.
   void count_footer(const TextSource& source, const format::Footer& footer);
   // Once all are added: lets the later tops add to what the first declares.
-  void unite(std::uint64_t row_limit);
+  void unite(const format::Hints& hints);
   void require_one_table() const;
 
   // Of the tops, and of the footers that are known.
   [[nodiscard]] format::Margins margins(std::uint64_t row_limit) const;
   [[nodiscard]] std::uint64_t data_bytes() const;
+  // The memory that the inputs' own formats take.
+  [[nodiscard]] std::uint64_t own_format_bytes() const;
 };
 
 // Whether the input has anything besides a byte order mark.
 bool has_rows(const io::Input& input);
 
-Layout lay_out(const io::Inputs& inputs, const format::Hints& hints);
+// Streams allow only one thread.
+Layout lay_out(const io::Inputs& inputs, const format::Hints& hints, unsigned threads = 1);
 
 }  // namespace rowsort::table

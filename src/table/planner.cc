@@ -97,6 +97,37 @@ void add_computed_columns(const keys::Definitions& let, const Layout& layout, ke
   keys::bind_definitions(let, find, plan);
 }
 
+// A log has its time, whatever it is sorted by.
+void add_window_key(const Layout& layout, keys::KeyPlan& plan) {
+  const format::Head& head = layout.format->head();
+  const auto is_date = [](const keys::ColumnKey& key) { return key.type.name == "date"; };
+  if (head.default_keys.empty() ||
+      std::ranges::any_of(std::span(plan.keys).first(plan.sort_keys), is_date)) {
+    return;
+  }
+  keys::ColumnKey key{.name = head.default_keys[0], .use = keys::ColumnKey::Use::kWindow};
+  apply_type(head, key);
+  if (!is_date(key)) return;
+  plan.keys.push_back(std::move(key));
+  ++plan.operands;
+}
+
+// That of --zone, or else the one that it gives to each input; or null.
+std::shared_ptr<const values::LocalZone> zone_of_bounds(const format::Hints& hints,
+                                                        const Layout& layout) {
+  if (auto zone = hints.zones.for_all()) return zone;
+  const auto& first = layout.sources.front().zone;
+  const auto is_alike = [&](const TextSource& each) { return each.zone && *each.zone == *first; };
+  return first && std::ranges::all_of(layout.sources, is_alike) ? first : nullptr;
+}
+
+// Where a time comes twice, the window is the wider one.
+int offset_of_bound(const format::TimeBound& bound, const values::LocalZone& zone) {
+  if (zone.name.empty()) return zone.offset;
+  const auto offsets = values::offsets_in(zone.name, bound.stamp.local_seconds(true)).value();
+  return bound.option == "since" ? offsets.earlier : offsets.later;
+}
+
 // The header holds the columns that expressions use, and not those that they define.
 void hint_at_operands(const pipeline::Request& request, format::Hints& hints) {
   std::vector<Key> operands;
@@ -164,8 +195,34 @@ keys::KeyPlan resolve_keys(const pipeline::Request& request, const Layout& layou
   for (keys::ColumnKey& key : plan.keys) apply_type(layout.format->head(), key);
   if (!request.tree_columns.empty()) add_tree_columns(request.tree_columns, layout, plan);
   add_computed_columns(request.let, layout, plan);
+  if (request.selection.has_window) add_window_key(layout, plan);
   plan.types.resize(plan.keys.size());
   return plan;
+}
+
+void plan_window(const format::Hints& hints, const Layout& layout, keys::KeyPlan& plan) {
+  if (hints.window.empty()) return;
+  keys::TimeWindow& window = plan.window.emplace();
+  const auto zone = zone_of_bounds(hints, layout);
+  for (format::TimeBound bound : hints.window) {
+    values::Stamp& stamp = bound.stamp;
+    const bool takes_zone = zone && bound.has_day && !stamp.zone.is_explicit;
+    layout.format->complete(bound);
+    if (!bound.has_day || !stamp.is_valid(/*day_first=*/true)) {
+      fail(kUsage, "--{} {}: give the day too, as in '2024-03-05 08:30'.", bound.option,
+           in_quotes(bound.text));
+    }
+    if (takes_zone) stamp.zone = {offset_of_bound(bound, *zone), /*is_explicit=*/true};
+    window.assumes_utc |= !stamp.zone.is_explicit;
+    window.has_years &= stamp.has_year;
+    Bytes key;
+    stamp.append_to(key, /*day_first=*/true);
+    (bound.option == "since" ? window.since : window.until) = key.view();
+  }
+  if (!window.until.empty() && window.since >= window.until) {
+    fail(kUsage, "--since {} is not before --until {}, so no row could be kept.",
+         in_quotes(hints.window.front().text), in_quotes(hints.window.back().text));
+  }
 }
 
 Tuning tuning_for(Budget budget, const format::Head& head, const keys::KeyPlan& plan,
@@ -175,13 +232,26 @@ Tuning tuning_for(Budget budget, const format::Head& head, const keys::KeyPlan& 
   return tune(budget, {bytes, head.mean_row_bytes, plan.keys.size() + plan.terms.size()});
 }
 
-pipeline::RowSet plan_rows(const pipeline::Request& request, const Layout& layout,
+pipeline::RowSet plan_rows(const pipeline::Request& request, const Layout& layout, Budget budget,
                            std::uint64_t bytes) {
   pipeline::RowSet rows{{}, resolve_keys(request, layout), {}};
-  rows.tuning = tuning_for(request.budget, layout.format->head(), rows.key, bytes);
+  plan_window(request.hints, layout, rows.key);
+  budget.held += layout.own_format_bytes();
+  rows.tuning = tuning_for(budget, layout.format->head(), rows.key, bytes);
   rows.sources.reserve(layout.sources.size());
   for (const TextSource& source : layout.sources) rows.sources.push_back(&source);
   return rows;
+}
+
+ops::Selection selection_for(const pipeline::Request& request, const Layout& layout) {
+  const auto has_banner = [&](const TextSource& source) {
+    return layout.format->head().has_banners && source.begin > source.top_begin;
+  };
+  ops::Selection selection = request.selection;
+  selection.marks_sources =
+      layout.sources.size() > 1 &&
+      (selection.with_filename || std::ranges::any_of(layout.sources, has_banner));
+  return selection;
 }
 
 format::RowContent content_to_compare(const pipeline::Request& request, const Layout& layout) {

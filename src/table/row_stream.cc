@@ -119,6 +119,10 @@ void RowStream::drop_old_rows() {
   if (kept_ > source_.begin) stream_->drop(source_.begin, place_of(kept_));
 }
 
+void RowStream::drop_all_rows() {
+  if (stream_ != nullptr && end_ > source_.begin) stream_->drop(source_.begin, place_of(end_));
+}
+
 void RowStream::note_lines(const pipeline::ScanStats& stats) {
   if (stream_ == nullptr) return;
   const auto note = [&](std::uint64_t offset) {

@@ -50,6 +50,8 @@ class RowStream {
   pipeline::ScanStats read_again(BlockReader& reader, std::uint64_t begin, std::uint64_t end) const;
   // Lets a stream free all but the last rows that were read.
   void drop_old_rows();
+  // The same for them all, after the last.
+  void drop_all_rows();
   // So that the rows of the last block to which these stats point can be located later.
   void note_lines(const pipeline::ScanStats& stats);
 

@@ -21,8 +21,8 @@ using Work = std::function<std::optional<Report>(const Layout& layout)>;
 
 pipeline::Driver make_driver(const Table& table, const Layout& layout) {
   const pipeline::Request& request = table.request;
-  return {plan_rows(request, layout, layout.data_bytes()), request.selection, table.monitor,
-          content_to_compare(request, layout)};
+  return {plan_rows(request, layout, request.budget, layout.data_bytes()),
+          selection_for(request, layout), table.monitor, content_to_compare(request, layout)};
 }
 
 Report report_on(const Table& table, const Layout& layout, const pipeline::Driver& driver) {
@@ -57,7 +57,16 @@ std::optional<Report> check_layout(const Table& table, const Layout& layout) {
 std::optional<Report> explain_layout(const Table& table, const Layout& layout) {
   pipeline::Driver driver = make_driver(table, layout);
   if (!driver.profile()) return std::nullopt;
-  return report_on(table, layout, driver);
+  Report report = report_on(table, layout, driver);
+  const bool is_misread = format::is_misread([&] {
+    for (const TextSource& source : layout.sources) {
+      table.monitor.poll();
+      auto input = source.format->explain({source.input, source.begin, source.end},
+                                          driver.rows().tuning.row_limit);
+      if (input) report.inputs.push_back(std::move(*input));
+    }
+  });
+  return is_misread ? std::nullopt : std::optional(std::move(report));
 }
 
 [[noreturn]] void refuse_changed(const Table& table) {
@@ -140,7 +149,7 @@ Report with_layout(const Table& table, const Work& work, const Work& check_first
   format::Hints hints = hints_for(table.request);
   for (const bool is_retry : {false, true}) {
     hints.is_retry = is_retry;
-    const Layout layout = lay_out(table.inputs, hints);
+    const Layout layout = lay_out(table.inputs, hints, tune(table.request.budget).codec_threads);
     if (layout.sources.empty()) return {};
     if (!layout.next_table.empty()) {
       if (check_first) with_each_table(table, layout, hints, check_first);

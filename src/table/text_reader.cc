@@ -1,6 +1,7 @@
 #include "table/text_reader.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace rowsort::table {
@@ -45,6 +46,7 @@ TextReader::TextReader(const pipeline::ReadPlan& plan)
 
 void TextReader::turn_to(const TextSource& source) {
   input_ = source.input;
+  zone_ = source.zone.get();
   end_ = source.end;
   first_offset_ = source.first_offset;
   if (std::exchange(format_, source.format.get()) == source.format.get()) return;
@@ -77,9 +79,9 @@ void TextReader::open_guessing(std::uint64_t begin, std::uint64_t stop) {
 }
 
 keys::Cells TextReader::extract(std::size_t key) {
-  if (cutter_->has_column(wanted_[key])) stats_.has_column[key] = 1;
   const std::span<const std::string_view> all = cutter_->cut(wanted_[key]);
-  if (batch_remarks_.empty()) return {all, window_offset(), batch_begins_};
+  if (cutter_->has_column(wanted_[key])) stats_.has_column[key] = 1;
+  if (batch_remarks_.empty()) return {all, window_offset(), batch_begins_, zone_};
   cells_.clear();
   const std::uint32_t* remark = batch_remarks_.begin();
   for (std::uint32_t row = 0; row < all.size(); ++row) {
@@ -89,7 +91,7 @@ keys::Cells TextReader::extract(std::size_t key) {
       cells_.push_back(all[row]);
     }
   }
-  return {cells_, window_offset(), batch_begins_};
+  return {cells_, window_offset(), batch_begins_, zone_};
 }
 
 keys::Extractor& TextReader::start_batch(std::span<keys::ColumnStats> stats) {
@@ -98,6 +100,7 @@ keys::Extractor& TextReader::start_batch(std::span<keys::ColumnStats> stats) {
   places_.size = batch_rows_;
   places_.base = window_offset();
   places_.row_begins = batch_begins_;
+  places_.zone = zone_;
   evaluator_->start(*this, places_, stats);
   places_.rows_before += batch_rows_;
   return *evaluator_;
@@ -142,10 +145,30 @@ void TextReader::take_batch() {
   keys::Extractor& cells = start_batch(stats_.columns);
   cutter_->find_anomalies(window_offset(), stats_.anomalies);
   format_->append_depths(batch_, depths_);
-  if (stats_.columns.empty()) {  // a shuffle needs no key
-    return key_bounds_.end_at(std::fill_n(key_bounds_.room(count), count, 0));
+  if (stats_.columns.size() == plan_.key.operands) {  // a shuffle needs no key
+    key_bounds_.end_at(std::fill_n(key_bounds_.room(count), count, 0));
+  } else {
+    encoder_.encode(cells, stats_.columns, keys_, key_bounds_);
   }
-  encoder_.encode(cells, stats_.columns, keys_, key_bounds_);
+  if (plan_.key.window) encoder_.mark_window(cells, count, stats_.columns, is_in_window_);
+}
+
+// The keys close up, and the payloads stay where they are.
+void TextReader::drop_rows_outside_window() {
+  kept_begins_.clear();
+  kept_ends_.clear();
+  for (std::size_t row = 0; row < rows_.size; ++row) {
+    if (is_in_window_[row] == 0) continue;
+    const std::size_t kept = kept_ends_.size();
+    const std::string_view key = rows_.key(row);
+    std::memmove(keys_.data() + key_bounds_[kept], key.data(), key.size());
+    key_bounds_[kept + 1] = key_bounds_[kept] + static_cast<std::uint32_t>(key.size());
+    kept_begins_.push_back(rows_.payload_begins[row]);
+    kept_ends_.push_back(rows_.payload_ends[row]);
+  }
+  rows_.size = kept_ends_.size();
+  rows_.payload_begins = kept_begins_.data();
+  rows_.payload_ends = kept_ends_.data();
 }
 
 // Returns whether it read a row.
@@ -183,6 +206,7 @@ void TextReader::read(const MakeRoom& make_room) {
   keys_.reserve(0);
   key_bounds_.assign(1, 0);
   depths_.clear();
+  is_in_window_.clear();
 
   std::uint64_t size = usual_window();
   bool has_rows = std::exchange(is_loaded_, true) && read_window();
@@ -210,6 +234,7 @@ void TextReader::read(const MakeRoom& make_room) {
            key_bounds_.data(),     key_bounds_.data() + 1,
            window_.text().data(),  (remarks_.empty() ? row_bounds_ : row_begins_).data(),
            row_bounds_.data() + 1, window_offset()};
+  if (!is_in_window_.empty()) drop_rows_outside_window();
   if (has_grown_) {
     cutter_->shrink();
     encoder_.shrink();

@@ -34,11 +34,13 @@ class TextReader final : public pipeline::RowReader, keys::Extractor {
   bool read_window();
   void take_batch();
   void take_bounds();
+  void drop_rows_outside_window();
   keys::Extractor& start_batch(std::span<keys::ColumnStats> stats);
 
   // Of the source.
   const io::Input* input_ = nullptr;
   const format::Format* format_ = nullptr;
+  const values::LocalZone* zone_ = nullptr;
   std::uint64_t end_ = 0;
   std::uint64_t first_offset_ = 0;
   std::unique_ptr<format::CellCutter> cutter_;
@@ -62,6 +64,10 @@ class TextReader final : public pipeline::RowReader, keys::Extractor {
   Buffer<std::uint32_t> depths_;
   Bytes keys_;
   Buffer<std::uint32_t> key_bounds_;
+
+  Buffer<std::uint8_t> is_in_window_;  // for each row
+  Buffer<std::uint32_t> kept_begins_;
+  Buffer<std::uint32_t> kept_ends_;
 };
 
 }  // namespace rowsort::table

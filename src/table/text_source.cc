@@ -16,12 +16,11 @@ TextSource::TextSource(const format::Extent& rows, std::shared_ptr<const format:
   first_offset = its_first_offset;
 }
 
-std::unique_ptr<TextSource> TextSource::holding(Bytes rows,
-                                                std::shared_ptr<const format::Format> format,
-                                                const io::Encoding& encoding) {
-  std::shared_ptr<const io::Input> held = io::held_input("sample", std::move(rows), encoding);
-  auto source =
-      std::make_unique<TextSource>(format::Extent{held.get(), 0, held->size()}, std::move(format));
+std::unique_ptr<TextSource> TextSource::holding(Bytes rows) const {
+  std::shared_ptr<const io::Input> held =
+      io::held_input("sample", std::move(rows), input->encoding());
+  auto source = std::make_unique<TextSource>(format::Extent{held.get(), 0, held->size()}, format);
+  source->zone = zone;
   source->held_ = std::move(held);
   return source;
 }
@@ -58,7 +57,7 @@ std::unique_ptr<pipeline::RowSource> TextSource::sample(std::span<const std::uin
     });
     rows.append(text.substr(first, last - first));
   }
-  return holding(std::move(rows), format, input->encoding());
+  return holding(std::move(rows));
 }
 
 void TextSource::copy(std::uint64_t from, std::uint64_t to, Bytes& into) const {

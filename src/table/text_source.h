@@ -14,14 +14,13 @@ class TextSource : public pipeline::RowSource {
   // The input must outlive it.
   TextSource(const format::Extent& rows, std::shared_ptr<const format::Format> its_format,
              std::uint64_t its_first_offset = 0);
-  // Of whole rows, which it keeps.
-  static std::unique_ptr<TextSource> holding(Bytes rows,
-                                             std::shared_ptr<const format::Format> format,
-                                             const io::Encoding& encoding);
+  // One that is read alike, of whole rows, which it keeps.
+  [[nodiscard]] std::unique_ptr<TextSource> holding(Bytes rows) const;
 
   const io::Input* input;
   std::shared_ptr<const format::Format> format;
-  std::uint64_t end;            // of its last row, which may be past `stop`
+  std::shared_ptr<const values::LocalZone> zone{};  // of its dates that state none; null for UTC
+  std::uint64_t end;                                // of its last row, which may be past `stop`
   std::uint64_t top_begin = 0;  // after any byte order mark, which a stream may have dropped
 
   [[nodiscard]] pipeline::RowTraits traits() const override;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "format/appender.h"
@@ -9,6 +11,7 @@
 #include "pipeline/remarks.h"
 #include "pipeline/request.h"
 #include "table/layout.h"
+#include "table/named_lines.h"
 
 namespace rowsort::table {
 
@@ -17,18 +20,38 @@ namespace rowsort::table {
 std::unique_ptr<format::CellAppender> make_appender(const ops::Selection& selection,
                                                     const Layout& layout);
 
+// What is written with the rows of one input.
+struct Origin {
+  std::string prefix{};  // of each line, under --with-filename
+  char line_end = '\n';
+  format::Extent banner{};  // above the first row
+};
+
+// By the sources' indexes; none unless the selection needs them. They point into the layout's
+// inputs.
+std::vector<Origin> find_origins(const ops::Selection& selection, const Layout& layout);
+
 // Only the sorted rows. It leaves the output, which must outlive it, to be committed.
 class RowWriter : public ops::Writer {
  public:
-  RowWriter(const ops::Selection& selection, const Layout& layout, io::Output& output)
-      : appender_(make_appender(selection, layout)), rows_output_(&output) {}
+  RowWriter(const ops::Selection& selection, const Layout& layout, std::vector<Origin> origins,
+            io::Output& output);
 
  protected:
+  // Names the lines to come after that input, if they are named.
+  void turn_to(std::size_t index);
+
   std::unique_ptr<format::CellAppender> appender_;
+  std::vector<Origin> origins_;
+  std::optional<NamedLines> named_;
   io::Output* rows_output_;
 
  private:
   void commit(const sorting::SortedRows& rows) override;
+  void commit_marked(const sorting::SortedRows& rows);
+
+  bool has_marks_;
+  std::size_t numbers_per_row_;
 };
 
 // Also writes the top as it starts, and the bottom as it finishes.
@@ -43,19 +66,19 @@ class TableWriter : public RowWriter {
     format::Anomalies anomalies{};
   };
 
-  TableWriter(const Contents& table, io::Output& output)
-      : RowWriter(table.request.selection, table.layout, output), table_(table), output_(output) {}
+  TableWriter(const Contents& table, io::Output& output);
 
   void start(std::optional<std::uint64_t> bytes) override;
   void finish() override;
 
  private:
-  [[nodiscard]] format::Margins find_margins() const;
+  [[nodiscard]] format::Margins find_margins();
 
   Contents table_;
   const format::Format& format_ = *table_.layout.format;
   io::Output& output_;
   std::unique_ptr<format::TableOutput> table_output_;
+  io::Inputs held_banners_;  // of streams, which other threads are reading
 };
 
 }  // namespace rowsort::table

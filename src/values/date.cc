@@ -48,7 +48,7 @@ class FormatScanner {
         return false;
       }
     }
-    if (is_absolute_) stamp_.zone = {};
+    if (is_absolute_) stamp_.zone = {.is_explicit = true};
     return at_.done() && apply_meridiem(meridiem_, stamp_.clock.hour) &&
            (day_of_year_ == 0 || stamp_.set_day_of_year(day_of_year_));
   }
@@ -167,11 +167,23 @@ bool Stamp::is_valid(bool day_first) const {
          day_of(*this, day_first).ok();
 }
 
-bool Stamp::look_up_zone(bool day_first) {
-  const std::optional<int> offset =
-      offset_in(zone.name, midnight_of(*this, day_first) + static_cast<int>(clock.seconds()));
-  zone.offset = offset.value_or(0);
-  return offset.has_value();
+std::int64_t Stamp::local_seconds(bool day_first) const {
+  return midnight_of(*this, day_first) + static_cast<int>(clock.seconds());
+}
+
+bool Stamp::look_up_zone(bool day_first, const LocalZone* local) {
+  const auto look_up = [&](std::string_view name) {
+    const std::optional<Offsets> offsets = offsets_in(name, local_seconds(day_first));
+    if (offsets) zone.offset = offsets->later;
+    return offsets.has_value();
+  };
+  if (zone.name.empty() ? zone.is_explicit || zone.offset != 0
+                        : zone.name.find('/') != std::string_view::npos && look_up(zone.name)) {
+    return true;
+  }
+  if (local == nullptr) return zone.name.empty();
+  zone.offset = local->offset;
+  return local->name.empty() || look_up(local->name);
 }
 
 void Stamp::move_to_utc() {

@@ -58,9 +58,12 @@ struct Stamp {
   bool set_seconds_since_1970(std::int64_t seconds);
 
   [[nodiscard]] bool is_valid(bool day_first) const;
-  // For these two, it must be valid under that reading. The first sets the offset from the zone's
-  // name, if that is in the tz database.
-  bool look_up_zone(bool day_first);
+  // For these, it must be valid under that reading. The first is since 1970, whatever the zone.
+  [[nodiscard]] std::int64_t local_seconds(bool day_first) const;
+  // Sets the offset from the zone's name, if that is in the tz database; or else from `local`,
+  // which may be null, unless it has one. Fails if a name is left unknown. A time that the clocks
+  // show twice is the later one.
+  bool look_up_zone(bool day_first, const LocalZone* local = nullptr);
   void append_to(Bytes& out, bool day_first) const;
   // Leaves a stamp as it is if it is no date day first, or if its year might go out of range.
   void move_to_utc();

@@ -80,6 +80,8 @@ bool at_end_of_word(const Cursor& at) {
          std::string_view("]):,;|\"").find(c) != std::string_view::npos;
 }
 
+bool at_zulu(const Cursor& at) { return to_lower(at.peek()) == 'z' && !is_letter(at.peek(1)); }
+
 void take_fraction_in_line(Cursor& at, Clock& clock) {
   const char mark = at.peek();
   if ((mark != '.' && mark != ',' && mark != ':') || !is_digit(at.peek(1))) return;
@@ -87,9 +89,12 @@ void take_fraction_in_line(Cursor& at, Clock& clock) {
   after.skip(1);
   const std::uint32_t nanos = take_nanos(after);
   const std::size_t digits = after.since(at).size() - 1;
-  // A comma may be a delimiter too, before 120.5 or 120kg.
-  const bool is_cut_off = after.peek() == '.' || (after.peek() != 'Z' && is_letter(after.peek()));
-  if (mark == '.' || (digits >= 3 && !is_cut_off)) {
+  // A comma may be a delimiter too: before 120.5 or 120kg, or a short number that ends a cell.
+  const char next = after.peek();
+  const bool is_cut_off = next == '.' || (is_letter(next) && !at_zulu(after));
+  const bool is_short_fraction =
+      mark == ',' && (is_letter(next) || next == ' ' || next == '+' || next == '-' || next == ']');
+  if (mark == '.' || ((digits >= 3 || is_short_fraction) && !is_cut_off)) {
     clock.nanos = nanos;
   } else if (digits < 3 && mark == ':') {
     clock.nanos = nanos / (digits == 1 ? 100 : 10);  // milliseconds, with no zeros to pad them
@@ -195,8 +200,10 @@ bool take_rest_of_stamp(Cursor& at, Stamp& stamp) {
   Cursor at = position;
   Clock& clock = stamp.clock;
   if (clock.has_seconds) take_fraction_in_line(at, clock);
-  stamp.zone.is_explicit = !is_letter(at.peek(1)) && at.take('Z');
-  if (!stamp.zone.is_explicit) {
+  stamp.zone.is_explicit = at_zulu(at);
+  if (stamp.zone.is_explicit) {
+    at.skip(1);
+  } else {
     take_meridiem_in_line(at, clock);
     take_offset_in_line(at, stamp.zone);
     take_zone_name_in_line(at, stamp.zone);
@@ -224,7 +231,7 @@ bool take_joined_time_in_line(Cursor& at, Stamp& stamp, bool follows_sure_day) {
   if (at.take(',') && at.peek() != ' ') return false;
   if (at.take_spaces()) {
     if (at.take('-')) at.take_spaces();
-  } else if (!at.take_any({"T", ":", "-", "_"})) {
+  } else if (!at.take_any({"T", "t", ":", "-", "_"})) {
     return false;
   }
   return take_time_in_line(at, stamp, follows_sure_day);

@@ -1,12 +1,15 @@
 #include "values/zones.h"
 
+#include <fmt/format.h>
 #include <unicode/basictz.h>
+#include <unicode/strenum.h>
 #include <unicode/tzrule.h>
 #include <unicode/tztrans.h>
 #include <unicode/unistr.h>
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <functional>
 #include <map>
 #include <memory>
@@ -68,15 +71,17 @@ class ZoneRules {
     changes_.push_back({INT64_MIN, ask(kBeforeAllChanges)});
   }
 
-  int offset_at(std::int64_t local) {
-    if (local > kLastListed) return ask(local);
+  Offsets offsets_at(std::int64_t local) {
+    if (local > kLastListed) return {ask(local), ask(local)};
     while (!is_complete_ && changes_.back().local <= local) list_next_change();
     // A search with no branch, as the times come at random.
     const Change* last = changes_.data();
     for (std::size_t left = changes_.size(); left > 1; left -= left / 2) {
       last += last[left / 2].local <= local ? left / 2 : 0;
     }
-    return last->offset;
+    const bool comes_twice =
+        last != changes_.data() && local < last->local + last[-1].offset - last->offset;
+    return {comes_twice ? last[-1].offset : last->offset, last->offset};
   }
 
  private:
@@ -135,6 +140,11 @@ bool take_offset(Cursor& at, Zone& zone) {
   return true;
 }
 
+std::optional<int> offset_of(std::string_view abbreviation) {
+  const int* const minutes = kZoneOffsets.find(abbreviation);
+  return minutes != nullptr ? std::optional(*minutes * 60) : std::nullopt;
+}
+
 bool may_name_zone(std::string_view capitals) {
   return may_be_abbreviation(capitals) || kZoneOffsets.find(capitals) != nullptr;
 }
@@ -155,7 +165,7 @@ bool take_zone(Cursor& at, Zone& zone) {
     });
     named.name = after.since(at);
   } else if (const int* minutes = kZoneOffsets.find(word)) {
-    named.offset = *minutes * 60;
+    named = {*minutes * 60, /*is_explicit=*/*minutes == 0};
     if (*minutes == 0) take_offset(after, zone);
   } else if (may_be_abbreviation(word)) {
     named.name = word;
@@ -177,8 +187,7 @@ bool take_tz_name(Cursor& at, Zone& zone) {
   return is_capital(after.peek(1)) && take_zone(at, zone);
 }
 
-std::optional<int> offset_in(std::string_view name, std::int64_t local) {
-  if (name.find('/') == std::string_view::npos) return std::nullopt;
+std::optional<Offsets> offsets_in(std::string_view name, std::int64_t local) {
   thread_local std::map<std::string, ZoneRules, std::less<>> zones;
   auto found = zones.find(name);
   if (found == zones.end()) {
@@ -187,7 +196,40 @@ std::optional<int> offset_in(std::string_view name, std::int64_t local) {
     if (*zone == icu::TimeZone::getUnknown()) return std::nullopt;
     found = zones.emplace(name, std::move(zone)).first;
   }
-  return found->second.offset_at(local);
+  return found->second.offsets_at(local);
+}
+
+std::vector<std::string> tz_names() {
+  // ICU has Java's three-letter names too, in which BST is Bangladesh's time.
+  constexpr auto kShortNames =
+      std::to_array<std::string_view>({"CET", "EET", "MET", "WET", "PRC", "ROC", "ROK"});
+  UErrorCode status = U_ZERO_ERROR;
+  const std::unique_ptr<icu::StringEnumeration> all(icu::TimeZone::createEnumeration(status));
+  std::vector<std::string> names;
+  while (const char* const id = all ? all->next(nullptr, status) : nullptr) {
+    const std::string_view name = id;
+    if (name.size() != 3 || std::ranges::count(kShortNames, name) > 0) names.emplace_back(name);
+  }
+  return names;
+}
+
+std::optional<LocalZone> parse_local_zone(std::string_view text) {
+  Zone zone;
+  Cursor at(text);
+  const bool is_fixed = take_zone(at, zone) && at.done() && zone.name.empty();
+  if (is_fixed && zone.is_explicit && !equal_without_case(text, "WET"))
+    return LocalZone{zone.offset};
+  for (std::string& name : tz_names()) {
+    if (equal_without_case(name, text)) return LocalZone{0, std::move(name)};
+  }
+  return is_fixed ? std::optional(LocalZone{zone.offset}) : std::nullopt;
+}
+
+std::string spelling(const LocalZone& zone) {
+  if (!zone.name.empty()) return zone.name;
+  if (zone.offset == 0) return "UTC";
+  const int minutes = std::abs(zone.offset) / 60;
+  return fmt::format("{}{:02}:{:02}", zone.offset < 0 ? '-' : '+', minutes / 60, minutes % 60);
 }
 
 }  // namespace rowsort::values

@@ -3,8 +3,11 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
+#include "base/fields.h"
 #include "values/cursor.h"
 
 namespace rowsort::values {
@@ -17,8 +20,27 @@ struct Zone {
   bool operator==(const Zone&) const = default;
 };
 
+// The zone of the times that state none.
+struct LocalZone {
+  int offset = 0;
+  std::string name{};  // instead, one of the tz database
+
+  bool operator==(const LocalZone&) const = default;
+  ROWSORT_FIELDS(offset, name)
+};
+
+// Reads an offset, an abbreviation that has one meaning, or a name of the tz database in any case.
+std::optional<LocalZone> parse_local_zone(std::string_view text);
+// The names that that takes, for suggestions.
+std::vector<std::string> tz_names();
+// "UTC", "+01:00" or the name.
+std::string spelling(const LocalZone& zone);
+
 // Takes +02:00, -0500 or +2, or else nothing.
 bool take_offset(Cursor& at, Zone& zone);
+
+// Of an abbreviation that has one meaning, such as CEST.
+std::optional<int> offset_of(std::string_view abbreviation);
 
 // Whether take_zone() takes a word; and whether it is a zone even where a message may start.
 bool may_name_zone(std::string_view capitals);
@@ -35,8 +57,13 @@ bool take_zone(Cursor& at, Zone& zone);
 // Takes a name such as Europe/Berlin, in an area that the tz database has, or else nothing.
 bool take_tz_name(Cursor& at, Zone& zone);
 
-// The offset in a zone of the tz database when its clocks show `local` seconds since 1970. A time
-// that they show twice is the later one.
-std::optional<int> offset_in(std::string_view name, std::int64_t local);
+// They differ for a time that the clocks show twice, because they were put back.
+struct Offsets {
+  int earlier = 0;
+  int later = 0;
+};
+
+// In a zone of the tz database, when its clocks show `local` seconds since 1970.
+std::optional<Offsets> offsets_in(std::string_view name, std::int64_t local);
 
 }  // namespace rowsort::values

@@ -74,13 +74,13 @@ TEST(Log, KeepsEntriesWholeWhateverTheTuning) {
     std::string expected;
     for (std::string& file : files) {
       const std::size_t style = mode == "logfmt" ? kLogfmtStyle : random.below(kLogStyles);
-      if (!mode.empty() && random.one_in(2)) expected += file = "-- begin --" + line_end;
+      if (mode == "pattern" && random.one_in(2)) expected += file = "-- begin --" + line_end;
       for (std::size_t count = random.between(1, 60); count > 0; --count) {
         file += entries.emplace_back(random_entry(random, style, line_end)).text;
       }
     }
 
-    Options options{.format = mode};
+    Options options{.format = mode, .zone = {"UTC"}};
     if (mode == "pattern") options.pattern = R"(^\S.* n=(?P<n>\d+)$)";
     if (mode == "pattern" || random.one_in(3)) {
       options.keys = "n-";

@@ -39,14 +39,11 @@ ISO_A, ISO_B = A.replace(" ", "T"), B.replace(" ", "T")
     "table",
     [
         f"time,level,text\n{A},INFO,x\n{B},WARN,y\n",
-        f"{A},INFO,x\n{B},WARN,y\n",
-        f"{A}, INFO, x\n{B}, WARN, y\n",
         f"{A},120,x\n{B},7,y\n",
         f"{A},120\n{B},700\n",
         f"{A},120.5\n{B},700.5\n",
         f"{A},123456\n{B},7000\n",
         f"      9 {A} INFO x\n     10 {B} WARN y\n",
-        f"{A}\tINFO\tx\n{B}\tWARN\ty\n",
         f"{A} UTC;5\n{B} UTC;6\n",
         f"{A} Europe/Oslo,5\n{B} Europe/Oslo,6\n",
         f'"{A}","INFO"\n"{B}","WARN"\n',
@@ -74,3 +71,59 @@ ISO_A, ISO_B = A.replace(" ", "T"), B.replace(" ", "T")
 )
 def test_a_table_with_stamps_is_no_log(rowsort, table):
     assert sort(rowsort, table, "--explain", "--quiet").split()[1] not in ("log", "logfmt")
+
+
+@pytest.mark.parametrize("mark", [",", ", ", "\t", ";", "|"])
+def test_a_stamp_and_a_level_make_a_log_of_delimited_lines(rowsort, mark):
+    late = [f"{A}{mark}INFO{mark}x\n"] * 1500 + [f"{A}{mark}ERROR{mark}y\n\tat a.B(B.java:1)\n"]
+    first = f"{B}{mark}WARN{mark}z\n"
+    assert sort(rowsort, "".join(late) + first) == first + "".join(late)
+
+
+@pytest.mark.parametrize("lines", [5, 150, 1500, 40_000])
+@pytest.mark.parametrize(
+    "entry", ["{} INFO up\n", "web-1  | {} up\n", '{{"time":"{}","msg":"up"}}\n']
+)
+def test_a_banner_may_be_of_any_length(rowsort, lines, entry):
+    banner = "".join(f"option_{number} = value\n" for number in range(lines))
+    early, late = entry.format(B), entry.format(A) + "  more\n"
+    assert sort(rowsort, banner + late + early, "--quiet") == banner + early + late
+
+
+@pytest.mark.parametrize("above", [1, 500, 1500, 30_000])
+@pytest.mark.parametrize(
+    ("early", "count"),
+    [
+        ("2024-03-04 07:00 INFO early\n", 1),
+        ("1709535600.123 WARN early\n", 1),
+        (f"node 7 {B} ERROR early\n", 1),
+        (f'{{"time":"{B}","level":"info"}}\n', 1),
+        ("1709535600.123 5 192.0.2.1 TCP_MISS/200\n", 40),
+    ],
+)
+def test_a_second_form_of_stamp_may_come_at_any_place(rowsort, above, early, count):
+    late = f"{A} INFO up\n"
+    text = late * above + early * count + late * 20_000
+    assert sort(rowsort, text, "--zone", "UTC") == early * count + late * (above + 20_000)
+
+
+@pytest.mark.parametrize(
+    "prefix",
+    [
+        "app.log:",
+        "logs/my app-2024-03-05.log:12:",
+        "web-1  | ",
+        "shop-7d4b9-x2k4p shop ",
+        "prod shop-0 shop ",
+        "[pod/shop-0/shop] ",
+        "\x1b[35m\x1b[Kapp.log\x1b[m\x1b[K\x1b[36m\x1b[K:\x1b[m\x1b[K",
+    ],
+)
+def test_a_prefix_changes_no_cut(rowsort, prefix):
+    entries = [
+        ["Mar  3 08:30:00 gate cron[1]: ran"],
+        [f"{B} ERROR failed", f"java.lang.Error: due at {A}", f"\tat {A}", "", "Caused by: x"],
+        [f'{{"time":"{A}","level":"info"}}'],
+    ]
+    texts = ["".join(f"{prefix}{line}\n" for line in entry) for entry in entries]
+    assert sort(rowsort, "".join(reversed(texts))) == "".join(texts)

@@ -1,6 +1,7 @@
 import io
 import re
 import subprocess
+from datetime import datetime, timezone
 
 import pytest
 import rowsort as package
@@ -112,3 +113,24 @@ def test_wrong_keyword_or_type_is_named(options):
 def test_wrong_value_is_named(options, named):
     with pytest.raises(package.UsageError, match=named):
         sorted_bytes(SCORES, **options)
+
+
+def test_the_options_of_a_timeline(tmp_path):
+    (tmp_path / "a.log").write_text("2024-03-05 09:30:00 INFO a\n2024-03-05 10:30:00 INFO late\n")
+    (tmp_path / "b.json").write_text(
+        '{"ts":1709627300,"msg":"early"}\n{"ts":1709627401,"msg":"b"}\n'
+    )
+    zone = ["UTC", "a.log=Europe/Berlin"]
+    output = io.BytesIO()
+    since = datetime(2024, 3, 5, 8, 30, tzinfo=timezone.utc)
+    report = package.sort(
+        tmp_path, output, zone=zone, since=since, until="2024-03-05 09:00", with_filename=True
+    )
+    assert output.getvalue().decode().splitlines() == [
+        f"{tmp_path}/a.log:2024-03-05 09:30:00 INFO a",
+        f'{tmp_path}/b.json:{{"ts":1709627401,"msg":"b"}}',
+    ]
+    assert (report.rows, report.rows_written, report.inputs) == (4, 2, ())
+    text, json = package.explain(tmp_path, zone=zone).inputs
+    assert (text.zone, text.first) == ("Europe/Berlin (given)", "2024-03-05 08:30:00")
+    assert (json.format, json.stamp, json.entries) == ("jsonl", "1709627300", 2)

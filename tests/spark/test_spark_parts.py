@@ -70,3 +70,12 @@ def test_an_added_heading_is_in_each_part(sort):
     parts, title = sort(b"# a note\nn\n" + rows, keys="n", count=True)
     assert (title, {part.splitlines()[0] for part in parts}) == (b"# a note\n", {b"n\tcount"})
     assert sum(part.count(b"\t9\n") for part in parts) == 100
+
+
+def test_names_go_before_the_title_and_each_header(sort, tmp_path):
+    rows = b"".join(b"%d\n" % i for i in range(900))
+    parts, title = sort(b"# a note\n# another\nn\n" + rows, keys="n", with_filename=True)
+    name = bytes(tmp_path / "in")
+    assert title == b"%s:# a note\n%s:# another\n" % (name, name)
+    assert {part.splitlines()[0] for part in parts} == {name + b":n"}
+    assert all(line.startswith(name) for part in parts for line in part.splitlines())

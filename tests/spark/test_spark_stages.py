@@ -144,14 +144,45 @@ def test_logs_keep_their_entries_whole(compare, seed):
     same(log("step "), log("step "), pattern=r"^step (\d+)")
 
 
-def test_a_log_whose_year_depends_on_another_is_refused(tmp_path):
-    (tmp_path / "a").write_text("Mar  5 08:30:00 gate app: a\n")
-    (tmp_path / "b").write_text("2024-03-05 08:30:00 INFO b\n")
-    cluster = InProcessCluster()
-    result = tables.by_cluster(
-        cluster, [tmp_path / "a", tmp_path / "b"], tmp_path / "out", {}, TINY
+def logs_of_a_night():
+    """Through the hour that comes twice in Berlin: local text, syslog, and JSON with no level."""
+    clocks = [f"0{hour}:{minute:02}:00" for hour in (1, 2, 2, 3) for minute in range(60)]
+    return (
+        lines(f'{{"time":"2024-10-27T{clock}+02:00","n":1}}' for clock in sorted(set(clocks))),
+        lines(["Starting", *(f"2024-10-27 {clock} INFO up n=2\n\tat a.B" for clock in clocks)]),
+        lines(["-- begin --", *(f"Oct 27 {clock} gate app: up" for clock in clocks[200:])]),
     )
-    assert "not supported on Spark" in result.messages[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"zone": "Europe/Berlin", "with_filename": True},
+        {"zone": "Europe/Berlin", "since": "2024-10-27 02:30", "until": "2024-10-27T02:10Z"},
+        {"keys": "level, n-", "since": "2024-10-27 03:00"},
+        {"count": True, "no_header": True, "reverse": True, "with_filename": True},
+        {"zone": "nothing=UTC"},
+    ],
+)
+def test_logs_of_any_kinds_share_a_timeline(compare, seed, options):
+    compare(InProcessCluster(seed), *logs_of_a_night(), sizes=random_sizes(seed), **options)
+
+
+def test_an_offset_that_the_samples_miss_is_found(compare):
+    log = [f"2024-03-05 08:{i // 600:02}:{i % 60:02} INFO served" for i in range(30_000)]
+    log[15_400] = "2024-03-05T08:10:00+01:00 INFO zoned"
+    assert "--zone +01:00" in compare(InProcessCluster(), lines(log)).messages[0]
+
+
+def test_a_banner_that_could_be_misplaced_is_refused(tmp_path):
+    inputs = [tmp_path / name for name in "abc"]
+    for path, log in zip(inputs, logs_of_a_night(), strict=True):
+        path.write_bytes(log)
+    cluster = InProcessCluster()
+    result = tables.by_cluster(cluster, inputs, tmp_path / "out", {"unique": True}, TINY)
+    assert "Give -H" in result.messages[0]
     assert "partition" not in cluster.jobs
 
 

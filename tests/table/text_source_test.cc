@@ -32,7 +32,8 @@ TEST(TextSource, FindsTheKeysInItsOwnFormat) {
 
   const Options no_callbacks;
   Monitor monitor(no_callbacks);
-  pipeline::Driver driver(plan_rows(request, first, first.data_bytes()), {}, monitor);
+  pipeline::Driver driver(plan_rows(request, first, request.budget, first.data_bytes()), {},
+                          monitor);
   ASSERT_TRUE(driver.sort());
   StringWriter writer;
   driver.write(writer);

@@ -60,7 +60,7 @@ class _Sort:
         report = self._coordinator.report(self._line_at)
         parts = self._write(shuffle)
         # Under an indented tree, the parts count subtrees.
-        drops_rows = self._job.is_given("unique") or self._job.is_given("count")
+        drops_rows = any(map(self._job.is_given, ("unique", "count", "since", "until")))
         written = sum(part.rows for part in parts) if drops_rows else report.rows
         return replace(report, rows_written=written)
 
@@ -129,7 +129,7 @@ class _Sort:
         top, footer = self._coordinator.margins()
         title, first_top, later_top = b"", top, b""
         if self._job.header_in_each_part:
-            title, first_top, later_top = self._coordinator.divide_top(top)
+            title, first_top, later_top = self._coordinator.divide_top()
         margins = Margins(first_top, later_top, footer, self._partitions - 1)
         tasks = self._tasks()
         parts = shuffle.reduce(partial(tasks.write_part, margins), range(self._partitions))

@@ -87,7 +87,7 @@ def _supported(options: Keywords) -> Keywords:
     for name in _UNSUPPORTED:
         if _is_given(options, name):
             raise _unsupported("--" + name.replace("_", "-"))
-    for name in ("unique", "count"):
+    for name in ("unique", "count", "since", "until"):
         if _is_given(options, name) and _is_given(options, "shuffle"):
             raise _unsupported(f"--{name} with --shuffle")
     tree = options.get("tree")

@@ -92,21 +92,21 @@ class Tasks:
     def write_part(self, margins: Margins, partition: int, blobs: Iterable[bytes]) -> Part:
         top = margins.later_top if partition else margins.first_top
         footer = margins.footer if partition == margins.last_partition else b""
-        attempt, rows = self._write(str(partition), top, blobs, footer)
+        attempt, rows = self._write(partition, top, blobs, footer)
         return Part(attempt, rows, not (rows or footer or top != margins.later_top))
 
     def write_title(self, title: bytes) -> str:
         """Returns the attempt."""
-        return self._write("title", title, (), b"")[0]
+        return self._write(None, title, (), b"")[0]
 
     def _write(
-        self, label: str, top: bytes, blobs: Iterable[bytes], footer: bytes
+        self, partition: int | None, top: bytes, blobs: Iterable[bytes], footer: bytes
     ) -> tuple[str, int]:
         options = self._options()
-        sorter = _stages.PartitionSorter(options, self.plan)
+        sorter = _stages.PartitionSorter(options, self.plan, partition or 0)
         for blob in blobs:
             sorter.add(blob)
-        attempt = f"{label}-{uuid.uuid4().hex}"
+        attempt = f"{'title' if partition is None else partition}-{uuid.uuid4().hex}"
         with self.folder.attempt(attempt, options.get("temp_dir")) as path:
             return attempt, sorter.write(path, top, footer)
 

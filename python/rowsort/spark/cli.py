@@ -15,12 +15,12 @@ _FLAGS = (
     *("-r --reverse", "-i --ignore-case", "-H --no-header", "-u --unique", "--strict"),
     *("-q --quiet", "-s --stable", "-m --merge", "-c --check", "--explain", "--in-place"),
     "-z --zero-terminated",
-    *("--with-ties", "--presorted"),
+    *("--with-ties", "--presorted", "--with-filename"),
 )
 _VALUES = (
     *("--decimal", "--tree", "-d -t --delimiter", "--quote", "--escape", "--encoding", "--format"),
     *("--header-rows", "--footer-rows", "-S --memory", "-T --temp-dir", "-j --threads"),
-    *("--pattern", "--collate"),
+    *("--pattern", "--collate", "--since", "--until"),
     *("--limit", "--per"),
 )
 # A value follows these only after =, so that the next word is never taken for it.
@@ -64,6 +64,7 @@ def _parser() -> _Parser:
     )
     add("--version", action="version", version=f"rowsort-spark {__version__}")
     add("--let", action="append", help=argparse.SUPPRESS)
+    add("--zone", action="append", help=argparse.SUPPRESS)
     add("--missing", action="append", help=argparse.SUPPRESS)
     for spellings in _FLAGS:
         add(*spellings.split(), action="store_true", help=argparse.SUPPRESS)
@@ -86,9 +87,20 @@ def _with_implied_values(words: Sequence[str]) -> list[str]:
     ]
 
 
+def _with_zones_joined(words: Sequence[str]) -> list[str]:
+    """argparse would take an offset such as -05:00 for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined[-1:] == ["--zone"] and "--" not in joined:
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
 def _obey(arguments: Sequence[str] | None) -> None:
     words = _with_implied_values(sys.argv[1:] if arguments is None else arguments)
-    options = vars(_parser().parse_intermixed_args(words))
+    options = vars(_parser().parse_intermixed_args(_with_zones_joined(words)))
     files, output, master = options.pop("files"), options.pop("output"), options.pop("master")
     del options["stable"], options["merge"]  # as in rowsort, they change nothing
     header_in_each_part = options.pop("header_in_each_part")

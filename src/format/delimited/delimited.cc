@@ -113,7 +113,7 @@ class DelimitedAppender : public CellAppender {
 
 void warn_of_unlike_quoting(const Findings& found) {
   std::map<std::string, std::string> users;
-  for (const auto& [name, head] : found.heads) {
+  for (const auto& [name, head, first_offset] : found.heads) {
     std::string& user =
         users.try_emplace(std::get<TableFacts>(head->facts).quoting, name).first->second;
     user = std::min(user, name);

@@ -83,21 +83,27 @@ class EntryCutter : public CellCutter {
   [[nodiscard]] std::string_view first_line(std::size_t row) const { return batch_->cell(row, 0); }
 
   // `cut_one(row, to)` returns a cell, which is padded unless it is empty. It may write the cell at
-  // `to`, and then moves that on.
+  // `to`, and then moves that on. An entry that lacks the column gives null data.
   template <class CutOne>
   std::span<const std::string_view> cut_each(std::size_t index, CutOne cut_one) {
     cells_.resize(batch_->size());
     char* to = scratch_.room(batch_->end() - batch_->begin(0) + kMaxAddedBytes * cells_.size());
     const bool untrimmed = wanted_[index].untrimmed;
+    bool has_any = false;
     for (std::size_t row = 0; row < cells_.size(); ++row) {
       std::string_view cell = cut_one(row, to);
+      has_any |= cell.data() != nullptr;
       if (cell.empty()) cell = {batch_->text, batch_->text};
       cells_[row] = untrimmed ? cell : trim(cell);
     }
+    has_cut_any_ = has_any;
     return cells_;
   }
+  // Whether an entry had the column that was cut last.
+  [[nodiscard]] bool has_cut_any() const { return has_cut_any_; }
 
  private:
+  bool has_cut_any_ = false;
   Buffer<std::string_view> cells_;
   Bytes scratch_;
 };

@@ -107,8 +107,11 @@ class GenomicsFormat : public LineFormat {
     return &standard_ == &kGff ? find_sequences(rows, head().dialect.row_ends) : Footer{rows.end};
   }
 
-  [[nodiscard]] std::optional<Head> unite(const Margins& margins) const override {
-    return unite_tops(head(), margins);
+  [[nodiscard]] std::optional<UnitedHeads> unite(const Margins& margins,
+                                                 const Hints& /*hints*/) const override {
+    std::optional<Head> united = unite_tops(head(), margins);
+    if (!united) return std::nullopt;
+    return UnitedHeads{std::move(*united)};
   }
 
   void find_remarks(const RowBatch& batch, Buffer<std::uint32_t>& indexes) const override {

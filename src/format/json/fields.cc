@@ -163,6 +163,20 @@ class PathList {
   std::size_t bytes_ = 0;
 };
 
+std::vector<std::string> list_paths(std::span<const std::string_view> objects, int levels) {
+  PathList paths;
+  json::parser parser;
+  for (const std::string_view object : objects) {
+    try {
+      json::document document = parse(parser, object);
+      paths.add(checked(document.get_object()), "", levels);
+    } catch (const Fault&) {
+      continue;  // the sort reports it, with its line
+    }
+  }
+  return paths.take();
+}
+
 // Parses one row at a time, for its wanted cells.
 class Picker {
  public:
@@ -272,33 +286,16 @@ class Picker {
 class FieldCutter : public CellCutter {
  public:
   FieldCutter(std::vector<Wanted> wanted, std::string_view advice, std::string_view usual_gap)
-      : CellCutter(std::move(wanted)), advice_(advice), usual_gap_(usual_gap) {}
+      : CellCutter(std::move(wanted)), picker_(wanted_, advice), usual_gap_(usual_gap) {}
 
   void prepare() override {
-    if (!picker_) picker_.emplace(wanted_);
     const RowBatch& batch = *batch_;
     column_.resize(batch.size());
     const std::size_t count = wanted_.size();
     cells_.resize(batch.size() * count);
-    // Only the part that is used becomes resident.
-    char* scratch = scratch_.room(batch.end() - batch.begin(0));
-    // A shape rewrites no number.
-    const bool may_match = std::ranges::count(wanted_, ',', &Wanted::decimal) == 0 &&
-                           is_utf8({batch.text + batch.begin(0), batch.text + batch.end()});
-    bool may_learn = may_match;  // once a batch, since rows may all differ
+    picker_.start(*window_, batch);
     for (std::size_t row = 0; row < batch.size(); ++row) {
-      const std::string_view text = batch.cell(row, 0);
-      const std::span cells(cells_.data() + row * count, count);
-      const auto matches = [&](JsonShape& shape) { return shape.match(text, cells); };
-      if (may_match && std::ranges::any_of(shapes_, matches)) continue;
-      try {
-        picker_->pick(text, cells, scratch);
-        if (std::exchange(may_learn, false) && !picker_->saw_twice()) learn_shape(text, cells);
-      } catch (const Fault& fault) {
-        throw BadRow(fault.kind,
-                     fmt::format("{}: this row {}: {}. {}.", window_->locate(batch.begin(row)),
-                                 fault.what, in_quotes(text), advice_));
-      }
+      picker_.pick(batch.cell(row, 0), {cells_.data() + row * count, count});
     }
   }
 
@@ -326,31 +323,78 @@ class FieldCutter : public CellCutter {
     }
   }
 
-  void shrink() override {
-    scratch_.release();
-    picker_.reset();
-  }
+  void shrink() override { picker_.shrink(); }
 
  private:
+  FieldPicker picker_;
+  std::string_view usual_gap_;
+  Buffer<std::string_view> cells_;  // row by row
+  Buffer<std::string_view> column_;
+};
+
+}  // namespace
+
+struct FieldPicker::State {
+  std::span<const Wanted> wanted;
+  std::string_view advice;
+  std::vector<JsonShape> shapes{};
+  std::optional<Picker> picker{};
+  Bytes scratch{};
+
+  // Of the batch.
+  const Window* window = nullptr;
+  char* free_scratch = nullptr;
+  bool may_match = false;
+  bool may_learn = false;  // once, since rows may all differ
+
   void learn_shape(std::string_view row, std::span<const std::string_view> cells) {
     constexpr std::size_t kMaxShapes = 4;
     constexpr std::size_t kMaxShapeBytes = 16 * kKiB;
     auto shape = row.size() <= kMaxShapeBytes ? JsonShape::learn(row, cells) : std::nullopt;
     if (!shape) return;
-    if (shapes_.size() == kMaxShapes) shapes_.erase(shapes_.begin());
-    shapes_.push_back(std::move(*shape));
+    if (shapes.size() == kMaxShapes) shapes.erase(shapes.begin());
+    shapes.push_back(std::move(*shape));
   }
 
-  std::string_view advice_;
-  std::string_view usual_gap_;
-  std::vector<JsonShape> shapes_;
-  std::optional<Picker> picker_;
-  Buffer<std::string_view> cells_;  // row by row
-  Buffer<std::string_view> column_;
-  Bytes scratch_;
+  [[gnu::noinline]] void parse(std::string_view object, std::span<std::string_view> cells) {
+    if (!picker) picker.emplace(wanted);
+    try {
+      picker->pick(object, cells, free_scratch);
+      if (std::exchange(may_learn, false) && !picker->saw_twice()) learn_shape(object, cells);
+    } catch (const Fault& fault) {
+      const auto index = static_cast<std::uint32_t>(object.data() - window->text().data());
+      throw BadRow(fault.kind, fmt::format("{}: this row {}: {}. {}.", window->locate(index),
+                                           fault.what, in_quotes(object), advice));
+    }
+  }
 };
 
-}  // namespace
+FieldPicker::FieldPicker(std::span<const Wanted> wanted, std::string_view advice)
+    : state_(new State{wanted, advice}) {}
+FieldPicker::~FieldPicker() = default;
+
+void FieldPicker::start(const Window& window, const RowBatch& batch) {
+  State& state = *state_;
+  state.window = &window;
+  // Only the part that is used becomes resident.
+  state.free_scratch = state.scratch.room(batch.end() - batch.begin(0));
+  // A shape rewrites no number.
+  state.may_match = std::ranges::count(state.wanted, ',', &Wanted::decimal) == 0 &&
+                    is_utf8({batch.text + batch.begin(0), batch.text + batch.end()});
+  state.may_learn = state.may_match;
+}
+
+void FieldPicker::pick(std::string_view object, std::span<std::string_view> cells) {
+  const auto matches = [&](JsonShape& shape) { return shape.match(object, cells); };
+  if (!state_->may_match || !std::ranges::any_of(state_->shapes, matches)) {
+    state_->parse(object, cells);
+  }
+}
+
+void FieldPicker::shrink() {
+  state_->scratch.release();
+  state_->picker.reset();
+}
 
 std::unique_ptr<CellCutter> make_field_cutter(std::vector<Wanted> wanted, std::string_view advice,
                                               std::string_view usual_gap) {
@@ -360,7 +404,6 @@ std::unique_ptr<CellCutter> make_field_cutter(std::vector<Wanted> wanted, std::s
 void list_json_paths(const Format& format, const Extent& rows, std::uint64_t row_limit,
                      Head& head) {
   constexpr std::uint32_t kRowsListed = 100;
-  constexpr int kLevelsListed = 8;
   Window window;
   RowBatch batch;
   for (std::uint64_t size = 64 * kKiB; rows.size() > 0; size *= 4) {
@@ -370,23 +413,17 @@ void list_json_paths(const Format& format, const Extent& rows, std::uint64_t row
     if (window.reaches_end() || size >= row_limit) format.refuse_row(window, 0, row_limit);
   }
 
-  PathList paths;
-  json::parser parser;
+  std::vector<std::string_view> objects;
   for (std::size_t row = 0; rows.size() > 0 && row < batch.size(); ++row) {
-    try {
-      json::document document = parse(parser, batch.cell(row, 0));
-      if (head.default_keys.empty()) {
-        PathList fields;
-        fields.add(checked(document.get_object()), "", 0);
-        head.default_keys = fields.take();
-        document.rewind();
-      }
-      paths.add(checked(document.get_object()), "", kLevelsListed);
-    } catch (const Fault&) {
-      continue;  // the sort reports it, with its line
-    }
+    objects.push_back(batch.cell(row, 0));
+    if (head.default_keys.empty()) head.default_keys = list_paths({&objects.back(), 1}, 0);
   }
-  head.names = paths.take();
+  head.names = json_paths(objects);
+}
+
+std::vector<std::string> json_paths(std::span<const std::string_view> objects) {
+  constexpr int kLevelsListed = 8;
+  return list_paths(objects, kLevelsListed);
 }
 
 }  // namespace rowsort::format

@@ -9,11 +9,32 @@ namespace rowsort::format {
 // very first.
 void list_json_paths(const Format& format, const Extent& rows, std::uint64_t row_limit, Head& head);
 
+// The paths of padded objects, in the order that they are first met.
+std::vector<std::string> json_paths(std::span<const std::string_view> objects);
+
 // A wanted name is a path, in which a whole name comes before a nested one. A cell is a string's
-// content, nothing for null, and any other value as it is written.
-//
-// `advice` ends the message about a row that is no object. If there is a `usual_gap`, a row in
-// which anything else follows the object is an anomaly.
+// content, nothing for null, and any other value as it is written. Each thread needs its own.
+class FieldPicker {
+ public:
+  // `advice` ends the message about a row that is no object. Both must outlive it.
+  FieldPicker(std::span<const Wanted> wanted, std::string_view advice);
+  ~FieldPicker();
+
+  // The cells of the last batch end here.
+  void start(const Window& window, const RowBatch& batch);
+  // Sets a cell for each wanted path, with null data if it is absent. `object` lies in the batch.
+  // Throws BadRow.
+  void pick(std::string_view object, std::span<std::string_view> cells);
+  // Frees what long rows made it allocate.
+  void shrink();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// Cuts with that. If there is a `usual_gap`, a row in which anything else follows the object is an
+// anomaly.
 std::unique_ptr<CellCutter> make_field_cutter(std::vector<Wanted> wanted, std::string_view advice,
                                               std::string_view usual_gap = {});
 

@@ -1,9 +1,10 @@
-// JSON Lines: one object a line, whose fields are the columns.
+// JSON Lines: one object a line, whose fields are the columns. One with times may be a log.
 #include "base/fail.h"
 #include "format/appender.h"
 #include "format/formats.h"
 #include "format/json/fields.h"
 #include "format/json/syntax.h"
+#include "format/log/log.h"
 #include "format/text/indented.h"
 #include "format/text/line_format.h"
 #include "format/text/row_cursor.h"
@@ -68,6 +69,7 @@ class JsonLinesFormat : public LineFormat {
 std::optional<Head> detect_json_lines(const Extent& input, const Hints& hints) {
   std::optional<Head> head = find_json_top(input, hints);
   if (!head) return head;
+  if (std::optional<Head> log = detect_log(input, hints)) return log;
   head->description = "JSON Lines";
   head->mean_row_bytes =
       outline_rows(head->dialect, input, hints.row_limit, hints.max_rows).mean_row_bytes();
@@ -79,6 +81,6 @@ std::optional<Head> detect_json_lines(const Extent& input, const Hints& hints) {
 }  // namespace
 
 constexpr FormatType kJsonLinesType{"jsonl", Signature::kStart, propose_signed<detect_json_lines>,
-                                    open_flat_or_tree<JsonLinesFormat>};
+                                    open_log_or<open_flat_or_tree<JsonLinesFormat>>};
 
 }  // namespace rowsort::format

@@ -3,47 +3,212 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <climits>
+#include <optional>
 #include <utility>
 
 namespace rowsort::format {
 namespace {
 
-using ShortDate = std::array<unsigned, 3>;
+using Numbers = DateCensus::Numbers;
+using Days = std::set<int>;
 
-using values::full_year;
+constexpr std::array kOrders = {DateOrder::kYearFirst, DateOrder::kDayFirst,
+                                DateOrder::kMonthFirst};
+
+constexpr unsigned bit_of(DateOrder order) { return 1U << static_cast<unsigned>(order); }
 
 int month_number(unsigned year, unsigned month) { return static_cast<int>(12 * year + month - 1); }
 
-int months_to_nearest(const std::set<int>& months, int month) {
-  const auto above = months.lower_bound(month);
-  const int up = above == months.end() ? INT_MAX : *above - month;
-  return above == months.begin() ? up : std::min(up, month - *std::prev(above));
+int day_number(unsigned year, unsigned month, unsigned day) {
+  return 31 * month_number(year, month) + static_cast<int>(day - 1);
 }
 
-// Roughly how many days the dates span, with the way to the nearest of `dated`, if `order` gives
-// the places of the year, the month and the day. INT_MAX if some are then no dates.
-int span_of(const std::set<ShortDate>& dates, std::array<int, 3> order,
-            const std::set<int>& dated) {
+std::optional<int> day_under(DateOrder order, Numbers date) {
+  if (order == DateOrder::kYearFirst) std::swap(date[0], date[2]);
+  if (order == DateOrder::kMonthFirst) std::swap(date[0], date[1]);
+  const auto [day, month, year] = date;
+  if (day - 1 >= 31 || month - 1 >= 12) return std::nullopt;
+  return day_number(year < 100 ? values::full_year(year) : year, month, day);
+}
+
+int distance_to_nearest(const std::set<int>& all, int one) {
+  const auto above = all.lower_bound(one);
+  const int up = above == all.end() ? INT_MAX : *above - one;
+  return above == all.begin() ? up : std::min(up, one - *std::prev(above));
+}
+
+// Roughly how many days the dates span, with the way to the nearest of `dated`. INT_MAX if some are
+// then no dates.
+int span_of(const std::set<Numbers>& dates, DateOrder order, const Days& dated) {
   int least = INT_MAX;
   int most = 0;
   int apart = dated.empty() ? 0 : INT_MAX;
-  for (const ShortDate& date : dates) {
-    if (date[order[1]] - 1 >= 12 || date[order[2]] - 1 >= 31) return INT_MAX;
-    const int month = month_number(full_year(date[order[0]]), date[order[1]]);
-    least = std::min(least, 31 * month + static_cast<int>(date[order[2]]));
-    most = std::max(most, 31 * month + static_cast<int>(date[order[2]]));
-    apart = std::min(apart, months_to_nearest(dated, month));
+  for (const Numbers& date : dates) {
+    const std::optional<int> day = day_under(order, date);
+    if (!day) return INT_MAX;
+    least = std::min(least, *day);
+    most = std::max(most, *day);
+    apart = std::min(apart, distance_to_nearest(dated, *day));
   }
-  return most - least + 31 * apart;
+  return most - least + apart;
 }
 
-// Either number may be the month.
-void add_year_last(unsigned first, unsigned second, unsigned year, std::set<int>& dated) {
-  for (const unsigned month : {first, second}) {
-    if (month - 1 < 12) dated.insert(month_number(year, month));
+void add_days(const DateCensus& input, DateOrder order, Days& dated) {
+  for (const Numbers& date : input.numeric) {
+    for (const DateOrder each : kOrders) {
+      const bool is_meant =
+          order == DateOrder::kYearLast ? each != DateOrder::kYearFirst : each == order;
+      if (const auto day = day_under(each, date); day && is_meant) dated.insert(*day);
+    }
   }
 }
+
+DateOrder proved_order(const DateCensus& input) {
+  unsigned orders = input.orders;
+  if (input.mark == '.' && (orders & bit_of(DateOrder::kDayFirst)) != 0)
+    orders &= ~bit_of(DateOrder::kMonthFirst);
+  return input.numeric.empty() || !std::has_single_bit(orders)
+             ? DateOrder::kUnknown
+             : kOrders.at(std::countr_zero(orders));
+}
+
+// That of the inputs that are written alike, unless it leads far away. Or else the one that is much
+// the nearest to the other inputs' days.
+DateOrder likely_order(const DateCensus& input, unsigned orders_of_kin, const Days& dated) {
+  constexpr int kFar = 62;
+  if (dated.empty()) return DateOrder::kUnknown;
+  std::vector<std::pair<int, DateOrder>> spans;
+  for (const DateOrder order : kOrders) {
+    const bool is_possible = (input.orders & bit_of(order)) != 0;
+    spans.emplace_back(is_possible ? span_of(input.numeric, order, dated) : INT_MAX, order);
+  }
+  std::ranges::sort(spans);
+  const bool is_clear = spans[0].first < spans[1].first / 3 - 1;
+  for (const auto& [span, order] : spans) {
+    if (orders_of_kin != bit_of(order) || span == INT_MAX) continue;
+    return is_clear && span - spans[0].first > kFar ? DateOrder::kUnknown : order;
+  }
+  return is_clear ? spans[0].second : DateOrder::kUnknown;
+}
+
+// For the inputs that are left, together.
+DateOrder place_of_short_year(const std::set<Numbers>& dates, const Days& dated,
+                              std::vector<std::string>& doubts) {
+  const int first = span_of(dates, DateOrder::kYearFirst, dated);
+  const int last = std::min(span_of(dates, DateOrder::kDayFirst, dated),
+                            span_of(dates, DateOrder::kMonthFirst, dated));
+  if (std::min(first, last) > std::max(first, last) / 3 && std::min(first, last) != INT_MAX) {
+    doubts.push_back(
+        std::string("the dates have years of two digits, which are taken to come ") +
+        (first <= last ? "first" : "last") +
+        ". To say how they are written, use --pattern and a key such as 1:date(%y/%m/%d %T).");
+  }
+  return first <= last ? DateOrder::kYearFirst : DateOrder::kYearLast;
+}
+
+// Also adds the inputs' days to `dated`.
+void choose_orders(std::span<const DateCensus* const> inputs, const Days& bounds, Days& dated,
+                   std::span<Calendar> calendars, std::vector<std::string>& doubts) {
+  const auto is_short = [&](std::size_t i) {
+    return (inputs[i]->forms & bit_of(StampForm::kShortYear)) != 0;
+  };
+  const auto kind_of = [&](std::size_t i) {
+    return 2 * static_cast<std::uint8_t>(inputs[i]->mark) + (is_short(i) ? 1 : 0);
+  };
+  std::array<unsigned, 512> orders_by_kind{};
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    calendars[i].order = proved_order(*inputs[i]);
+    calendars[i].is_order_proved = calendars[i].order != DateOrder::kUnknown;
+    if (calendars[i].is_order_proved) orders_by_kind.at(kind_of(i)) |= bit_of(calendars[i].order);
+    add_days(*inputs[i], calendars[i].order, dated);
+  }
+  std::set<Numbers> short_dates;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (calendars[i].is_order_proved || inputs[i]->numeric.empty()) continue;
+    calendars[i].order = likely_order(*inputs[i], orders_by_kind.at(kind_of(i)), dated);
+    if (calendars[i].order == DateOrder::kUnknown && is_short(i))
+      short_dates.insert(inputs[i]->numeric.begin(), inputs[i]->numeric.end());
+  }
+  const DateOrder of_short =
+      short_dates.empty()
+          ? DateOrder::kUnknown
+          : place_of_short_year(short_dates, dated.empty() ? bounds : dated, doubts);
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (calendars[i].order == DateOrder::kUnknown && !inputs[i]->numeric.empty())
+      calendars[i].order = is_short(i) ? of_short : DateOrder::kYearLast;
+    add_days(*inputs[i], calendars[i].order, dated);
+  }
+}
+
+// The months of all the stamps that have no year.
+struct YearlessMonths {
+  unsigned present = 0;
+  unsigned entered = 0;  // as time runs forward
+
+  [[nodiscard]] bool has(int month) const { return (present >> (month % 12) & 1) != 0; }
+
+  // From 0. The months span the least time if they start after the longest gap.
+  int first(std::vector<std::string>& doubts) const {
+    std::vector<int> best;
+    int longest = 0;
+    for (int month = 0; month < 12; ++month) {
+      if (!has(month)) continue;
+      int gap = 1;
+      while (!has(month + 12 - gap)) ++gap;
+      if (gap > longest) best.clear();
+      if (gap >= longest) best.push_back(month);
+      longest = std::max(longest, gap);
+    }
+    if (best.size() == 1) return best[0];
+    const auto is_start = [&](int month) { return (entered >> month & 1) == 0; };
+    if (std::ranges::count_if(best, is_start) == 1) return *std::ranges::find_if(best, is_start);
+    doubts.push_back(fmt::format(
+        "the stamps have no year, and their months do not show which comes first. Month {} is "
+        "taken for it. If the log spans more than a year, sort it in parts.",
+        best[0] + 1));
+    return best[0];
+  }
+
+  // `dated` are months, counted from the year 0.
+  std::array<std::uint16_t, 12> years(const std::set<int>& dated,
+                                      std::vector<std::string>& doubts) const {
+    const int from = first(doubts);
+    int span = 12;
+    while (!has(from + span - 1)) --span;
+
+    // With nothing to go by, February falls in a leap year.
+    int start = month_number(from <= 1 ? 2000 : 1999, from + 1);
+    int nearest = INT_MAX;
+    int rivals = 0;
+    for (int year = dated.empty() ? 0 : std::max(*dated.begin() / 12 - 1, 2);
+         !dated.empty() && year <= std::min(*dated.rbegin() / 12 + 1, 9998); ++year) {
+      int apart = INT_MAX;
+      for (int month = from; month < from + span; ++month) {
+        if (has(month)) apart = std::min(apart, distance_to_nearest(dated, 12 * year + month));
+      }
+      if (apart > nearest) continue;
+      rivals = apart == nearest ? rivals + 1 : 0;
+      nearest = apart;
+      start = 12 * year + from;
+    }
+    if (rivals > 0) {
+      doubts.push_back(fmt::format(
+          "some stamps have no year, and the others fit more than one. They are taken to start in "
+          "{}. Sort them with logs of their own year alone.",
+          start / 12));
+    }
+
+    // Months that keep the span within half a year would change nothing, so they are foreseen too.
+    std::array<std::uint16_t, 12> all{};
+    const int before = span <= 5 ? 1 : 0;
+    for (int month = start - before; month < start + std::max(span, 6 - before); ++month) {
+      if (span <= 6 || has(month)) all.at(month % 12) = static_cast<std::uint16_t>(month / 12);
+    }
+    return all;
+  }
+};
 
 }  // namespace
 
@@ -53,129 +218,81 @@ bool Calendar::place(LogStamp& stamp) const {
     stamp.year = years[stamp.month - 1];
     return stamp.year != 0;
   }
-  if (stamp.form == StampForm::kShortYear) {
-    if (!short_year_is_first) return false;
-    stamp.form = *short_year_is_first ? StampForm::kDated : StampForm::kYearLast;
-    if (*short_year_is_first) {
-      stamp.day = std::exchange(stamp.year, full_year(stamp.day)) % 100;
-      stamp.mark = 0;
-    }
+  if (stamp.mark == 0) return !has_own_years || stamp.is_among(kDaylessForms);
+  const bool is_short = stamp.form == StampForm::kShortYear;
+  if (has_own_years || (is_short && order == DateOrder::kUnknown)) return false;
+  stamp.form = StampForm::kYearLast;
+  if (order == DateOrder::kYearFirst && is_short) {
+    stamp.day = std::exchange(stamp.year, values::full_year(stamp.day)) % 100;
+  } else if (order == DateOrder::kMonthFirst) {
+    std::swap(stamp.day, stamp.month);
+  } else if (order != DateOrder::kDayFirst) {
+    return true;
   }
-  return !has_own_years || (bit_of(stamp.form) & kDaylessForms) != 0;
+  stamp.form = StampForm::kDated;
+  stamp.mark = 0;
+  return stamp.month - 1 < 12 && stamp.day - 1 < 31;
 }
 
-void StampCensus::add(const LogStamp& stamp) {
-  forms_ |= bit_of(stamp.form);
+void DateCensus::add(const LogStamp& stamp) {
+  constexpr std::size_t kMaxDays = 1024;
+  forms |= bit_of(stamp.form);
   if (stamp.form == StampForm::kNoYear) {
-    const auto month = static_cast<int>(stamp.month);
-    has_month_[month - 1] = true;
-    if (last_month_ != 0 && last_month_ != month) follows_month_[month - 1] = true;
-    last_month_ = month;
-  } else if (stamp.form == StampForm::kShortYear) {
-    short_dates_.insert({stamp.day, stamp.month, stamp.year % 100});
-  } else if (stamp.form == StampForm::kYearLast) {
-    add_year_last(stamp.day, stamp.month, stamp.year, dated_);
-  } else if ((bit_of(stamp.form) & kDaylessForms) == 0) {
-    dated_.insert(month_number(stamp.year, stamp.month));
-  }
-}
-
-bool StampCensus::has_short_year_first(std::vector<std::string>& doubts) const {
-  const int first = span_of(short_dates_, {0, 1, 2}, dated_);
-  const int last =
-      std::min(span_of(short_dates_, {2, 1, 0}, dated_), span_of(short_dates_, {2, 0, 1}, dated_));
-  if (std::min(first, last) > std::max(first, last) / 3 && std::min(first, last) != INT_MAX) {
-    doubts.push_back(
-        std::string("the dates have years of two digits, which are taken to come ") +
-        (first <= last ? "first" : "last") +
-        ". To say how they are written, use --pattern and a key such as 1:date(%y/%m/%d %T).");
-  }
-  return first <= last;
-}
-
-// From 0. The months span the least time if they start after the longest gap.
-int StampCensus::first_month(std::vector<std::string>& doubts) const {
-  std::vector<int> best;
-  int longest = 0;
-  for (int month = 0; month < 12; ++month) {
-    if (!has_month_[month]) continue;
-    int gap = 1;
-    while (!has_month_[(month + 12 - gap) % 12]) ++gap;
-    if (gap > longest) best.clear();
-    if (gap >= longest) best.push_back(month);
-    longest = std::max(longest, gap);
-  }
-  if (best.size() == 1) return best[0];
-  // A log that runs forward never steps into its first month.
-  const auto is_start = [&](int month) { return !follows_month_[month]; };
-  if (std::ranges::count_if(best, is_start) == 1) return *std::ranges::find_if(best, is_start);
-  doubts.push_back(
-      fmt::format("the stamps have no year, and their months do not show which comes first. Month "
-                  "{} is taken for it. If the log spans more than a year, sort it in parts.",
-                  best[0] + 1));
-  return best[0];
-}
-
-void StampCensus::place_months(const Months& dated, Calendar& calendar) const {
-  const int first = first_month(calendar.doubts);
-  int span = 12;
-  while (!has_month_[(first + span - 1) % 12]) --span;
-
-  // With nothing to go by, February falls in a leap year.
-  int start = month_number(first <= 1 ? 2000 : 1999, first + 1);
-  int nearest = INT_MAX;
-  int rivals = 0;
-  for (int year = dated.empty() ? 0 : std::max(*dated.begin() / 12 - 1, 2);
-       !dated.empty() && year <= std::min(*dated.rbegin() / 12 + 1, 9998); ++year) {
-    int apart = INT_MAX;
-    for (int month = first; month < first + span; ++month) {
-      if (has_month_[month % 12])
-        apart = std::min(apart, months_to_nearest(dated, 12 * year + month));
+    const int month = static_cast<int>(stamp.month) - 1;
+    const int before = std::exchange(last_month, month);
+    months |= 1U << month;
+    if (before < 0 || before == month) return;
+    entered |= 1U << month;
+    left |= 1U << before;
+    const int ahead = (month - before + 12) % 12;
+    direction += int{ahead < 6} - int{ahead > 6};
+  } else if (stamp.mark != 0) {
+    const bool is_short = stamp.form == StampForm::kShortYear;
+    const Numbers date = {stamp.day, stamp.month, is_short ? stamp.year % 100 : stamp.year};
+    const unsigned before = orders;
+    for (const DateOrder order : kOrders) {
+      if (!day_under(order, date)) orders &= ~bit_of(order);
     }
-    if (apart > nearest) continue;
-    rivals = apart == nearest ? rivals + 1 : 0;
-    nearest = apart;
-    start = 12 * year + first;
+    if (numeric.size() < kMaxDays || orders != before) numeric.insert(date);
+    mark = stamp.mark;
+  } else if (!stamp.is_among(kDaylessForms) && days.size() < kMaxDays) {
+    days.insert(day_number(stamp.year, stamp.month, stamp.day));
   }
-  if (rivals > 0) {
-    calendar.doubts.push_back(
-        fmt::format("some stamps have no year, and the others fit more than one. They are taken to "
-                    "start in {}. Sort them with logs of their own year alone.",
-                    start / 12));
-  }
-
-  // Months that keep the span within half a year would change nothing, so they are foreseen too.
-  const int before = span <= 5 ? 1 : 0;
-  for (int month = start - before; month < start + std::max(span, 6 - before); ++month) {
-    if (span <= 6 || has_month_[month % 12]) {
-      calendar.years[month % 12] = static_cast<std::uint16_t>(month / 12);
-    }
-  }
-  calendar.has_own_years = dated.empty();
 }
 
-Calendar StampCensus::calendar(bool is_insisted) const {
-  Calendar calendar;
-  Months dated = dated_;
-  if (!short_dates_.empty()) calendar.short_year_is_first = has_short_year_first(calendar.doubts);
-  for (const ShortDate& date : short_dates_) {
-    if (*calendar.short_year_is_first) {
-      dated.insert(month_number(full_year(date[0]), date[1]));
-    } else {
-      add_year_last(date[0], date[1], full_year(date[2]), dated);
-    }
+std::vector<Calendar> make_calendars(std::span<const DateCensus* const> inputs,
+                                     std::span<const values::Stamp> bounds,
+                                     std::vector<std::string>& doubts) {
+  Days dated;
+  YearlessMonths yearless;
+  for (const DateCensus* input : inputs) {
+    dated.insert(input->days.begin(), input->days.end());
+    yearless.present |= input->months;
+    yearless.entered |= input->direction < 0 ? input->left : input->entered;
   }
-  if ((forms_ & bit_of(StampForm::kNoYear)) != 0) place_months(dated, calendar);
+  Days of_bounds;
+  for (const values::Stamp& bound : bounds) {
+    if (bound.has_year) of_bounds.insert(day_number(bound.year, bound.month, bound.day));
+    if (!bound.has_year) yearless.present |= 1U << (bound.month - 1);
+  }
+  std::vector<Calendar> calendars(inputs.size());
+  choose_orders(inputs, of_bounds, dated, calendars, doubts);
+  if (yearless.present == 0) return calendars;
 
-  const StampForms dayless = forms_ & kDaylessForms;
-  if (dayless != 0 && (forms_ & (forms_ - 1)) != 0) {
-    calendar.doubts.emplace_back(
-        "some stamps have no date, so their entries sort before the others. Sort them apart.");
-  } else if (dayless == bit_of(StampForm::kClock) && !is_insisted) {
-    calendar.doubts.emplace_back(
-        "the stamps have no date, so all are taken for one day. Use --format log to confirm.");
+  std::set<int> months;
+  for (const int day : dated.empty() ? of_bounds : dated) months.insert(day / 31);
+  const auto years = yearless.years(months, doubts);
+  const auto is_in_log = [&](int month) { return yearless.has(month); };
+  if (dated.empty() && !months.empty() && std::ranges::none_of(months, is_in_log)) {
+    doubts.emplace_back(
+        "the stamps have no year, and none is in a month of --since or --until, so they are put "
+        "in the nearest. Leave out the year there, or give a time that the log has.");
   }
-  return calendar;
+  for (Calendar& calendar : calendars) {
+    calendar.years = years;
+    calendar.has_own_years = months.empty();
+  }
+  return calendars;
 }
 
 }  // namespace rowsort::format

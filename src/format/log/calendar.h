@@ -1,10 +1,10 @@
-// Gives stamps the year that they lack, or that they write with two digits.
+// Gives stamps the year that they lack, and reads dates such as 05/03/24 in the right order.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,44 +13,58 @@
 
 namespace rowsort::format {
 
+// Of a date that is three numbers, of which the first is no year of four digits.
+enum class DateOrder : std::uint8_t {
+  kYearFirst,
+  kDayFirst,
+  kMonthFirst,
+  kYearLast,  // the key's type is left to tell day from month
+  kUnknown,
+};
+
+// One input's.
 struct Calendar {
   std::array<std::uint16_t, 12> years{};  // by month; 0 for one that was not foreseen
   // The years are made up, so they cannot stand beside real ones.
   bool has_own_years = false;
-  std::optional<bool> short_year_is_first;  // nothing if no such stamp was seen
-  // A sentence for each choice that could as well have gone the other way.
-  std::vector<std::string> doubts;
+  DateOrder order = DateOrder::kUnknown;
+  bool is_order_proved = false;  // the input's own dates allow no other
 
   // Makes the stamp kDated or kYearLast. Fails if the stamps that were counted do not show how.
   bool place(LogStamp& stamp) const;
 
   bool operator==(const Calendar&) const = default;
-  ROWSORT_FIELDS(years, has_own_years, short_year_is_first, doubts)
+  ROWSORT_FIELDS(years, has_own_years, order, is_order_proved)
 };
 
-// What the stamps of all the inputs show, or a sample of them.
-class StampCensus {
- public:
-  // Call it before each input.
-  void start_input() { last_month_ = 0; }
+// What the dates of one input show, or a sample of them in the input's order.
+struct DateCensus {
+  using Numbers = std::array<unsigned, 3>;
+
   void add(const LogStamp& stamp);
 
-  // If the user has insisted on a log, stamps that all lack a date bring no doubt.
-  [[nodiscard]] Calendar calendar(bool is_insisted) const;
+  StampForms forms = 0;
+  std::set<int> days;  // in months of 31, from the year 0; perhaps not all, like the next
 
- private:
-  using Months = std::set<int>;  // counted from the year 0
+  std::set<Numbers> numeric;  // as they are written
+  unsigned orders = 0b111;    // a bit for each DateOrder under which those are all dates
+  char mark = 0;
 
-  [[nodiscard]] bool has_short_year_first(std::vector<std::string>& doubts) const;
-  [[nodiscard]] int first_month(std::vector<std::string>& doubts) const;
-  void place_months(const Months& dated, Calendar& calendar) const;
+  // Of the stamps with no year. The sets have a bit for each month.
+  unsigned months = 0;
+  unsigned entered = 0;  // from another month
+  unsigned left = 0;
+  int direction = 0;  // the steps to a later month, less those to an earlier one
+  int last_month = -1;
 
-  Months dated_;
-  std::set<std::array<unsigned, 3>> short_dates_;
-  StampForms forms_ = 0;
-  std::array<bool, 12> has_month_{};      // among the stamps with no year
-  std::array<bool, 12> follows_month_{};  // an input steps into it from another
-  int last_month_ = 0;                    // from 1
+  bool operator==(const DateCensus&) const = default;
+  ROWSORT_FIELDS(forms, days, numeric, orders, mark, months, entered, left, direction, last_month)
 };
+
+// One for each input. `bounds` are the window's, which give the year if nothing else does. It adds
+// a sentence to `doubts` for each choice that could as well have gone the other way.
+std::vector<Calendar> make_calendars(std::span<const DateCensus* const> inputs,
+                                     std::span<const values::Stamp> bounds,
+                                     std::vector<std::string>& doubts);
 
 }  // namespace rowsort::format

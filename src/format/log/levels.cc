@@ -53,6 +53,10 @@ Level find_level_in(std::string_view text, bool opens_line) {
   bool is_first = true;
   int words = 0;
   for (std::size_t at = 0; at < text.size() && words <= kMaxWords;) {
+    if (const std::size_t colour = colour_size(text.substr(at)); colour != 0) {
+      at += colour;
+      continue;
+    }
     const std::size_t begin = at;
     while (at < text.size() && is_letter(text[at])) ++at;
     if (at == begin) {
@@ -86,8 +90,7 @@ Level opening_level(std::string_view prefix) {
   if (prefix.size() == 3 && prefix[0] == '[') return labelled(prefix.substr(1, 1));
   const std::size_t close = prefix.find('>');
   if (!prefix.starts_with('<') || close > 4 || !is_digits(prefix.substr(1, close - 1))) return {};
-  const std::uint64_t priority = value_of(prefix.substr(1, close - 1));
-  return {prefix.substr(0, close + 1), kSeverities[priority % kSeverities.size()]};
+  return {prefix.substr(0, close + 1), level_of_priority(value_of(prefix.substr(1, close - 1)))};
 }
 
 // `1702 2395 D Tag:` and `D/Tag(1702):`.
@@ -104,6 +107,10 @@ Level logcat_level(std::string_view rest) {
 std::string_view level_named(std::string_view word) {
   const std::string_view* const name = kLevelWords.find(word);
   return name != nullptr ? *name : std::string_view();
+}
+
+std::string_view level_of_priority(std::uint64_t priority) {
+  return kSeverities[priority % kSeverities.size()];
 }
 
 bool is_level_label(std::string_view word) {

@@ -1,6 +1,7 @@
 // How severe an entry is. Every logger's names map to one scale.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 #include "format/log/stamps.h"
@@ -13,6 +14,9 @@ inline constexpr std::string_view kLevelType =
 
 // The scale's name for a word such as WARNING, wrn or W; or empty.
 std::string_view level_named(std::string_view word);
+
+// The same for a syslog priority.
+std::string_view level_of_priority(std::uint64_t priority);
 
 struct Level {
   std::string_view written{};  // null data if the entry has none

@@ -4,8 +4,8 @@
 
 #include "base/fail.h"
 #include "format/entries/entry_format.h"
-#include "format/log/levels.h"
-#include "format/log/log_facts.h"
+#include "format/json/fields.h"
+#include "format/log/timeline.h"
 #include "format/log/words.h"
 
 namespace rowsort::format {
@@ -31,115 +31,156 @@ std::string_view access_cell(const AccessLine& line, AccessColumn column, char*&
   return unquote_word(word, to);
 }
 
+// Any other type gets the stamp as it is written.
+bool reads_any_date(const Wanted& wanted) {
+  return wanted.type.empty() ||
+         (wanted.type.starts_with("date") && wanted.type.find('%') == std::string::npos);
+}
+
+// Those that a line of JSON has at a path.
+std::vector<Wanted> paths_among(std::span<const Wanted> wanted) {
+  std::vector<Wanted> paths;
+  for (const Wanted& each : wanted) {
+    if (!each.name.empty() && std::ranges::count(kLogColumns, each.name) == 0)
+      paths.push_back(each);
+  }
+  return paths;
+}
+
 class LogCutter : public EntryCutter {
  public:
   LogCutter(const Head& head, std::vector<Wanted> wanted)
       : EntryCutter(std::move(wanted)),
         row_ends_(head.dialect.row_ends),
         facts_(std::get<LogFacts>(head.facts)),
-        words_(std::ranges::find(head.names, kLogColumns[0]) - head.names.begin()),
-        wants_time_(std::ranges::count(wanted_, "time", &Wanted::name) > 0) {}
+        wants_time_(std::ranges::count(wanted_, "time", &Wanted::name) > 0),
+        paths_(paths_among(wanted_)),
+        picker_(paths_, "Mend the line, or sort by time, level or message alone") {
+    for (const Wanted& each : wanted_) placers_.emplace_back(head, each.type);
+  }
 
   void prepare() override {
-    const RowBatch& batch = *batch_;
-    stamps_.resize(batch.size());
-    for (std::size_t row = 0; row < batch.size(); ++row) {
-      const std::string_view line = first_line(row);
-      if (find_stamp(line, facts_.places, stamps_[row]) != StampPlace::kNone) continue;
-      throw BadRow(kInput, window_->locate(batch.begin(row)) + ": this line has no stamp.");
+    lines_.resize(batch_->size());
+    const bool needs_stamps = wants_time_ || std::ranges::count(wanted_, "", &Wanted::name) > 0;
+    const auto read = needs_stamps ? read_entry_line : read_entry_line_untimed;
+    for (std::size_t row = 0; row < lines_.size(); ++row) {
+      if (read(first_line(row), facts_.rules, lines_[row])) continue;
+      throw BadRow(kInput, window_->locate(batch_->begin(row)) + ": this line has no stamp.");
     }
+    if (!paths_.empty()) pick_paths();
   }
 
   std::span<const std::string_view> cut(std::size_t index) override {
     const Wanted& wanted = wanted_[index];
-    if (wanted.column < words_) {
-      return cut_each(index, [&](std::size_t row, char*& to) { return word(row, wanted, to); });
-    }
     if (wanted.name == "time") {
       const bool as_date = reads_any_date(wanted);
-      return cut_each(index, [&](std::size_t row, char*& to) { return time(row, as_date, to); });
+      return cut_each(index,
+                      [&](std::size_t row, char*& to) { return time(row, index, as_date, to); });
     }
-    if (wanted.name == "level") {
-      return cut_each(index, [&](std::size_t row, char*& to) {
-        return find_level(batch_->row(row), stamps_[row]).cell(wanted.type, to);
-      });
+    if (wanted.name == "level")
+      return cut_each(index, [&](std::size_t row, char*& to) { return level(row, wanted, to); });
+    if (wanted.name == "message")
+      return cut_each(index, [&](std::size_t row, char*& to) { return message(row, to); });
+    const auto field = std::ranges::find(facts_.fields, wanted.name);
+    if (wanted.name.empty() || field != facts_.fields.end()) {
+      const auto named = static_cast<std::size_t>(field - facts_.fields.begin());
+      const std::size_t position = wanted.name.empty() ? wanted.column : named;
+      return cut_each(index,
+                      [&](std::size_t row, char*& to) { return word(row, index, position, to); });
     }
-    if (wanted.name == "message") {
-      return cut_each(index, [&](std::size_t row, char*&) { return message(row); });
-    }
+    const std::size_t path = paths_among(std::span(wanted_).first(index)).size();
     const auto* const access = std::ranges::find(kAccessColumns, wanted.name);
     return cut_each(index, [&](std::size_t row, char*& to) {
+      const EntryLine& line = lines_[row];
+      if (line.syntax == Syntax::kJson) return picked_[row * paths_.size() + path];
       if (access != kAccessColumns.end()) {
-        const AccessLine line = read_access_line(first_line(row), stamps_[row]);
+        const AccessLine read = read_access_line(line.body, line.stamp);
         const auto column = static_cast<AccessColumn>(access - kAccessColumns.begin());
-        if (!line.ip.empty()) return access_cell(line, column, to);
+        if (!read.ip.empty()) return access_cell(read, column, to);
       }
-      return unquote_word(find_value(first_line(row), wanted.name), to);
+      const std::string_view value = unquote_word(find_value_or_kin(line.body, wanted.name), to);
+      return wanted.type == kLevelType ? Level{value, level_named(value)}.cell(wanted.type, to)
+                                       : value;
     });
   }
 
-  // A log may have no levels at all.
+  // A position has been checked against the first lines.
   [[nodiscard]] bool has_column(std::size_t index) const override {
-    if (wanted_[index].name != "level") return true;
-    for (std::size_t row = 0; row < batch_->size(); ++row) {
-      if (!find_level(batch_->row(row), stamps_[row]).written.empty()) return true;
-    }
-    return false;
+    return wanted_[index].name.empty() || has_cut_any();
   }
 
   void find_anomalies(std::uint64_t offset, Anomalies& found) const override {
-    for (std::size_t row = 0; row < batch_->size(); ++row) {
+    for (std::size_t row = 0; row < lines_.size(); ++row) {
       if (batch_->width(row) > 1) find_unread_stamps(row, offset, found[kUnreadStamp]);
       if (!wants_time_) continue;
-      const values::Zone& zone = stamps_[row].zone;
-      const LogAnomaly kind = zone.is_explicit    ? (zone.offset == 0 ? kInUtc : kInOtherZone)
-                              : zone.name.empty() ? kWithoutZone
-                                                  : kInOtherZone;
+      const EntryLine& line = lines_[row];
+      const LogAnomaly kind = !line.has_time()               ? kWithoutTime
+                              : has_zone(line.stamp, facts_) ? kWithZone
+                                                             : kWithoutZone;
       found[kind].add({1, offset + batch_->begin(row)});
     }
   }
 
- private:
-  // Any other type gets the stamp as it is written.
-  static bool reads_any_date(const Wanted& wanted) {
-    return wanted.type.empty() ||
-           (wanted.type.starts_with("date") && wanted.type.find('%') == std::string::npos);
+  void shrink() override {
+    EntryCutter::shrink();
+    picker_.shrink();
   }
 
-  std::string_view time(std::size_t row, bool as_date, char*& to) const {
-    LogStamp stamp = stamps_[row];
-    if (!as_date) return {stamp.begin, stamp.end};
-    if (!facts_.calendar.place(stamp)) refuse_unplaced(row);
+ private:
+  void pick_paths() {
+    const auto is_json = [](const EntryLine& line) { return line.syntax == Syntax::kJson; };
+    if (std::ranges::none_of(lines_, is_json)) return;
+    picked_.resize(lines_.size() * paths_.size());
+    picker_.start(*window_, *batch_);
+    for (std::size_t row = 0; row < lines_.size(); ++row) {
+      if (is_json(lines_[row]))
+        picker_.pick(lines_[row].body, {&picked_[row * paths_.size()], paths_.size()});
+    }
+  }
+
+  std::string_view time(std::size_t row, std::size_t index, bool as_date, char*& to) {
+    const EntryLine& line = lines_[row];
+    if (!as_date) return as_written(line, "time", {line.stamp.begin, line.stamp.end}, to);
+    if (!line.has_time()) return line.body.substr(0, 0);
+    LogStamp stamp = line.stamp;
+    placers_[index].place(stamp, window_->input(), window_->offset(batch_->begin(row)));
     char* const begin = std::exchange(to, write_stamp(stamp, to));
     return {begin, to};
   }
 
-  [[noreturn]] void refuse_unplaced(std::size_t row) const {
-    if (facts_.may_count_again) throw Misread();
-    fail(
-        kUsage,
-        "{}: the first lines do not show how the stamp {} is placed among those with no year. That "
-        "takes reading the inputs beforehand, which is not supported on Spark or in a stream.",
-        window_->input().name(), in_quotes({stamps_[row].begin, stamps_[row].end}));
+  std::string_view level(std::size_t row, const Wanted& wanted, char*& to) const {
+    const Level found = lines_[row].level(batch_->row(row).end());
+    return wanted.type == kLevelType ? found.cell(wanted.type, to)
+                                     : as_written(lines_[row], "level", found.written, to);
   }
 
-  std::string_view word(std::size_t row, const Wanted& wanted, char*& to) const {
-    std::string_view rest = first_line(row);
+  // Under a type of the user's, a field of that very name comes before its kin.
+  static std::string_view as_written(const EntryLine& line, std::string_view name,
+                                     std::string_view kin, char*& to) {
+    const std::string_view own = line.syntax == Syntax::kText
+                                     ? std::string_view()
+                                     : find_field(line.syntax, line.body, name, to);
+    return own.data() != nullptr ? own : kin;
+  }
+
+  std::string_view message(std::size_t row, char*& to) const {
+    const EntryLine& line = lines_[row];
+    if (line.syntax != Syntax::kText) return find_message(line.syntax, line.body, to);
+    return without_leading("]\":,| \t", {line.stamp.end, batch_->row(row).end()});
+  }
+
+  std::string_view word(std::size_t row, std::size_t index, std::size_t position, char*& to) {
+    std::string_view rest = wanted_[index].name.empty() ? lines_[row].text : lines_[row].body;
     std::string_view found = take_word(rest);
-    for (std::size_t i = 0; i < wanted.column && !found.empty(); ++i) found = take_word(rest);
-    if (found.starts_with('[') && found.data() + 1 == stamps_[row].begin) {
-      return time(row, reads_any_date(wanted), to);
+    for (std::size_t i = 0; i < position && !found.empty(); ++i) found = take_word(rest);
+    if (found.starts_with('[') && found.data() + 1 == lines_[row].stamp.begin) {
+      return time(row, index, reads_any_date(wanted_[index]), to);
     }
     // As in a table of words, the last column takes any that are left over.
-    if (wanted.column + 1 == facts_.usual_words && !found.empty() && !trim(rest).empty()) {
+    if (position + 1 == facts_.usual_words && !found.empty() && !trim(rest).empty()) {
       return {found.data(), rest.data() + rest.size()};
     }
     return unquote_word(found, to);
-  }
-
-  [[nodiscard]] std::string_view message(std::size_t row) const {
-    const std::string_view entry = batch_->row(row);
-    return without_leading("]\":,| \t", {stamps_[row].end, entry.data() + entry.size()});
   }
 
   void find_unread_stamps(std::size_t row, std::uint64_t offset, Anomaly& found) const {
@@ -147,16 +188,23 @@ class LogCutter : public EntryCutter {
     UnreadStamps unread;
     for (std::uint32_t at = batch_->marks[batch_->row_marks[row] + 1] + 1; at < text.size();) {
       const LineSpan line = find_line(text, at, row_ends_);
-      if (unread.is_one(text.substr(at, line.end - at))) found.add({1, offset + at});
+      if (unread.is_one(without_prefix(text.substr(at, line.end - at), facts_.rules.prefix))) {
+        found.add({1, offset + at});
+        if (unread.form_of_long_run() != 0 && facts_.may_count_again) throw Misread();
+      }
       at = line.next;
     }
   }
 
   RowEnds row_ends_;
   const LogFacts& facts_;
-  std::size_t words_;  // the columns that come before those of every log
   bool wants_time_;
-  Buffer<LogStamp> stamps_;
+  std::vector<StampPlacer> placers_;  // for each that is wanted
+  Buffer<EntryLine> lines_;
+
+  std::vector<Wanted> paths_;
+  FieldPicker picker_;
+  Buffer<std::string_view> picked_;  // row by row
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ inline constexpr auto kLogColumns = std::to_array<std::string_view>({"time", "le
 inline constexpr auto kAccessColumns = std::to_array<std::string_view>(
     {"ip", "user", "method", "path", "status", "bytes", "referer", "agent"});
 
-// A column with any other name is that of a pair, and one with none is a word.
+// A column with any other name is that of a pair or a path, and one with none is a word.
 std::unique_ptr<CellCutter> make_log_cutter(const Head& head, std::vector<Wanted> wanted);
 
 }  // namespace rowsort::format

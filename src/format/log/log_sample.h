@@ -1,4 +1,4 @@
-// What the first lines of an input show: where its stamps lie, and whether it is a log at all.
+// What the first lines of an input show: how they are written, and whether it is a log at all.
 #pragma once
 
 #include <optional>
@@ -8,15 +8,16 @@
 #include <vector>
 
 #include "format/format.h"
-#include "format/log/stamp_search.h"
+#include "format/log/log_line.h"
 
 namespace rowsort::format {
 
 // Some lines from the start of an input, after any that --header-rows keeps on top.
 class FirstLines {
  public:
-  FirstLines(const Dialect& dialect, const Extent& input, const Hints& hints,
-             std::size_t max_lines);
+  // Of a long banner it takes only the start, and goes on at the offset `resume`.
+  FirstLines(const Dialect& dialect, const Extent& input, const Hints& hints, std::size_t max_lines,
+             std::uint64_t resume = 0);
 
   // Padded, and followed by a line end. Very long ones are cut.
   [[nodiscard]] std::span<const std::string_view> all() const { return lines_; }
@@ -25,48 +26,36 @@ class FirstLines {
   }
 
  private:
+  void take(const Dialect& dialect, const Extent& from, const Hints& hints, std::size_t lines,
+            std::vector<std::size_t>& ends);
+
   Bytes text_;
   std::vector<std::string_view> lines_;
   std::size_t header_rows_ = 0;
 };
 
-struct StampedLine {
-  std::string_view text;
-  LogStamp stamp{};
-  StampPlace place = StampPlace::kNone;
-
-  [[nodiscard]] std::string_view before() const { return {text.data(), stamp.begin}; }
-  [[nodiscard]] std::string_view after() const { return {stamp.end, text.data() + text.size()}; }
-};
-
 // The first lines, read as a log's.
 struct LogSample {
-  // It learns where stamps lie, unless that is `known`.
   LogSample(const Dialect& dialect, const Extent& input, const Hints& hints, std::size_t max_lines,
-            std::optional<StampPlaces> known = {});
+            std::uint64_t resume = 0);
 
   FirstLines lines;
-  StampPlaces places;
-  std::vector<std::string> fields;  // the names that a W3C log, such as IIS writes, gives its words
+  LineRules rules;
+  std::vector<std::string> fields;    // as in LogFacts
   std::vector<std::string_view> top;  // above the first entry
-  std::vector<StampedLine> entries;
+  std::vector<EntryLine> entries;
   std::vector<std::string_view> others;  // that are not blank
 };
 
+// The sample from the first entry on, however far down that is. Unless it `must` be a log, nothing
+// if a quick look shows that it is none, which spares most tables the rest.
+std::optional<LogSample> sample_log(const Dialect& dialect, const Extent& input, const Hints& hints,
+                                    bool must);
+
 bool is_named_as_log(std::string_view file_name);
+bool is_named_as_table(std::string_view file_name);
 
-// A quick look, which spares most tables the rest.
-bool is_plainly_no_log(const Dialect& dialect, const Extent& input, const Hints& hints);
-
-// Whether the input is a log, and no table that has a column of stamps. `columns` are the names
-// that it would have as a log.
-bool looks_like_log(const LogSample& sample, bool has_log_name,
-                    std::span<const std::string> columns, const Hints& hints);
-
-// Whether the lines are a delimited table's, under a header.
-bool has_delimited_header(const LogSample& sample);
-
-// Whether the line with the stamp seems not to be its entry's first.
-bool entries_start_above_stamps(const LogSample& sample);
+// The parts between the marks, trimmed and unquoted, but for the empty ones.
+std::vector<std::string> split_at(std::string_view line, std::string_view marks);
 
 }  // namespace rowsort::format

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "base/text.h"
+#include "format/json/members.h"
 #include "format/log/levels.h"
+#include "format/log/named_fields.h"
 #include "format/log/words.h"
 
 namespace rowsort::format {
@@ -13,8 +15,16 @@ namespace {
 constexpr std::size_t kStampReach = 160;
 constexpr int kMaxWordsBeforeStamp = 6;
 
+// `text` holds the stamp.
+bool is_before_level(const LogStamp& stamp, std::string_view text) {
+  const std::string_view word =
+      leading_letters(without_leading(" \t[]|:-", {stamp.end, text.end()}));
+  return word.size() > 2 && is_level_label(word);
+}
+
 bool read_one_of(StampForms forms, std::string_view text, LogStamp& stamp) {
-  return read_stamp(text, stamp) && (forms & bit_of(stamp.form)) != 0;
+  return read_stamp(text, stamp) && (stamp.is_among(forms) || (stamp.is_among(kWeakDatedForms) &&
+                                                               is_before_level(stamp, text)));
 }
 
 // The size of the tag that `text` starts with, or 0.
@@ -25,8 +35,8 @@ std::size_t tag_size(std::string_view text) {
     return 3;  // Tornado's level, which shares its brackets with the stamp
   }
   if (text[0] == '[') return through(']');
-  if (text[0] == '\x1B') return through('m');  // a colour
-  if (text[0] == '<') {                        // <34>, or <34>1 with syslog's version
+  if (text[0] == '\x1B') return colour_size(text);
+  if (text[0] == '<') {  // <34>, or <34>1 with syslog's version
     const std::size_t size = through('>');
     if (size < 3 || !is_digits(text.substr(1, size - 2))) return 0;
     return text.substr(size, 2) == "1 " ? size + 2 : size;
@@ -69,20 +79,24 @@ bool read_after_tags(std::string_view line, StampForms forms, LogStamp& stamp) {
 // Tries each word, and what follows a mark inside it.
 StampPlace read_after_words(std::string_view line, StampForms forms, LogStamp& stamp) {
   const std::string_view text = line.substr(0, kStampReach);
-  if (forms == 0 && text.find('[') == std::string_view::npos) return StampPlace::kNone;
+  if (forms == 0 && !may_have_clock(text)) return StampPlace::kNone;
   int words = 0;
+  bool may_be_quoted = false;  // as after "Caused by:"
   char before = ' ';
   for (const char& c : text) {
     if (is_blank(before) && !is_blank(c) && words++ > kMaxWordsBeforeStamp) break;
     const bool may_start = is_blank(before) || before == '[' || before == '(' || before == '"' ||
                            before == '=' || before == '|' || before == ':' || before == '*';
-    if (may_start && (forms != 0 || before == '[') &&
-        read_stamp({&c, line.data() + line.size()}, stamp)) {
+    const bool may_count = forms != 0 || before == '[' || (is_blank(before) && !may_be_quoted);
+    if (may_start && may_count && read_stamp({&c, line.data() + line.size()}, stamp)) {
       const bool is_access = stamp.form == StampForm::kDated && before == '[' &&
                              !read_access_line(line, stamp).ip.empty();
       if (is_access) return StampPlace::kAfterTags;
-      if ((forms & bit_of(stamp.form)) != 0) return StampPlace::kAfterWords;
+      const bool has_level =
+          !may_be_quoted && stamp.is_among(kSureForms) && is_before_level(stamp, line);
+      if (stamp.is_among(forms) || has_level) return StampPlace::kAfterWords;
     }
+    may_be_quoted |= before == ':' && is_blank(c);
     before = c;
   }
   return StampPlace::kNone;
@@ -115,6 +129,13 @@ bool has_clock_near_start(std::string_view line) {
 }
 
 }  // namespace
+
+bool may_have_clock(std::string_view text) {
+  for (std::size_t at = text.find(':'); at < text.size(); at = text.find(':', at + 1)) {
+    if (at + 3 < text.size() && is_digit(text[at + 1]) && text[at + 3] == ':') return true;
+  }
+  return false;
+}
 
 StampPlace find_stamp(std::string_view line, const StampPlaces& places, LogStamp& stamp) {
   // A shortcut for the commonest lines, which start with their stamp or a client's address.
@@ -149,10 +170,19 @@ AccessLine read_access_line(std::string_view line, const LogStamp& stamp) {
 
 // A message may hold a time, but seldom starts a line with one or has it on two lines in a row.
 bool UnreadStamps::is_one(std::string_view line) {
-  const bool has_clock = has_clock_near_start(line);
-  return std::exchange(follows_clock_, has_clock)
-             ? has_clock
-             : has_clock && (is_digit(line[0]) || line[0] == '[');
+  const bool opens_as_stamp = !line.empty() && (is_digit(line[0]) || line[0] == '[');
+  LogStamp stamp;
+  const bool is_weak = opens_as_stamp && read_stamp(line.substr(line[0] == '[' ? 1 : 0), stamp) &&
+                       stamp.is_among(kWeakDatedForms);
+  if (is_weak) {
+    run_ = std::exchange(form_, bit_of(stamp.form)) == bit_of(stamp.form) ? run_ + 1 : 1;
+  } else if (!line.empty() && !is_blank(line[0])) {
+    run_ = 0;
+  }
+  const bool has_clock =
+      is_weak || (starts_object(line) ? !find_time(Syntax::kJson, line, "", stamp).empty()
+                                      : has_clock_near_start(line));
+  return (std::exchange(follows_clock_, has_clock) || opens_as_stamp) && has_clock;
 }
 
 }  // namespace rowsort::format

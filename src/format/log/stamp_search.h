@@ -1,8 +1,8 @@
 // Finds the stamp near the start of a line, which makes it the start of an entry.
 //
 // A stamp always counts if only tags come before it: a level, groups in brackets, pairs, or the
-// client of an access log. After other words it may be part of a message, so it counts only in a
-// log whose entries are like that.
+// client of an access log. After other words it may be part of a message, and a weak form may be a
+// mere number. Those count only if a level follows, or in a log whose entries are like that.
 #pragma once
 
 #include <string_view>
@@ -18,12 +18,6 @@ struct StampPlaces {
   StampForms after_words = 0;
   StampForms indented = 0;
 
-  void add(const StampPlaces& other) {
-    after_tags |= other.after_tags;
-    after_words |= other.after_words;
-    indented |= other.indented;
-  }
-
   bool operator==(const StampPlaces&) const = default;
   ROWSORT_FIELDS(after_tags, after_words, indented)
 };
@@ -32,6 +26,9 @@ enum class StampPlace { kNone, kAfterTags, kAfterWords, kIndented };
 
 // `line` is padded, and its line end follows it.
 StampPlace find_stamp(std::string_view line, const StampPlaces& places, LogStamp& stamp);
+
+// Whether ":08:" or the like is there, which is quick to tell.
+bool may_have_clock(std::string_view text);
 
 // The columns of the common and combined log formats. Those that a line lacks have null data.
 struct AccessLine {
@@ -47,9 +44,15 @@ AccessLine read_access_line(std::string_view line, const LogStamp& stamp);
 class UnreadStamps {
  public:
   bool is_one(std::string_view line);
+  // The weak form that has started so many of them in a row that it must be a log's; or none.
+  [[nodiscard]] StampForms form_of_long_run() const { return run_ >= kLongRun ? form_ : 0; }
 
  private:
+  static constexpr int kLongRun = 32;
+
   bool follows_clock_ = false;
+  StampForms form_ = 0;
+  int run_ = 0;
 };
 
 }  // namespace rowsort::format

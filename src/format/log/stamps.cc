@@ -1,6 +1,7 @@
 #include "format/log/stamps.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "values/calendar_names.h"
@@ -191,6 +192,36 @@ bool read_uptime(std::string_view text, LogStamp& stamp) {
   return at.peek() == ']' && end_stamp(at, stamp);
 }
 
+bool read_epoch(std::string_view text, LogStamp& stamp) {
+  Cursor at(text);
+  const std::string_view whole = at.take_digits();
+  const std::string_view fraction = at.take('.') ? at.take_digits() : "";
+  unsigned exponent = 0;
+  if (at.take_any({"e+", "E+", "e", "E"}) && !at.take_number(1, 2, exponent)) return false;
+  const std::size_t size = whole.size() + exponent;
+  if (!at.done() || whole.empty() || whole[0] == '0' || size < 9 || size > 19 || size % 3 == 2)
+    return false;
+  std::array<char, 19> digits{};
+  digits.fill('0');
+  const std::size_t copied = whole.copy(digits.data(), digits.size());
+  fraction.copy(digits.data() + copied, digits.size() - copied);
+  const std::size_t of_seconds = 9 + size % 3;
+  stamp = {{.zone = {.is_explicit = true}}, text.begin(), text.end(), StampForm::kEpoch};
+  stamp.set_seconds_since_1970(static_cast<std::int64_t>(value_of({digits.data(), of_seconds})));
+  stamp.clock.nanos = static_cast<std::uint32_t>(value_of({&digits[of_seconds], 9}));
+  return true;
+}
+
+std::optional<int> stated_offset(const LogStamp& stamp) {
+  const values::Zone& zone = stamp.zone;
+  if (stamp.form == StampForm::kEpoch) return std::nullopt;
+  if (zone.is_explicit) return zone.offset;
+  if (zone.name.empty()) return std::nullopt;
+  if (zone.name.find('/') == std::string_view::npos) return values::offset_of(zone.name);
+  const auto offsets = values::offsets_in(zone.name, stamp.local_seconds(stamp.month <= 12));
+  return offsets ? std::optional(offsets->later) : std::nullopt;
+}
+
 char* write_stamp(values::Stamp& stamp, char* to) {
   const values::Clock& clock = stamp.clock;
   const values::Zone& zone = stamp.zone;
@@ -216,6 +247,7 @@ char* write_stamp(values::Stamp& stamp, char* to) {
     *to = zone.offset < 0 ? '-' : '+';
     return write_two_digits(minutes % 60, 0, write_two_digits(minutes / 60, ':', to + 1)) - 1;
   }
+  if (zone.is_explicit) *to++ = 'Z';
   if (zone.is_explicit || zone.name.empty()) return to;
   *to = ' ';
   return std::ranges::copy(zone.name, to + 1).out;

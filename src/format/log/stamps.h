@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "values/date.h"
@@ -20,6 +21,7 @@ enum class StampForm : std::uint8_t {
   kEpoch,    // 1709627400.123
   kClock,    // 08:30:00
   kUptime,   // [  12.345678]
+  kNone,     // an entry has no time, as under syslog's "-"
 };
 
 // A set of forms.
@@ -28,6 +30,8 @@ constexpr StampForms bit_of(StampForm form) {
   return static_cast<StampForms>(1U << static_cast<unsigned>(form));
 }
 inline constexpr StampForms kSureForms = bit_of(StampForm::kMinutes) - 1;
+inline constexpr StampForms kWeakDatedForms =
+    bit_of(StampForm::kMinutes) | bit_of(StampForm::kDigits) | bit_of(StampForm::kEpoch);
 inline constexpr StampForms kDaylessForms = bit_of(StampForm::kClock) | bit_of(StampForm::kUptime);
 
 struct LogStamp : values::Stamp {
@@ -36,6 +40,7 @@ struct LogStamp : values::Stamp {
   StampForm form = StampForm::kDated;
 
   bool operator==(const LogStamp&) const = default;
+  [[nodiscard]] bool is_among(StampForms forms) const { return (bit_of(form) & forms) != 0; }
 };
 
 // Reads the stamp that `text` starts with. The day need not exist in its month.
@@ -46,6 +51,13 @@ bool read_stamp_plainly(std::string_view text, LogStamp& stamp);
 // Forms that only their surroundings tell: glog's after its letter, and an uptime after a bracket.
 bool read_glog_stamp(std::string_view text, LogStamp& stamp);
 bool read_uptime(std::string_view text, LogStamp& stamp);
+
+// Whether all of the text is a number that counts from 1970 to a time from 1973 to 2286, in
+// seconds, or in thousandths of them and so on.
+bool read_epoch(std::string_view text, LogStamp& stamp);
+
+// The offset that the stamp states. An epoch states none, and nor does a name that has several.
+std::optional<int> stated_offset(const LogStamp& stamp);
 
 // Writes a kDated or kYearLast stamp as the type `date` reads it, in at most 40 bytes and its
 // zone's name. It may first move the stamp to UTC.

@@ -61,7 +61,14 @@ std::optional<Pair> take_pair(std::string_view& rest) {
   if (!skip_to_word(rest)) return std::nullopt;
   const std::string_view name = rest.substr(0, pair_name_size(rest));
   if (!name.empty()) rest.remove_prefix(name.size() + 1);
-  return Pair{name, take_word_here(rest)};
+  // In syslog's structured data, a bracket follows the last value.
+  const std::size_t closing = rest.starts_with('"') ? closing_quote_of(rest) : rest.size();
+  if (name.empty() || closing + 1 >= rest.size() || rest[closing + 1] != ']') {
+    return Pair{name, take_word_here(rest)};
+  }
+  const std::string_view value = rest.substr(0, closing + 1);
+  rest.remove_prefix(value.size());
+  return Pair{name, value};
 }
 
 std::string_view find_value(std::string_view line, std::string_view name) {
@@ -69,6 +76,32 @@ std::string_view find_value(std::string_view line, std::string_view name) {
     if (pair->name == name) return pair->value;
   }
   return {};
+}
+
+std::string_view find_value_or_kin(std::string_view line, std::string_view name) {
+  const std::string_view value = find_value(line, name);
+  if (value.data() != nullptr || (name != "time" && name != "ts")) return value;
+  return find_value(line, name == "time" ? "ts" : "time");
+}
+
+bool are_mostly_pairs(std::span<const std::string_view> lines) {
+  std::size_t of_pairs = 0;
+  std::size_t others = 0;
+  for (std::string_view line : lines) {
+    if (trim(line).empty() || line[0] == '#') continue;
+    const bool opens_with_pair = pair_name_size(line) > 0;
+    if (!opens_with_pair && of_pairs == 0) return false;
+    std::size_t pairs = 0;
+    std::size_t words = 0;
+    for (; const auto pair = take_pair(line); ++words) {
+      if (!pair->name.empty()) ++pairs;
+    }
+    const bool is_of_pairs = opens_with_pair && pairs >= 2 && 2 * pairs > words;
+    if (!is_of_pairs && of_pairs == 0) return false;
+    if (is_of_pairs) ++of_pairs;
+    if (!is_of_pairs && opens_with_pair) ++others;
+  }
+  return of_pairs > others;
 }
 
 void add_pair_names(std::string_view line, std::vector<std::string>& names) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,11 @@ inline std::string_view leading_letters(std::string_view text) {
 
 constexpr std::string_view without_leading(std::string_view any_of, std::string_view text) {
   return text.substr(std::min(text.find_first_not_of(any_of), text.size()));
+}
+
+// The size of the terminal's code, such as a colour, that `text` starts with; or 0.
+constexpr std::size_t colour_size(std::string_view text) {
+  return text.starts_with('\x1B') ? text.find_first_of("mK") + 1 : 0;
 }
 
 // Files that were joined may each have had a byte order mark.
@@ -54,9 +60,15 @@ std::string_view find_value(std::string_view line, std::string_view name);
 // Adds the names of a line's pairs that are not there yet, up to a limit.
 void add_pair_names(std::string_view line, std::vector<std::string>& names);
 
-// The names under which pairs give an entry's time, the likeliest first; and its level.
+// Programs differ in what they call the time, so "time" and "ts" stand in for each other.
+std::string_view find_value_or_kin(std::string_view line, std::string_view name);
+
+// The usual names under which pairs give an entry's time, the likeliest first; and its level.
 inline constexpr auto kTimeNames =
     std::to_array<std::string_view>({"time", "ts", "timestamp", "t"});
 inline constexpr auto kLevelNames = std::to_array<std::string_view>({"level", "lvl", "severity"});
+
+// The first line has several pairs, and most lines that are not indented are mostly pairs.
+bool are_mostly_pairs(std::span<const std::string_view> lines);
 
 }  // namespace rowsort::format

@@ -1,5 +1,5 @@
-// logfmt: an entry is a line of name=value pairs, and any other lines below it. Beside other logs,
-// it is read as a log.
+// logfmt: an entry is a line of name=value pairs, and any other lines below it. If they have times,
+// it is a log.
 #include <algorithm>
 
 #include "base/fail.h"
@@ -7,6 +7,7 @@
 #include "format/formats.h"
 #include "format/log/levels.h"
 #include "format/log/log.h"
+#include "format/log/log_appender.h"
 #include "format/log/log_sample.h"
 #include "format/log/words.h"
 
@@ -14,14 +15,6 @@ namespace rowsort::format {
 namespace {
 
 constexpr std::size_t kPairLinesJudged = 200;
-
-// Programs differ in what they call the time, so each name for it stands in for the others.
-std::string_view find_field(std::string_view line, std::string_view name) {
-  line = without_bom(line);
-  const std::string_view value = find_value(line, name);
-  if (value.data() != nullptr || (name != "time" && name != "ts")) return value;
-  return find_value(line, name == "time" ? "ts" : "time");
-}
 
 class PairCutter : public EntryCutter {
  public:
@@ -31,17 +24,13 @@ class PairCutter : public EntryCutter {
     const Wanted& wanted = wanted_[index];
     const bool is_level = wanted.type == kLevelType;
     return cut_each(index, [&](std::size_t row, char*& to) {
-      const std::string_view value = unquote_word(find_field(first_line(row), wanted.name), to);
+      const std::string_view value =
+          unquote_word(find_value_or_kin(without_bom(first_line(row)), wanted.name), to);
       return is_level ? Level{value, level_named(value)}.cell(wanted.type, to) : value;
     });
   }
 
-  [[nodiscard]] bool has_column(std::size_t index) const override {
-    for (std::size_t row = 0; row < batch_->size(); ++row) {
-      if (find_field(first_line(row), wanted_[index].name).data() != nullptr) return true;
-    }
-    return false;
-  }
+  [[nodiscard]] bool has_column(std::size_t /*index*/) const override { return has_cut_any(); }
 
   void find_anomalies(std::uint64_t offset, Anomalies& found) const override {
     for (std::size_t row = 0; row < batch_->size(); ++row) {
@@ -52,45 +41,23 @@ class PairCutter : public EntryCutter {
   }
 };
 
-// The first line has several pairs, and most lines that are not indented are mostly pairs.
+// Unless a log that has its stamp first has been joined to it.
 bool looks_like_logfmt(std::span<const std::string_view> lines) {
-  std::size_t of_pairs = 0;
-  std::size_t others = 0;
-  for (std::string_view line : lines) {
-    if (trim(line).empty() || line[0] == '#') continue;
-    const bool opens_with_pair = pair_name_size(line) > 0;
-    // A log that has its stamp first has been joined to it.
-    if (!opens_with_pair && UnreadStamps().is_one(line)) return false;
-    std::size_t pairs = 0;
-    std::size_t words = 0;
-    for (; const auto pair = take_pair(line); ++words) {
-      if (!pair->name.empty()) ++pairs;
-    }
-    const bool is_of_pairs = opens_with_pair && pairs >= 2 && 2 * pairs > words;
-    if (!is_of_pairs && of_pairs == 0) return false;
-    if (is_of_pairs) ++of_pairs;
-    if (!is_of_pairs && opens_with_pair) ++others;
-  }
-  return of_pairs > others;
+  return are_mostly_pairs(lines) && std::ranges::none_of(lines, [](std::string_view line) {
+           return pair_name_size(line) == 0 && UnreadStamps().is_one(line);
+         });
 }
 
-bool has_named_levels(std::span<const std::string_view> lines, std::string_view name) {
-  return std::ranges::any_of(lines, [&](std::string_view line) {
+// Whether the lines have that pair, and never with a level of the scale.
+bool has_other_levels(std::span<const std::string_view> lines, std::string_view name) {
+  bool has_any = false;
+  for (const std::string_view line : lines) {
     std::string_view value = find_value(line, name);
     if (value.size() > 2 && value[0] == '"') value = value.substr(1, value.size() - 2);
-    return !level_named(value).empty();
-  });
-}
-
-bool stands_beside_other_logs(const Dialect& dialect, const Hints& hints) {
-  Hints alone = hints;
-  alone.inputs = {};
-  alone.max_rows = kRowsCompared;
-  const auto is_other_log = [&](const Extent& input) {
-    return !looks_like_logfmt(FirstLines(dialect, input, hints, kRowsCompared).body()) &&
-           read_log(input, alone, false);
-  };
-  return hints.inputs.size() > 1 && std::ranges::any_of(hints.inputs.subspan(1), is_other_log);
+    if (!level_named(value).empty()) return false;
+    has_any |= !value.empty();
+  }
+  return has_any;
 }
 
 class LogfmtFormat : public EntryFormat {
@@ -103,13 +70,7 @@ class LogfmtFormat : public EntryFormat {
 
   [[nodiscard]] std::unique_ptr<CellAppender> appender(
       std::span<const std::string> names) const override {
-    for (const std::string& name : names) {
-      if (pair_name_size(name + '=') == name.size()) continue;
-      fail(kUsage, "a new pair cannot be called {}. Give a name of letters and digits.",
-           in_quotes(name));
-    }
-    return std::make_unique<LineAppender>(names.size(), ' ' + names.front() + '=',
-                                          ' ' + names.back() + '=', end_of_first_line());
+    return make_pair_appender(names, end_of_first_line());
   }
 
   void describe(const Findings& found) const override {
@@ -135,6 +96,7 @@ std::optional<Head> detect_logfmt(const Extent& input, const Hints& hints) {
   Head head = start_entry_head(input, hints);
   const FirstLines lines(head.dialect, input, hints, std::min(hints.max_rows, kPairLinesJudged));
   if (!is_insisted && !looks_like_logfmt(lines.body())) return std::nullopt;
+  if (std::optional<Head> log = detect_log(input, hints)) return log;
 
   head.description = "logfmt";
   for (const std::string_view line : lines.body()) {
@@ -154,10 +116,8 @@ std::optional<Head> detect_logfmt(const Extent& input, const Hints& hints) {
       (hints.header_rows || std::ranges::any_of(lines.body(), starts_otherwise))) {
     return std::nullopt;
   }
-  if (!is_insisted && stands_beside_other_logs(head.dialect, hints))
-    return read_log(input, hints, true);
   for (const std::string_view name : kLevelNames) {
-    if (has_named_levels(lines.body(), name)) head.types[std::string(name)] = kLevelType;
+    if (!has_other_levels(lines.body(), name)) head.types[std::string(name)] = kLevelType;
   }
   return LogfmtFormat(std::move(head)).measured(input, hints);
 }
@@ -165,6 +125,6 @@ std::optional<Head> detect_logfmt(const Extent& input, const Hints& hints) {
 }  // namespace
 
 constexpr FormatType kLogfmtType{"logfmt", Signature::kStart, propose_signed<detect_logfmt>,
-                                 open_as<LogfmtFormat>};
+                                 open_log_or<open_as<LogfmtFormat>>};
 
 }  // namespace rowsort::format

@@ -131,7 +131,7 @@ void StreamInput::drop(std::uint64_t top, LinePlace first) {
   const std::string_view kept = from(first.offset);
   if (window_.size() < 2 * kept.size()) return;
   window_begin_ = first.offset;
-  if (window_.capacity() > 512 * kKiB + 4 * kept.size()) {
+  if (has_ended_ || window_.capacity() > 512 * kKiB + 4 * kept.size()) {
     Bytes smaller;
     smaller.append(kept);
     window_ = std::move(smaller);
@@ -141,11 +141,12 @@ void StreamInput::drop(std::uint64_t top, LinePlace first) {
 }
 
 Inputs open_streams(std::span<const Source> sources, const std::string& encoding, Monitor& monitor,
-                    const LineLimit& limit) {
+                    const LineLimit& limit, bool one_by_one) {
   constexpr std::size_t kFewInputs = 64;
   if (!encoding.empty()) named_encoding(encoding);  // a wrong name should not wait for a pipe
   const auto pool = std::make_shared<FilePool>();
-  const auto last_used = sources.size() > kFewInputs ? std::make_shared<LastUsed>() : nullptr;
+  const auto last_used =
+      one_by_one || sources.size() > kFewInputs ? std::make_shared<LastUsed>() : nullptr;
   Inputs inputs;
   for (const Source& source : sources) {
     monitor.poll();

@@ -86,7 +86,8 @@ class StreamInput final : public Input {
 };
 
 // As open_inputs(), but what that would spool is a StreamInput that has received its first lines.
+// They take turns if they are many, or are to be read `one_by_one`.
 Inputs open_streams(std::span<const Source> sources, const std::string& encoding, Monitor& monitor,
-                    const LineLimit& limit);
+                    const LineLimit& limit, bool one_by_one = false);
 
 }  // namespace rowsort::io

@@ -50,6 +50,7 @@ void Batch::encode_cell(std::size_t index) {
   if (!ascii && !state_.type.raw) text = state_.reader.decode(text);
   Cell cell{state_.type.inferable() ? state_.reader.plain_value(text, ascii) : text, text,
             cells_.offset(index), stats_};
+  cell.zone = cells_.zone;
   const std::size_t begin = bytes.size();
   if (is_missing(text)) {
     ++stats_.missing;

@@ -84,6 +84,7 @@ class Batch {
 
   [[nodiscard]] const CellReader& reader() const { return state_.reader; }
   [[nodiscard]] std::span<const std::string_view> cells() const { return cells_.cells; }
+  [[nodiscard]] const values::LocalZone* zone() const { return cells_.zone; }
   // Of a cell that has been encoded.
   [[nodiscard]] bool is_value_so_far(std::size_t index) const { return is_value(out_, index); }
   [[nodiscard]] ColumnStats& stats() { return stats_; }

@@ -9,6 +9,7 @@
 #include "base/buffer.h"
 #include "keys/infer/column_stats.h"
 #include "keys/key.h"
+#include "values/zones.h"
 
 namespace rowsort::keys {
 
@@ -20,6 +21,7 @@ struct Cells {
   std::uint64_t base = 0;
   // Offsets rise along the batch. Without `row_begins`, each is `base`.
   const std::uint32_t* row_begins = nullptr;
+  const values::LocalZone* zone = nullptr;  // of the dates that state none; null for UTC
 
   [[nodiscard]] std::uint64_t offset(std::size_t index) const {
     return row_begins == nullptr ? base : base + row_begins[index];

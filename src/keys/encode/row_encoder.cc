@@ -70,6 +70,14 @@ char* note_sizes(std::span<const PartView> parts, std::span<const std::size_t> c
 
 }  // namespace
 
+std::optional<std::size_t> KeyPlan::window_key() const {
+  for (std::size_t key = 0; key < keys.size(); ++key) {
+    const bool may_serve = key < sort_keys || keys[key].use == ColumnKey::Use::kWindow;
+    if (may_serve && types[key].type == "date") return key;
+  }
+  return std::nullopt;
+}
+
 bool KeyPlan::numbers_rows() const {
   return std::ranges::any_of(terms, [](const Term& term) { return term.op == Term::Op::kRow; });
 }
@@ -157,6 +165,18 @@ void RowEncoder::encode(Extractor& batch, std::span<ColumnStats> stats, Bytes& k
   }
   keys.end_at(to);
   key_ends.end_at(ends + rows);
+}
+
+void RowEncoder::mark_window(Extractor& batch, std::size_t rows, std::span<ColumnStats> stats,
+                             Buffer<std::uint8_t>& kept) {
+  if (plan_.keys.back().use == ColumnKey::Use::kWindow) {
+    encoders_.back().encode(batch.extract(plan_.keys.size() - 1), window_part_, stats.back());
+  }
+  // With no date, the types are yet to change, or else the sort will fail.
+  const std::optional<std::size_t> key = plan_.window_key();
+  if (!key) return kept.end_at(std::fill_n(kept.room(rows), rows, 0));
+  plan_.window.value().mark(*key < joined_ ? parts_[places_[*key].value] : window_part_,
+                            plan_.keys[*key].descending, kept);
 }
 
 void RowEncoder::profile(Extractor& rows, std::span<const std::size_t> which,

@@ -11,13 +11,14 @@
 #include "base/fields.h"
 #include "keys/encode/encoder.h"
 #include "keys/let/definitions.h"
+#include "keys/time_window.h"
 
 namespace rowsort::keys {
 
 // All that it takes to encode rows. It is a plain value, which a cluster can ship.
 struct KeyPlan {
   // The keys that sort. Under a tree by parent, its id and parent columns follow them. Last
-  // come the operands of expressions, which are no part of a row's key.
+  // come the operands, of expressions or of the window, which are no part of a row's key.
   std::vector<ColumnKey> keys;
   std::size_t sort_keys = 0;
   std::vector<ResolvedType> types;
@@ -35,7 +36,10 @@ struct KeyPlan {
   std::optional<std::uint64_t> shuffle_seed;
   std::vector<Term> terms;
   std::size_t operands = 0;
+  std::optional<TimeWindow> window;
 
+  // The key that the window goes by, under the present types: the first date.
+  [[nodiscard]] std::optional<std::size_t> window_key() const;
   [[nodiscard]] bool has_parent_column() const { return keys.size() - operands > sort_keys; }
   // Whether a key depends on the count of rows before its row.
   [[nodiscard]] bool numbers_rows() const;
@@ -47,7 +51,7 @@ struct KeyPlan {
   [[nodiscard]] CellRules rules_of(std::size_t key) const;
 
   ROWSORT_FIELDS(keys, sort_keys, types, rules, group_keys, keeps_spellings, has_own_numbers,
-                 noted_keys, shuffle_seed, terms, operands)
+                 noted_keys, shuffle_seed, terms, operands, window)
 };
 
 // One batch of rows.
@@ -70,6 +74,9 @@ class RowEncoder {
   // Appends each row's key to `keys`, and its end to `key_ends`.
   void encode(Extractor& batch, std::span<ColumnStats> stats, Bytes& keys,
               Buffer<std::uint32_t>& key_ends);
+  // After that, if the plan has a window: appends whether each of the `rows` is in it.
+  void mark_window(Extractor& batch, std::size_t rows, std::span<ColumnStats> stats,
+                   Buffer<std::uint8_t>& kept);
   // Adds to the stats of those keys all that any type for them needs.
   void profile(Extractor& rows, std::span<const std::size_t> which, std::span<ColumnStats> stats);
   // Adds to each key's stats only enough for a guess at its type.
@@ -101,6 +108,7 @@ class RowEncoder {
   };
   std::vector<Places> places_;
   std::vector<KeyBytes> parts_;
+  KeyBytes window_part_;                  // if the window has a key of its own
   std::vector<std::size_t> noted_parts_;  // as KeyPlan::noted_keys
 };
 

@@ -81,6 +81,7 @@ struct DateStat {
 
     kDoubtfulCentury,  // a year from 50 to 68
     kUnknownZone,      // labelled with its name
+    kOutsideUtc,       // with an offset, its own or that of --zone
     kDays,             // the set of the examined cells' days
     kEnd
   };

@@ -63,7 +63,7 @@ class TermEvaluator : public Evaluator {
     if (!term) return columns_->extract(key);
     TermState& state = states_[*term];
     if (!plan_.terms[*term].is_text) spell_amounts(state);
-    return {state.texts, rows_.base, rows_.row_begins};
+    return {state.texts, rows_.base, rows_.row_begins, rows_.zone};
   }
 
   bool encode_typed(std::size_t key, KeyBytes& out) override {

@@ -14,6 +14,7 @@ struct RowPlaces {
   std::size_t size = 0;
   std::uint64_t base = 0;  // as in Cells
   const std::uint32_t* row_begins = nullptr;
+  const values::LocalZone* zone = nullptr;
   std::uint64_t rows_before = 0;
   std::uint64_t row_step = 1;  // in a sample, how many rows each stands for
 };

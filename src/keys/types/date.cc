@@ -104,8 +104,8 @@ std::string zone_warning(const TypedColumn& column) {
     return {};
   }
   return fmt::format(
-      "{} mixes time zones, and {} has no one offset; it is read as UTC. Write it as an offset "
-      "such as +05:30, or a name such as Asia/Kolkata.",
+      "{} mixes time zones, and {} has no one offset; it is read as UTC. Say which it is, as in "
+      "--zone +05:30 or --zone Asia/Kolkata.",
       column.subject(unknown->offset), in_quotes(unknown->label));
 }
 

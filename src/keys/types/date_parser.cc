@@ -7,10 +7,11 @@ namespace {
 
 void write_stamp(values::Stamp& stamp, bool day_first, Cell& cell, Bytes& out) {
   if (stamp.doubtful_century) cell.note(DateStat::kDoubtfulCentury);
-  if (!stamp.zone.name.empty() && !stamp.look_up_zone(day_first)) {
+  if (!stamp.look_up_zone(day_first, cell.zone)) {
     cell.stats.add(DateStat::kUnknownZone);
     cell.note(DateStat::kUnknownZone, stamp.zone.name);
   }
+  cell.stats.add(DateStat::kOutsideUtc, stamp.zone.offset != 0 ? 1 : 0);
   stamp.append_to(out, day_first);
 }
 
@@ -40,12 +41,13 @@ void count_if_year_may_be_first(Cell& cell, const values::Stamp& stamp) {
 // They leave the rare cases, such as 29 February, to the full parser.
 class QuickDates {
  public:
-  explicit QuickDates(bool day_first) : day_first_(day_first) {}
+  // Unless `is_utc`, it declines the dates that state no zone.
+  QuickDates(bool day_first, bool is_utc) : day_first_(day_first), is_utc_(is_utc) {}
 
   [[gnu::always_inline]] char* put(std::string_view cell, char* to) {
     constexpr swar::Pattern kYearAndMonth("0000-00-");
     std::uint64_t pairs = 0;
-    if (!kYearAndMonth.read(cell.data(), pairs)) return put_slashed(cell, to);
+    if (!kYearAndMonth.read(cell.data(), pairs)) return is_utc_ ? put_slashed(cell, to) : nullptr;
     return put_iso(cell, year_of(pairs), swar::byte_at(pairs, 5), to);
   }
 
@@ -54,6 +56,7 @@ class QuickDates {
     stats.add(DateStat::only(day_first_), one_sided_);
     stats.add(DateStat::kEither, accepted - one_sided_);
     stats.add(DateStat::kUndotted, undotted_);
+    stats.add(DateStat::kOutsideUtc, outside_utc_);
   }
 
  private:
@@ -76,20 +79,22 @@ class QuickDates {
   }
 
   // Takes nothing, Z or +02:00 off `seconds`. It declines an offset that changes the day.
-  static bool apply_zone(std::string_view zone, unsigned& seconds) {
+  bool apply_zone(std::string_view zone, unsigned& seconds) {
     constexpr swar::Pattern kOffset("00:00");
-    if (zone.empty() || zone == "Z") return true;
+    if (zone.empty()) return is_utc_;
+    if (zone == "Z") return true;
     std::uint64_t pairs = 0;
     if (zone.size() != 6 || (zone[0] != '+' && zone[0] != '-') || !kOffset.read(&zone[1], pairs)) {
       return false;
     }
     seconds = zone[0] == '+' ? seconds - seconds_of(pairs) : seconds + seconds_of(pairs);
-    return seconds < values::kSecondsPerDay;
+    if (seconds >= values::kSecondsPerDay) return false;
+    outside_utc_ += static_cast<std::uint64_t>(seconds_of(pairs) != 0);
+    return true;
   }
 
   // 2024-03-05, and 2024-03-05T08:30:00 with any fraction and offset.
-  [[gnu::always_inline]] static char* put_iso(std::string_view cell, int year, unsigned month,
-                                              char* to) {
+  [[gnu::always_inline]] char* put_iso(std::string_view cell, int year, unsigned month, char* to) {
     constexpr swar::Pattern kDay("00");
     constexpr swar::Pattern kTime("00:00:00");
     constexpr swar::Pattern kMillis(".000");
@@ -97,7 +102,7 @@ class QuickDates {
     if (!kDay.read(cell.data() + 8, pairs)) return nullptr;
     const unsigned day = swar::byte_at(pairs, 0);
     if (!is_day(month, day)) return nullptr;
-    if (cell.size() == 10) return values::put_instant(to, year, month, day, 0, 0);
+    if (cell.size() == 10 && is_utc_) return values::put_instant(to, year, month, day, 0, 0);
 
     if (cell.size() < 19 || (cell[10] != 'T' && cell[10] != ' ') || !kTime.read(&cell[11], pairs)) {
       return nullptr;
@@ -147,6 +152,8 @@ class QuickDates {
   }
 
   bool day_first_;
+  bool is_utc_;
+  std::uint64_t outside_utc_ = 0;
   std::uint64_t one_sided_ = 0;
   std::uint64_t undotted_ = 0;
   FirstExamples examples_;
@@ -172,7 +179,7 @@ class DateParser : public Parser {
 
   void encode(Batch& batch) override {
     if (year_first_ || variant_ == DateVariant::kNoYears) return batch.encode_plainly();
-    QuickDates quick(day_first_);
+    QuickDates quick(day_first_, batch.zone() == nullptr);
     const std::size_t accepted =
         batch.encode_quickly([&](std::string_view cell, char* to) { return quick.put(cell, to); });
     quick.count(accepted, batch.stats());
