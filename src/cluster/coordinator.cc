@@ -35,6 +35,7 @@ Coordinator::Coordinator(const Options& options, std::vector<SharedFile> files, 
     fail(kLimit, "a cluster sorts at most {} inputs at once. Join some.", with_commas(kMaxInputs));
   }
   std::vector<std::string> names;
+  names.reserve(files_.size());
   for (const SharedFile& file : files_) names.push_back(printable(file.name));
   task_.request.hints.zones.require_matches(names);
   task_.shipped.is_retry = task_.request.hints.is_retry = is_retry;

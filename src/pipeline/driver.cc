@@ -24,8 +24,6 @@ Driver::Driver(RowSet rows, ops::Selection selection, Monitor& monitor, ops::Row
       content_(std::move(content)),
       strategy_(strategy_for(rows_)),
       remarks_(rows_.tuning.temp_dir, rows_.key.rules.encoding) {
-  if (selection_.marks_sources && strategy_ == Strategy::kReferences)
-    strategy_ = Strategy::kBuckets;
   if (!rows_.key.keys.empty()) guess_types(sample(0), rows_);
 }
 
@@ -56,8 +54,8 @@ bool Driver::sort(std::optional<HeadStart> head_start) {
     types_ = TypeResolver();
   }
 
+  if (rereads_window()) strategy_ = Strategy::kReferences;
   make_sorter(rows_.tuning);
-  if (strategy_ == Strategy::kReferences) add_ = by_reference(add_);
   return partition();
 }
 
@@ -67,6 +65,14 @@ bool Driver::may_patch() {
          tuning.table_bytes >= tuning.min_patched_bytes && rows_.key.is_of_rows_alone() &&
          !ops::demand_of(selection_).boundaries && !selection_.has_window &&
          !selection_.marks_sources && sorting::seems_nearly_sorted(estimate_for(0).keys, tuning);
+}
+
+// If the window's rows might spill, and are so few that reading them again adds little.
+bool Driver::rereads_window() {
+  if (!selection_.has_window || strategy_ != Strategy::kBuckets || !rows_.traits().reread)
+    return false;
+  const std::uint64_t bytes = estimate_for(likely_buckets(rows_)).stored_bytes;
+  return bytes > rows_.tuning.memory / 4 && bytes < rows_.size() / 16;
 }
 
 // Unless the whole input shows that the guess was a poor one.
@@ -87,7 +93,11 @@ void Driver::make_sorter(const Tuning& tuning) {
   demand.key_tails = rows_.traits().key_tails;
   sorter_ = std::make_unique<sorting::Sorter>(demand, tuning, monitor_);
   add_ = sorter_->add();
-  if (selection_.marks_sources) add_ = marking_sources(rows_, counts_subtrees(), add_);
+  if (strategy_ == Strategy::kReferences) {
+    add_ = by_reference(add_);
+  } else if (selection_.marks_sources) {
+    add_ = marking_sources(rows_, counts_subtrees(), add_);
+  }
 }
 
 bool Driver::partition() {
@@ -204,7 +214,7 @@ std::uint64_t Driver::write(ops::Writer& writer) {
   if (strategy_ == Strategy::kPatches) {
     write_patched(rows_, strays_->finish(), monitor_, sinks.first());
   } else if (strategy_ == Strategy::kReferences) {
-    drain(*dereference(rows_, sinks.first()));
+    drain(*dereference(rows_, selection_.marks_sources, sinks.first()));
   } else {
     drain(sinks.first());
   }

@@ -23,12 +23,12 @@ namespace rowsort::pipeline {
 
 enum class Strategy : std::uint8_t {
   kBuckets,     // the Sorter holds the rows
-  kReferences,  // it holds only where long rows lie
+  kReferences,  // it holds only where the rows lie: long ones, or those of a window
   kPatches,     // the rows are nearly sorted, and only the strays are held
   kRanks,       // one scan ranks the rows of a tree by parent, and a second sorts them by rank
 };
 
-// The best for these rows, unless a sample shows them to be nearly sorted.
+// The best for these rows, unless a sample shows a better.
 Strategy strategy_for(const RowSet& rows);
 
 // The first rows of the first source, which were partitioned under a guess while it arrived.
@@ -78,6 +78,7 @@ class Driver {
   Ending prove_types(std::size_t buckets, const Start& start);
 
   bool may_patch();
+  bool rereads_window();
   bool link_tree();
   bool partition();
   bool partition_by_rank();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <utility>
+#include "pipeline/source_marks.h"
 
 namespace rowsort::pipeline {
 namespace {
@@ -42,7 +43,8 @@ class Referencer : public sorting::BatchConsumer {
 
 class DereferenceSink : public sorting::Sink {
  public:
-  DereferenceSink(const RowSet& rows, Sink& next) : all_(rows), next_(next) {}
+  DereferenceSink(const RowSet& rows, bool marks_sources, Sink& next)
+      : all_(rows), marks_sources_(marks_sources), next_(next) {}
 
   void write(const sorting::SortedRows& rows) override {
     for (std::size_t i = 0; i < rows.size && !is_full(); ++i) {
@@ -50,6 +52,8 @@ class DereferenceSink : public sorting::Sink {
       const RowSource& source = all_.source_at(reference.offset);
       const std::uint64_t begin = reference.offset - source.first_offset;
       row_.clear();
+      if (marks_sources_)
+        append_mark({source.index, static_cast<std::uint32_t>(reference.size)}, row_);
       source.copy(begin, begin + reference.size, row_);
       const auto end = static_cast<std::uint32_t>(row_.size());
       next_.write({1, row_.view(), row_.data(), &end,
@@ -61,6 +65,7 @@ class DereferenceSink : public sorting::Sink {
 
  private:
   const RowSet& all_;
+  bool marks_sources_;
   Sink& next_;
   Bytes row_;
 };
@@ -71,8 +76,9 @@ sorting::Consumers by_reference(const sorting::Consumers& next) {
   return [next](WorkerGroup& workers) { return std::make_unique<Referencer>(next(workers)); };
 }
 
-std::unique_ptr<sorting::Sink> dereference(const RowSet& rows, sorting::Sink& next) {
-  return std::make_unique<DereferenceSink>(rows, next);
+std::unique_ptr<sorting::Sink> dereference(const RowSet& rows, bool marks_sources,
+                                           sorting::Sink& next) {
+  return std::make_unique<DereferenceSink>(rows, marks_sources, next);
 }
 
 }  // namespace rowsort::pipeline

@@ -15,7 +15,8 @@ namespace rowsort::pipeline {
 // The first passes each batch on with references as its payloads. The second takes references, and
 // passes on their rows; its arguments must outlive it.
 sorting::Consumers by_reference(const sorting::Consumers& next);
-std::unique_ptr<sorting::Sink> dereference(const RowSet& rows, sorting::Sink& next);
+std::unique_ptr<sorting::Sink> dereference(const RowSet& rows, bool marks_sources,
+                                           sorting::Sink& next);
 
 // Writes nearly sorted rows by reading them again and moving only the strays. The patches are those
 // of the last scan. The sink gets no boundaries.

@@ -18,7 +18,8 @@ class SourceMarker : public sorting::BatchConsumer {
                       rows.size * sizeof(ops::SourceMark));
     bounds_.assign(1, 0);
     for (std::size_t i = 0; i < rows.size; ++i) {
-      append_marked(source, rows.payload(i), payloads_, trailer_);
+      append_mark({source, rows.payload_size(i) - trailer_}, payloads_);
+      payloads_.append(rows.payload(i));
       bounds_.push_back(static_cast<std::uint32_t>(payloads_.size()));
     }
     rows_ = rows;
@@ -37,7 +38,7 @@ class SourceMarker : public sorting::BatchConsumer {
 
  private:
   const RowSet& all_;
-  std::uint32_t trailer_;
+  std::uint32_t trailer_;  // the bytes at the end of a payload that are no part of its row
   std::unique_ptr<BatchConsumer> next_;
   Bytes payloads_;
   Buffer<std::uint32_t> bounds_;

@@ -8,13 +8,9 @@
 
 namespace rowsort::pipeline {
 
-// The last `trailer` bytes of the payload are no part of the row.
-inline void append_marked(std::uint32_t source, std::string_view payload, Bytes& to,
-                          std::uint32_t trailer = 0) {
-  store(to.room(sizeof(ops::SourceMark)),
-        ops::SourceMark{source, static_cast<std::uint32_t>(payload.size()) - trailer});
-  to.end_at(to.end() + sizeof(ops::SourceMark));
-  to.append(payload);
+inline void append_mark(ops::SourceMark mark, Bytes& to) {
+  store(to.room(sizeof mark), mark);
+  to.end_at(to.end() + sizeof mark);
 }
 
 // Passes each batch on with marks. `rows` must outlive it.

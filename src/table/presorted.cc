@@ -92,11 +92,11 @@ class PresortedMerge::Input : public sorting::MergeSource {
     block.ends.resize(rows.size);
     offsets_.clear();
     const bool marks = all_.selection_.marks_sources;
+    const std::uint32_t source = all_.table_.layout.sources[index_].index;
     if (has_gaps || marks) {
       for (std::size_t i = 0; i <= last; ++i) {
-        marks ? pipeline::append_marked(static_cast<std::uint32_t>(index_), rows.payload(i),
-                                        block.payloads)
-              : block.payloads.append(rows.payload(i));
+        if (marks) pipeline::append_mark({source, rows.payload_size(i)}, block.payloads);
+        block.payloads.append(rows.payload(i));
         block.ends[i] = {rows.key_ends[i], static_cast<std::uint32_t>(block.payloads.size())};
         offsets_.push_back(rows.offset(i));
       }

@@ -81,7 +81,7 @@ class TimelineTest : public ::testing::Test {
       const bool is_in_berlin = style.is_local && random.one_in(2);
       if (is_in_berlin) incident.options.zone.push_back(name + "=Europe/Berlin");
 
-      std::string text = random.one_in(3) ? "*** Starting: " + name + line_end : "";
+      std::string text = random.one_in(3) ? fmt::format("*** Starting: {}{}", name, line_end) : "";
       incident.banners.push_back(text);
       std::int64_t seconds = kBerlinFallsBack - random.pick({3, 2}) * kHour;
       for (std::size_t count = random.between(30, 90); count > 0; --count) {

@@ -1,6 +1,7 @@
 // The walk over an object's members finds what was put there, and ends where a line is cut short.
 #include "format/json/members.h"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <string>
@@ -44,7 +45,7 @@ TEST(JsonMembers, AreThoseThatWereWritten) {
       const auto& [name, token] = members.emplace_back(
           random_string(random),
           random.pick<std::string>({text, text, "-1.5e3", "null", "[[" + text + "],{}]",
-                                    '{' + text + ": [" + text + "]}"}));
+                                    fmt::format("{{{0}: [{0}]}}", text)}));
       for (const std::string& part : {name, std::string(":"), token}) object += blank + part;
       object += blank + (count > 1 ? "," : "");
     }

@@ -67,6 +67,7 @@ class LogFormat : public EntryFormat {
     std::vector<Head> inputs;
     std::vector<LogFacts*> facts;
     inputs.reserve(margins.top_heads.size());
+    facts.reserve(margins.top_heads.size());
     for (const Head* own : margins.top_heads) {
       facts.push_back(&std::get<LogFacts>(inputs.emplace_back(*own).facts));
     }
