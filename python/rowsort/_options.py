@@ -1,7 +1,7 @@
 """The keyword arguments, for type checkers. The command's option table judges them at run time."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, tzinfo
 from typing import Literal, TypedDict
 
 from ._streams import Path
@@ -39,7 +39,7 @@ class Options(FrameOptions, total=False):
     presorted: bool
     since: str | date | None
     until: str | date | None
-    zone: str | Sequence[str] | None
+    zone: str | tzinfo | Sequence[str] | None
     with_filename: bool
     delimiter: str | None
     quote: str | None

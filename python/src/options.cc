@@ -44,6 +44,9 @@ std::string argument_of(const cli::OptionSpec& option, nb::handle value) {
   if ((option.name == "since" || option.name == "until") && nb::hasattr(value, "isoformat")) {
     return to_bytes(value.attr("isoformat")());
   }
+  if (option.name == "zone" &&
+      nb::isinstance(value, nb::module_::import_("datetime").attr("tzinfo")))
+    return to_bytes(nb::str(value));
   if (PyIndex_Check(value.ptr()) == 0 || nb::isinstance<nb::bool_>(value)) {
     refuse_type(option, value);
   }

@@ -96,9 +96,18 @@ void Inputs::load(bool will_sort) {
   if (sources_.size() == 1) {
     load_only_source(loader, will_sort);
   } else {
-    inputs_ = loader.load_all(sources_);
+    load_all(loader);
   }
   request_.budget.spooled = spool_.resident_bytes() + loader.kept_bytes();
+}
+
+void Inputs::load_all(io::Loader& loader) {
+  try {
+    inputs_ = loader.load_all(sources_);
+  } catch (const Error& error) {
+    if (listed_.empty() || error.kind() != kInput) throw;
+    fail(kInput, "{} To leave it out, name the other files, and not their folder.", error.what());
+  }
 }
 
 void Inputs::load_only_source(io::Loader& loader, bool will_sort) {

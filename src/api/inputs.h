@@ -42,6 +42,7 @@ class Inputs {
 
  private:
   void list_folders(const Target* target);
+  void load_all(io::Loader& loader);
   void load_only_source(io::Loader& loader, bool will_sort);
 
   std::vector<Source> listed_;  // what `sources_` views, if a folder was given

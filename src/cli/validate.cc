@@ -41,6 +41,11 @@ void check_optional_values(const CommandLine& line) {
     return word == "table" || word == "comments" || word == "cars";
   };
   const auto is_name = [](auto& word) { return word.find_first_of("./-") == std::string::npos; };
+  const auto is_clock = [](auto& word) { return word.find(':') <= 2 && is_digit(word[0]); };
+  if (const auto* file = missing_file(!options.since.empty() || !options.until.empty(), is_clock)) {
+    fail(kUsage, "there is no file {}. Put a day and its time in quotes, as in '2024-03-05 08:30'.",
+         in_quotes(*file));
+  }
   if (const std::string* file = missing_file(options.job == "auto", is_job)) {
     fail(kUsage, "there is no file \"{0}\". To name the job, write --job={0}.", *file);
   }

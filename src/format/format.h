@@ -38,7 +38,7 @@ struct Anomaly {
 };
 
 // Each format numbers its own kinds.
-using Anomalies = std::array<Anomaly, 4>;
+using Anomalies = std::array<Anomaly, 5>;
 
 // Turns an offset into "file:line".
 using Locate = std::function<std::string(std::uint64_t offset)>;

@@ -63,8 +63,7 @@ bool parse_bound(std::string_view text, TimeBound& bound) {
   }
   LogStamp stamp;
   at = Cursor(text);
-  at.take('@');
-  if (!read_epoch(at.rest(), stamp) && !read_stamp(text, stamp)) return false;
+  if (!(at.take('@') ? read_epoch(at.rest(), stamp) : read_stamp(text, stamp))) return false;
   bound.stamp = stamp;
   if (stamp.form == StampForm::kNoYear) bound.stamp.leave_out_year();
   return stamp.end == text.data() + text.size();
@@ -101,6 +100,11 @@ ZoneOptions::ZoneOptions(std::span<const std::string> given) {
   for (const std::string& text : given) {
     const std::size_t zone = text.rfind('=') + 1;
     if (zone == 1) refuse_value("zone", "ZONE or FILE=ZONE, as in 'app*.log=Europe/Berlin'", text);
+    if (zone > 1 && !values::parse_local_zone(text.substr(zone)) &&
+        values::parse_local_zone(text.substr(0, zone - 1))) {
+      fail(kUsage, "--zone takes the file first: {}.",
+           shell_word(text.substr(zone) + '=' + text.substr(0, zone - 1)));
+    }
     rules_.push_back({text.substr(0, left_after(zone, 1)),
                       std::make_shared<values::LocalZone>(zone_named(text.substr(zone)))});
   }

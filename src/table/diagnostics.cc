@@ -151,7 +151,7 @@ void report_window(const Layout& layout, const keys::KeyPlan& plan,
   if (!key) {
     fail(kUsage,
          "{}: --since and --until go by the first key that is a date, and none is. Add one, as in "
-         "-k NAME:date, or -k 'NAME:date(%s)' for seconds since 1970.",
+         "-k NAME:date, or -k 'NAME:date(%s)' for a count from 1970.",
          layout.first_name);
   }
   add_warnings(plan.window->diagnose(layout.first_name, plan.keys[*key], plan.types[*key],

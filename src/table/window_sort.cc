@@ -1,6 +1,7 @@
 #include "table/window_sort.h"
 
 #include <memory>
+#include <utility>
 
 #include "base/fail.h"
 #include "pipeline/source_marks.h"
@@ -48,8 +49,10 @@ std::optional<SortedWindow> read_window(const Table& given) {
   if (!window.table || window.table->rows.key.shuffle_seed) return std::nullopt;
   StreamedTable& table = *window.table;
   const ops::Selection selection = selection_for(given.request, table.layout);
-  window.sorter =
-      std::make_unique<sorting::Sorter>(demand_of(selection), table.rows.tuning, given.monitor);
+  // With no sample there is one bucket, and one thread has all the memory for it.
+  Tuning tuning = table.rows.tuning;
+  tuning.buffer_bytes /= std::exchange(tuning.threads, 1);
+  window.sorter = std::make_unique<sorting::Sorter>(demand_of(selection), tuning, given.monitor);
   window.sorter->start(sorting::Estimate());
   sorting::Consumers add = window.sorter->add();
   if (selection.marks_sources) add = pipeline::marking_sources(table.rows, false, add);

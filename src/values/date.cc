@@ -110,8 +110,13 @@ class FormatScanner {
   }
 
   bool take_epoch_seconds() {
-    const std::string_view digits = at_.take_digits();
+    std::string_view digits = at_.take_digits();
     is_absolute_ = true;
+    if (digits.size() == 13 || digits.size() == 16 || digits.size() == 19) {
+      Cursor fraction(digits.substr(10));
+      stamp_.clock.nanos = take_nanos(fraction);
+      digits = digits.substr(0, 10);
+    }
     return !digits.empty() && digits.size() <= 12 &&
            stamp_.set_seconds_since_1970(static_cast<std::int64_t>(value_of(digits)));
   }

@@ -54,6 +54,10 @@ constexpr WordTable kZoneOffsets(std::to_array<WordEntry<int>>({
     {"nzdt", 780},
 }));
 
+// What some mean elsewhere, in minutes too.
+constexpr auto kOtherMeanings = std::to_array<std::pair<std::string_view, int>>(
+    {{"CST", 480}, {"CST", -300}, {"CDT", -240}, {"PST", 480}, {"BST", 360}});
+
 // A message may start with these.
 constexpr WordTable kZonesThatAreWords(
     std::to_array<WordEntry<bool>>({{"z ut art cat eat met wat west wet wit adt ict trt", true}}));
@@ -143,6 +147,10 @@ bool take_offset(Cursor& at, Zone& zone) {
 std::optional<int> offset_of(std::string_view abbreviation) {
   const int* const minutes = kZoneOffsets.find(abbreviation);
   return minutes != nullptr ? std::optional(*minutes * 60) : std::nullopt;
+}
+
+bool may_also_mean(std::string_view abbreviation, int offset) {
+  return std::ranges::count(kOtherMeanings, std::pair(abbreviation, offset / 60)) > 0;
 }
 
 bool may_name_zone(std::string_view capitals) {

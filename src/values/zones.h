@@ -42,6 +42,9 @@ bool take_offset(Cursor& at, Zone& zone);
 // Of an abbreviation that has one meaning, such as CEST.
 std::optional<int> offset_of(std::string_view abbreviation);
 
+// Whether it is also written for this other offset, as CST is in China.
+bool may_also_mean(std::string_view abbreviation, int offset);
+
 // Whether take_zone() takes a word; and whether it is a zone even where a message may start.
 bool may_name_zone(std::string_view capitals);
 bool surely_names_zone(std::string_view capitals);

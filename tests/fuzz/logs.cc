@@ -27,7 +27,7 @@ void compare_entry_tests(std::string line) {
   const std::size_t size = line.size();
   line.append(128, '\n');
   for (const Syntax syntax : {Syntax::kText, Syntax::kPairs, Syntax::kJson}) {
-    const LineRules rules{.syntax = syntax};
+    const LineRules rules{{syntax}};
     EntryLine read;
     const std::string_view text(line.data(), size);
     if (starts_entry(text, rules) != read_entry_line(text, rules, read)) std::abort();

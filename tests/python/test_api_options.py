@@ -1,7 +1,7 @@
 import io
 import re
 import subprocess
-from datetime import datetime, timezone
+from datetime import datetime, timedelta, timezone
 
 import pytest
 import rowsort as package
@@ -131,6 +131,8 @@ def test_the_options_of_a_timeline(tmp_path):
         f'{tmp_path}/b.json:{{"ts":1709627401,"msg":"b"}}',
     ]
     assert (report.rows, report.rows_written, report.inputs) == (4, 2, ())
+    local = package.explain(tmp_path / "a.log", zone=timezone(timedelta(hours=-5)))
+    assert local.inputs[0].zone == "-05:00 (given)"
     text, json = package.explain(tmp_path, zone=zone).inputs
     assert (text.zone, text.first) == ("Europe/Berlin (given)", "2024-03-05 08:30:00")
     assert (json.format, json.stamp, json.entries) == ("jsonl", "1709627300", 2)

@@ -179,7 +179,7 @@ struct YearlessMonths {
     while (!has(from + span - 1)) --span;
 
     // With nothing to go by, February falls in a leap year.
-    int start = month_number(from <= 1 ? 2000 : 1999, from + 1);
+    int start = month_number(from <= 1 ? 2024 : 2023, from + 1);
     int nearest = INT_MAX;
     int rivals = 0;
     for (int year = dated.empty() ? 0 : std::max(*dated.begin() / 12 - 1, 2);

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
 #include <string_view>
 
 #include "format/format.h"
@@ -13,6 +16,12 @@ namespace rowsort::format {
 // that has its newest entry first is read the other way round.
 class ClockChange {
  public:
+  // Of an entry.
+  struct Place {
+    const io::Input& input;
+    std::uint64_t offset;
+    std::string_view line;
+  };
   // A time that comes twice.
   struct Twice {
     std::string_view zone;
@@ -23,9 +32,9 @@ class ClockChange {
   // `head` must outlive it.
   explicit ClockChange(const Head& head) : head_(head) {}
 
-  // Whether the entry at `offset` is from before the change. It reads the entries round that one,
-  // once for each run, and throws Misread if a stream does not have them.
-  bool is_before(const io::Input& input, std::uint64_t offset, const Twice& time);
+  // Whether the entry is from before the change. It reads that writer's entries round it, once for
+  // each run, and throws if a stream does not have them.
+  bool is_before(const Place& entry, const Twice& time);
 
  private:
   // -1 is before the hour and 1 after it. 0 is in it, or stands for no entry.
@@ -39,10 +48,10 @@ class ClockChange {
     std::uint64_t step_forward = UINT64_MAX;
   };
 
-  [[nodiscard]] Run read_run(const Extent& from, std::uint64_t offset, const Twice& time) const;
+  [[nodiscard]] Run read_run(std::uint64_t from, const Place& at, const Twice& time) const;
 
   const Head& head_;
-  Run run_;
+  std::map<std::string, Run, std::less<>> runs_;  // the last of each writer
 };
 
 }  // namespace rowsort::format

@@ -51,6 +51,16 @@ bool accounts_for_all(Lines lines, LinePrefix prefix) {
   return std::ranges::includes(writers, others);
 }
 
+// That of most lines, which may follow others.
+LinePrefix most_evident_prefix(Lines lines) {
+  std::map<LinePrefix, std::size_t> counts;
+  for (const std::string_view line : lines) ++counts[evident_prefix(line)];
+  for (const auto& [prefix, count] : counts) {
+    if (2 * count > lines.size()) return prefix;
+  }
+  return LinePrefix::kNone;
+}
+
 // The one that uncovers most stamps, if hardly any line has a stamp and no such prefix.
 LinePrefix learn_prefix(Lines lines) {
   std::vector<std::string_view> stamped;
@@ -173,14 +183,15 @@ bool shows_meridiem_host(const EntryLine& line) {
 }
 
 // A doubtful word is a zone if every stamp is followed by one.
-void learn_last_words(Lines lines, LineRules& rules) {
+void learn_last_words(Lines lines, BodyRules& rules) {
+  const LineRules so_far{rules};
   std::size_t bare = 0;
   std::size_t named = 0;
   std::set<int> offsets;
   bool has_host = false;
   for (const std::string_view text : lines) {
     EntryLine line;
-    if (!read_entry_line(text, rules, line) || line.syntax != Syntax::kText) continue;
+    if (!read_entry_line(text, so_far, line) || line.syntax != Syntax::kText) continue;
     has_host = has_host || shows_meridiem_host(line);
     take_doubtful_zone(line.body, line.stamp);
     const values::Zone& zone = line.stamp.zone;
@@ -194,11 +205,32 @@ void learn_last_words(Lines lines, LineRules& rules) {
   if (bare == 0 && offsets.size() == 1) rules.short_offset = std::min(*offsets.begin(), 0);
 }
 
+BodyRules learn_body_rules(Lines bodies, std::string_view format) {
+  BodyRules rules{learn_syntax(bodies, format)};
+  rules.time_field = learn_time_field(bodies, rules.syntax);
+  rules.places = learn_places(bodies);
+  if (rules.syntax == Syntax::kText) learn_last_words(bodies, rules);
+  return rules;
+}
+
+// A writer that has few entries by its own rules may only have shown the end of a trace.
+void learn_writers(const std::map<std::string_view, std::vector<std::string_view>>& bodies,
+                   std::string_view format, LineRules& rules) {
+  constexpr std::size_t kMaxWriters = 64;
+  for (const auto& [writer, lines] : bodies) {
+    const LineRules own{learn_body_rules(lines, format)};
+    const auto is_entry = [&](std::string_view line) { return starts_entry(line, own); };
+    const bool is_shown = std::ranges::any_of(lines, has_sure_stamp) ||
+                          2 * std::ranges::count_if(lines, is_entry) > std::ssize(lines);
+    if (is_shown && rules.writers.size() < kMaxWriters) rules.writers.emplace(writer, own.body);
+  }
+}
+
 }  // namespace
 
 bool has_sure_stamp(std::string_view line) {
-  static const LineRules kForObjects{.syntax = Syntax::kJson};
-  static const LineRules kForOthers{.syntax = Syntax::kPairs};
+  static const LineRules kForObjects{{Syntax::kJson}};
+  static const LineRules kForOthers{{Syntax::kPairs}};
   EntryLine read;
   return read_entry_line(line, starts_object(trim(line)) ? kForObjects : kForOthers, read) &&
          read.place == StampPlace::kAfterTags;
@@ -215,19 +247,21 @@ bool has_sure_stamp_after_any_prefix(std::string_view line) {
 }
 
 LineRules learn_line_rules(Lines lines, std::string_view format) {
-  LineRules rules{.prefix = learn_prefix(lines)};
+  LineRules rules{.prefix = most_evident_prefix(lines)};
+  rules.is_prefix_evident = rules.prefix != LinePrefix::kNone;
+  if (!rules.is_prefix_evident) rules.prefix = learn_prefix(lines);
   std::vector<std::string_view> bodies;
+  std::map<std::string_view, std::vector<std::string_view>> by_writer;
   bodies.reserve(lines.size());
   for (const std::string_view line : lines) {
     const std::string_view body = without_prefix(line, rules.prefix);
     const bool has_none =
-        body.size() < line.size() && !has_sure_stamp(body) && has_sure_stamp(line);
+        body.size() == line.size() || (!has_sure_stamp(body) && has_sure_stamp(line));
     bodies.push_back(has_none ? line : body);
+    if (!has_none) by_writer[writer_of(line, rules.prefix)].push_back(body);
   }
-  rules.syntax = learn_syntax(bodies, format);
-  rules.time_field = learn_time_field(bodies, rules.syntax);
-  rules.places = learn_places(bodies);
-  if (rules.syntax == Syntax::kText) learn_last_words(lines, rules);
+  rules.body = learn_body_rules(bodies, format);
+  learn_writers(by_writer, format, rules);
   return rules;
 }
 

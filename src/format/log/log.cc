@@ -19,7 +19,7 @@ namespace {
 
 // All but where the rows lie. `head` is from start_entry_head().
 Head with_columns(Head head, const LogSample& sample, const Hints& hints) {
-  const Syntax syntax = sample.rules.syntax;
+  const Syntax syntax = sample.rules.body.syntax;
   LogFacts& facts = head.facts.emplace<LogFacts>();
   facts.rules = sample.rules;
   facts.has_pairs = syntax == Syntax::kPairs;
@@ -108,8 +108,10 @@ class LogFormat : public EntryFormat {
   }
 
   [[nodiscard]] std::string lack_of_entries() const override {
-    return fmt::format("no line has a stamp near its start, so it cannot be sorted as a log. {}",
-                       kUnreadAdvice);
+    return fmt::format(
+        "no line has a stamp near its start, so it cannot be sorted as a log. If it is none, leave "
+        "it out. {}",
+        kUnreadAdvice);
   }
 
   const LogFacts& facts_ = std::get<LogFacts>(head().facts);

@@ -60,10 +60,10 @@ void learn_levels(const LogSample& sample, Head& head) {
     const Level level = line.level(nullptr);
     if (!level.written.empty()) lead += level.name.empty() ? -1 : 1;
   }
-  std::get<LogFacts>(head.facts).has_levels = lead > 0 || sample.rules.syntax == Syntax::kText;
+  std::get<LogFacts>(head.facts).has_levels = lead > 0 || sample.rules.body.syntax == Syntax::kText;
   if (lead < 0) return;
   head.types["level"] = kLevelType;
-  if (sample.rules.syntax != Syntax::kPairs || lead == 0) return;
+  if (sample.rules.body.syntax != Syntax::kPairs || lead == 0) return;
   for (const std::string_view name : kLevelNames) head.types[std::string(name)] = kLevelType;
 }
 
@@ -85,7 +85,7 @@ void count_words(const LogSample& sample, LogFacts& facts) {
 
 void learn_columns(const LogSample& sample, const Hints& hints, Head& head) {
   LogFacts& facts = std::get<LogFacts>(head.facts);
-  const Syntax syntax = sample.rules.syntax;
+  const Syntax syntax = sample.rules.body.syntax;
   const bool has_words =
       syntax == Syntax::kText || (syntax == Syntax::kPairs && hints.last_position > 0);
   facts.fields = sample.fields;

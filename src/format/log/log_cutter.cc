@@ -111,7 +111,7 @@ class LogCutter : public EntryCutter {
 
   void find_anomalies(std::uint64_t offset, Anomalies& found) const override {
     for (std::size_t row = 0; row < lines_.size(); ++row) {
-      if (batch_->width(row) > 1) find_unread_stamps(row, offset, found[kUnreadStamp]);
+      if (batch_->width(row) > 1) examine_lines_below(row, offset, found);
       if (!wants_time_) continue;
       const EntryLine& line = lines_[row];
       const LogAnomaly kind = !line.has_time()               ? kWithoutTime
@@ -143,7 +143,8 @@ class LogCutter : public EntryCutter {
     if (!as_date) return as_written(line, "time", {line.stamp.begin, line.stamp.end}, to);
     if (!line.has_time()) return line.body.substr(0, 0);
     LogStamp stamp = line.stamp;
-    placers_[index].place(stamp, window_->input(), window_->offset(batch_->begin(row)));
+    placers_[index].place(stamp,
+                          {window_->input(), window_->offset(batch_->begin(row)), line.text});
     char* const begin = std::exchange(to, write_stamp(stamp, to));
     return {begin, to};
   }
@@ -183,17 +184,28 @@ class LogCutter : public EntryCutter {
     return unquote_word(found, to);
   }
 
-  void find_unread_stamps(std::size_t row, std::uint64_t offset, Anomaly& found) const {
+  void examine_lines_below(std::size_t row, std::uint64_t offset, Anomalies& found) const {
     const std::string_view text(batch_->text, batch_->begin(row + 1));
+    const LineRules& rules = facts_.rules;
     UnreadStamps unread;
     for (std::uint32_t at = batch_->marks[batch_->row_marks[row] + 1] + 1; at < text.size();) {
-      const LineSpan line = find_line(text, at, row_ends_);
-      if (unread.is_one(without_prefix(text.substr(at, line.end - at), facts_.rules.prefix))) {
-        found.add({1, offset + at});
+      const LineSpan span = find_line(text, at, row_ends_);
+      const std::string_view line = text.substr(at, span.end - at);
+      if (unread.is_one(without_prefix(line, rules.prefix))) {
+        found[kUnreadStamp].add({1, offset + at});
         if (unread.form_of_long_run() != 0 && facts_.may_count_again) throw Misread();
       }
-      at = line.next;
+      if (rules.prefix != LinePrefix::kNone && is_of_other_writer(line, lines_[row].text))
+        found[kOtherWriter].add({1, offset + at});
+      at = span.next;
     }
+  }
+
+  [[nodiscard]] bool is_of_other_writer(std::string_view line, std::string_view first) const {
+    const LineRules& rules = facts_.rules;
+    const std::string_view writer = writer_of(line, rules.prefix);
+    return !first.starts_with(writer) &&
+           (rules.writers.contains(writer) || evident_prefix(line) == rules.prefix);
   }
 
   RowEnds row_ends_;

@@ -58,7 +58,7 @@ struct LogFacts {
                  forms, doubts)
 };
 
-// The kinds of Anomalies. All but the first are counted only if the time is a key.
-enum LogAnomaly { kUnreadStamp, kWithoutZone, kWithZone, kWithoutTime };
+// The kinds of Anomalies. The last three are counted only if the time is a key.
+enum LogAnomaly { kUnreadStamp, kOtherWriter, kWithoutZone, kWithZone, kWithoutTime };
 
 }  // namespace rowsort::format

@@ -8,12 +8,6 @@
 namespace rowsort::format {
 namespace {
 
-constexpr std::size_t kMaxPrefixBytes = 1024;
-
-void skip_colours(Cursor& at) {
-  while (const std::size_t size = colour_size(at.rest())) at.skip(size);
-}
-
 void set_no_time(const char* at, EntryLine& line) { line.stamp = {{}, at, at, StampForm::kNone}; }
 
 // Docker's entries have a stream where others have a level.
@@ -22,7 +16,7 @@ bool has_level_field(Syntax syntax, std::string_view body) {
          (syntax == Syntax::kJson && body.starts_with(R"({"log":")"));
 }
 
-bool read_fields(Syntax syntax, std::string_view body, const LineRules& rules, EntryLine& line) {
+bool read_fields(Syntax syntax, std::string_view body, const BodyRules& rules, EntryLine& line) {
   if (find_time(syntax, body, rules.time_field, line.stamp).empty() ||
       (syntax != rules.syntax && !has_level_field(syntax, body))) {
     return false;
@@ -42,7 +36,7 @@ bool read_nil_stamp(std::string_view body, EntryLine& line) {
   return true;
 }
 
-void settle_last_word(const LineRules& rules, EntryLine& line) {
+void settle_last_word(const BodyRules& rules, EntryLine& line) {
   LogStamp& stamp = line.stamp;
   if (rules.has_meridiem_host && ends_with_meridiem(stamp)) {
     read_stamp({stamp.begin, stamp.end - 3}, stamp);
@@ -55,7 +49,7 @@ void settle_last_word(const LineRules& rules, EntryLine& line) {
   }
 }
 
-bool read_body(std::string_view body, const LineRules& rules, const StampPlaces& places,
+bool read_body(std::string_view body, const BodyRules& rules, const StampPlaces& places,
                EntryLine& line) {
   line.body = body;
   line.syntax = Syntax::kText;
@@ -83,7 +77,7 @@ bool read_body(std::string_view body, const LineRules& rules, const StampPlaces&
 }
 
 // grep joins the name with hyphens to the lines round a match.
-bool read_context_line(std::string_view text, const LineRules& rules, EntryLine& line) {
+bool read_context_line(std::string_view text, const BodyRules& rules, EntryLine& line) {
   const std::string_view name = first_word(text.substr(0, kMaxPrefixBytes));
   for (std::size_t at = name.find('-', 1); at < name.size(); at = name.find('-', at + 1)) {
     if (name.data() == text.data() && read_body(text.substr(at + 1), rules, {}, line) &&
@@ -97,55 +91,34 @@ bool read_context_line(std::string_view text, const LineRules& rules, EntryLine&
 [[gnu::noinline]] bool read_prefixed(std::string_view text, const LineRules& rules,
                                      EntryLine& line) {
   const std::string_view body = without_prefix(text, rules.prefix);
-  if (body.size() < text.size() && read_body(body, rules, rules.places, line)) {
+  const auto writer = rules.writers.find(writer_of(text, rules.prefix));
+  const bool is_known = writer != rules.writers.end();
+  const BodyRules& own = is_known ? writer->second : rules.body;
+  if (body.size() < text.size() && read_body(body, own, own.places, line)) {
     if (rules.prefix != LinePrefix::kName && line.syntax == Syntax::kText &&
         line.place == StampPlace::kAfterTags) {
       line.place = StampPlace::kAfterWords;
     }
     return true;
   }
+  if (is_known) return false;
   // What looks like a prefix may be the start of a line that has none.
-  return (read_body(text, rules, {}, line) && line.place == StampPlace::kAfterTags) ||
-         (rules.prefix == LinePrefix::kName && read_context_line(text, rules, line));
+  return (read_body(text, rules.body, {}, line) && line.place == StampPlace::kAfterTags) ||
+         (rules.prefix == LinePrefix::kName && read_context_line(text, rules.body, line));
 }
 
 }  // namespace
 
-std::string_view without_prefix(std::string_view line, LinePrefix prefix) {
-  if (prefix == LinePrefix::kNone || line.empty() || is_blank(line[0])) return line;
-  Cursor at(line);
-  if (prefix == LinePrefix::kName) {
-    const std::size_t colon = line.substr(0, kMaxPrefixBytes).find(':');
-    if (colon == std::string_view::npos) return line;
-    at.skip(colon + 1);
-    skip_colours(at);
-    // A line's number, and not the hour of a clock.
-    Cursor after = at;
-    LogStamp clock;
-    if (after.take_digits().empty()) return at.rest();
-    skip_colours(after);
-    if (!after.take(':') || (read_stamp(at.rest(), clock) && clock.form == StampForm::kClock))
-      return at.rest();
-    skip_colours(after);
-    return after.rest();
-  }
-  for (auto words = static_cast<int>(prefix) - 1; words > 0; --words) {
-    at.take_while([](char c) { return c == ' '; });
-    if (at.take_while([](char c) { return !is_blank(c); }).empty()) return line;
-  }
-  return at.take(' ') || at.done() ? at.rest() : line;
-}
-
 bool read_entry_line(std::string_view text, const LineRules& rules, EntryLine& line) {
   line.text = text;
-  return rules.prefix == LinePrefix::kNone ? read_body(text, rules, rules.places, line)
+  return rules.prefix == LinePrefix::kNone ? read_body(text, rules.body, rules.body.places, line)
                                            : read_prefixed(text, rules, line);
 }
 
 bool starts_entry(std::string_view text, const LineRules& rules) {
-  if (rules.prefix == LinePrefix::kNone && rules.syntax != Syntax::kText && !text.empty() &&
-      (rules.syntax == Syntax::kJson ? starts_object(text)
-                                     : is_letter(text[0]) && pair_name_size(text) > 0)) {
+  if (rules.prefix == LinePrefix::kNone && rules.body.syntax != Syntax::kText && !text.empty() &&
+      (rules.body.syntax == Syntax::kJson ? starts_object(text)
+                                          : is_letter(text[0]) && pair_name_size(text) > 0)) {
     return true;
   }
   EntryLine line;
@@ -153,7 +126,8 @@ bool starts_entry(std::string_view text, const LineRules& rules) {
 }
 
 bool read_entry_line_untimed(std::string_view text, const LineRules& rules, EntryLine& line) {
-  if (rules.prefix != LinePrefix::kNone || rules.syntax != Syntax::kJson || !starts_object(text)) {
+  if (rules.prefix != LinePrefix::kNone || rules.body.syntax != Syntax::kJson ||
+      !starts_object(text)) {
     return read_entry_line(text, rules, line);
   }
   line.text = line.body = text;

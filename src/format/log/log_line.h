@@ -2,26 +2,20 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 
 #include "base/fields.h"
+#include "format/log/line_prefix.h"
 #include "format/log/named_fields.h"
 #include "format/log/stamp_search.h"
 
 namespace rowsort::format {
 
-// What another program has put before every line.
-enum class LinePrefix : std::uint8_t {
-  kNone,
-  kName,  // grep's "app.log:", with any line number
-  kOneWord,
-  kTwoWords,  // stern's "pod container ", or Compose's "web-1  | "
-  kThreeWords,
-};
-
-struct LineRules {
-  LinePrefix prefix = LinePrefix::kNone;
+// How one program writes its lines.
+struct BodyRules {
   // A line in this syntax starts an entry, even if it has no time. In the others it needs a level
   // too, since messages quote objects and pairs.
   Syntax syntax = Syntax::kText;
@@ -33,9 +27,19 @@ struct LineRules {
   int short_offset = 0;            // that may be written as -03
   bool has_meridiem_host = false;  // syslog's host is called "am" or "pm"
 
+  bool operator==(const BodyRules&) const = default;
+  ROWSORT_FIELDS(syntax, time_field, places, has_zone_words, short_offset, has_meridiem_host)
+};
+
+struct LineRules {
+  BodyRules body{};
+  LinePrefix prefix = LinePrefix::kNone;
+  bool is_prefix_evident = false;
+  // Instead of `body`, for the writers that the first lines show under the prefix.
+  std::map<std::string, BodyRules, std::less<>> writers{};
+
   bool operator==(const LineRules&) const = default;
-  ROWSORT_FIELDS(prefix, syntax, time_field, places, has_zone_words, short_offset,
-                 has_meridiem_host)
+  ROWSORT_FIELDS(body, prefix, is_prefix_evident, writers)
 };
 
 // The first line of an entry.
@@ -62,9 +66,6 @@ bool read_entry_line(std::string_view text, const LineRules& rules, EntryLine& l
 bool starts_entry(std::string_view text, const LineRules& rules);
 // The same as the first, but that it may leave out the stamp of an object, which is slow to find.
 bool read_entry_line_untimed(std::string_view text, const LineRules& rules, EntryLine& line);
-
-// The line itself, if it has none.
-std::string_view without_prefix(std::string_view line, LinePrefix prefix);
 
 // What follows a stamp that has no zone, if that is a blank and a zone's name or an offset in
 // hours. The stamp then has it.

@@ -64,7 +64,7 @@ struct Extreme {
 std::string zone_of(const LogStamp& stamp, const LogFacts& facts) {
   if (stamp.is_among(kDaylessForms)) return "none";
   if (stamp.form == StampForm::kEpoch) return "UTC";
-  if (const std::optional<int> offset = stated_offset(stamp)) {
+  if (const std::optional<int> offset = own_offset(stamp, facts)) {
     return stamp.zone.is_explicit ? values::spelling({*offset}) : std::string(stamp.zone.name);
   }
   return facts.zone ? values::spelling(*facts.zone) + " (given)"
@@ -85,6 +85,11 @@ void describe_logs(const Head& table, const Findings& found) {
              fmt::format("this line seems to have a stamp, but it cannot be read, so the line "
                          "stays with the entry above ({} in all). {}",
                          counted(found[kUnreadStamp].count, "such line"), kUnreadAdvice));
+  found.warn(found[kOtherWriter],
+             fmt::format("this line has no stamp, so it stays with the entry above, though its "
+                         "prefix is another's ({} in all). Give each log as a file of its own, or "
+                         "have every line stamped, as --timestamps does for containers.",
+                         counted(found[kOtherWriter].count, "such line")));
   found.warn(found[kWithoutTime],
              fmt::format("this entry has no time, so it is not in its place on the timeline ({} "
                          "in all).",
@@ -120,7 +125,7 @@ InputReport explain_log(const Head& head, const Extent& rows, std::uint64_t row_
     std::string zone = zone_of(stamp, facts);
     if (zones.size() < kMaxZones && std::ranges::count(zones, zone) == 0)
       zones.push_back(std::move(zone));
-    placer.place(stamp, *rows.input, line.begin());
+    placer.place(stamp, {*rows.input, line.begin(), line.text()});
     std::string time = in_utc(stamp);
     const auto keep = [&](Extreme& extreme) {
       const std::size_t year = facts.calendar.has_own_years ? sizeof "2024" : 0;

@@ -134,7 +134,7 @@ std::optional<LogSample> sample_log(const Dialect& dialect, const Extent& input,
   if (!must && !is_named_as_log(name)) {
     const LogSample brief(dialect, input, hints, kRowsCompared);
     const bool is_all = brief.lines.all().size() < kRowsCompared && input.size() < 64 * kKiB;
-    const bool is_none = brief.rules.syntax != Syntax::kText
+    const bool is_none = brief.rules.body.syntax != Syntax::kText
                              ? std::ranges::none_of(brief.entries, &EntryLine::has_time)
                          : brief.entries.empty()
                              ? is_all || !has_stamps_further_down(dialect, input, hints)

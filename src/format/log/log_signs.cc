@@ -29,10 +29,11 @@ bool follows_pod(const EntryLine& line) {
   return is_small(pod[0]) && hyphens > (pod.find(words.back()) == std::string::npos ? 1 : 0);
 }
 
-// A level, brackets round the stamp, or a program's name and a colon or bar: what tables seldom
-// have.
+// A level, brackets round the stamp, MySQL's label, or a program's name and a colon or bar: what
+// tables seldom have.
 bool has_sign_of_log(const EntryLine& line) {
   if (line.before().ends_with('[') || line.before().ends_with(" | ") ||
+      line.before() == "# Time: " ||
       std::string_view(line.text.data(), line.body.data()).ends_with(" | ") || has_level(line) ||
       follows_pod(line))
     return true;
@@ -154,6 +155,12 @@ bool has_fields_of_log(const EntryLine& line) {
          find_message(line.syntax, line.body, to).data() != nullptr;
 }
 
+bool is_under_evident_prefix(const LogSample& sample) {
+  return sample.rules.is_prefix_evident && usual_delimiter(sample) == 0 &&
+         !has_delimited_header(sample) &&
+         most_entries(sample, [](const EntryLine& line) { return line.has_time(); });
+}
+
 }  // namespace
 
 char usual_delimiter(const LogSample& sample) {
@@ -169,8 +176,8 @@ bool looks_like_log(const LogSample& sample, bool has_log_name,
                     std::span<const std::string> columns, const Hints& hints) {
   const std::size_t entries = sample.entries.size();
   if (entries == 0) return false;
-  if (!sample.fields.empty()) return true;
-  if (sample.rules.syntax != Syntax::kText) {
+  if (!sample.fields.empty() || is_under_evident_prefix(sample)) return true;
+  if (sample.rules.body.syntax != Syntax::kText) {
     return !has_delimited_header(sample) && most_entries(sample, has_fields_of_log);
   }
   if (has_delimited_header(sample) || top_names_keys(sample, hints)) return false;
@@ -203,7 +210,7 @@ bool may_join_logs(const LogSample& sample) {
 bool has_delimited_header(const LogSample& sample) {
   const std::vector<std::string_view>& top = sample.top;
   if (top.empty() || sample.entries.empty()) return false;
-  if (sample.rules.syntax != Syntax::kText && sample.rules.prefix == LinePrefix::kNone)
+  if (sample.rules.body.syntax != Syntax::kText && sample.rules.prefix == LinePrefix::kNone)
     return false;
   if (const char mark = usual_delimiter(sample); mark != 0) {
     return std::ranges::any_of(top,

@@ -10,12 +10,16 @@
 namespace rowsort::format {
 namespace {
 
+int offset_at(const values::LocalZone& zone, std::int64_t local) {
+  return zone.name.empty() ? zone.offset : values::offsets_in(zone.name, local).value().later;
+}
+
 void count_stamp(const LogStamp& stamp, LogFacts& facts) {
   StampCensus& census = facts.census;
   census.dates.add(stamp);
   if (stamp.is_among(kDaylessForms)) return;
   (has_zone(stamp, facts) ? facts.has_zones : facts.lacks_zones) = true;
-  const std::optional<int> offset = stated_offset(stamp);
+  const std::optional<int> offset = own_offset(stamp, facts);
   if (offset && census.offsets.size() < 2) census.offsets.insert(*offset);
 }
 
@@ -26,7 +30,7 @@ bool count_part(const Extent& rows, const Extent& part, const Dialect& dialect,
   line.leave_faults_unplaced();
   if (part.begin > rows.begin) line.try_next();
   UnreadStamps unread;
-  StampForms& forms = facts.rules.places.after_tags;
+  StampForms& forms = facts.rules.body.places.after_tags;
   while (line.try_next() && (line.end() < part.end || part.end == rows.end)) {
     if (EntryLine entry; read_entry_line(line.text(), facts.rules, entry)) {
       if (entry.has_time()) count_stamp(entry.stamp, facts);
@@ -34,6 +38,8 @@ bool count_part(const Extent& rows, const Extent& part, const Dialect& dialect,
     } else if (unread.is_one(without_prefix(line.text(), facts.rules.prefix)) &&
                (unread.form_of_long_run() & ~forms) != 0) {
       forms |= unread.form_of_long_run();
+      for (auto& [writer, own] : facts.rules.writers)
+        own.places.after_tags |= unread.form_of_long_run();
       return false;
     }
   }
@@ -67,7 +73,28 @@ void doubt_dayless(StampForms forms, const Hints& hints, std::vector<std::string
   }
 }
 
+// Whether the input has stamps in a month in which the clocks of its zone change.
+bool may_see_clocks_change(const LogFacts& input, const Calendar& calendar) {
+  for (unsigned month = 0; input.zone && month < 12; ++month) {
+    if ((input.census.dates.months >> month & 1) == 0) continue;
+    const std::int64_t start =
+        values::Stamp{calendar.years.at(month), month + 1}.local_seconds(true);
+    if (offset_at(*input.zone, start) !=
+        offset_at(*input.zone, start + std::int64_t{31} * values::kSecondsPerDay))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+std::optional<int> own_offset(const LogStamp& stamp, const LogFacts& facts) {
+  if (facts.zone && !stamp.zone.is_explicit && stamp.zone.name.size() == 3) {
+    const int given = offset_at(*facts.zone, stamp.local_seconds(stamp.month <= 12));
+    if (values::may_also_mean(stamp.zone.name, given)) return std::nullopt;
+  }
+  return stated_offset(stamp);
+}
 
 void survey_stamps(const Extent& rows, const Dialect& dialect, const Hints& hints,
                    LogFacts& facts) {
@@ -96,6 +123,15 @@ void settle_timeline(std::span<LogFacts* const> inputs, const Hints& hints) {
   }
   const std::vector<Calendar> calendars = make_calendars(dates, bounds, inputs[0]->doubts);
   doubt_dayless(forms, hints, inputs[0]->doubts);
+
+  const auto needs_year = [&](const LogFacts* input) {
+    return may_see_clocks_change(*input, calendars[0]);
+  };
+  if (calendars[0].has_own_years && std::ranges::any_of(inputs, needs_year)) {
+    inputs[0]->doubts.emplace_back(
+        "the stamps have no year, so the day on which their clocks change is not known. Give the "
+        "log's first day with its year, as in --since 2024-10-01.");
+  }
 
   // Once UTC is stated, or two offsets are, no other can change what is assumed.
   const bool is_settled = is_complete || offsets.size() > 1 || offsets.contains(0);
@@ -138,12 +174,13 @@ StampPlacer::StampPlacer(const Head& head, std::string_view type)
   }
 }
 
-void StampPlacer::place(LogStamp& stamp, const io::Input& input, std::uint64_t offset) {
+void StampPlacer::place(LogStamp& stamp, const Place& at) {
+  const io::Input& input = at.input;
   if (!calendar_.place(stamp)) refuse(stamp, input, "");
   if (stamp.is_among(kDaylessForms)) stamp.zone = {stamp.zone.offset, /*is_explicit=*/true};
   if (stamp.is_among(kDaylessForms | bit_of(StampForm::kEpoch))) return;
   const bool is_plain = !stamp.zone.is_explicit && stamp.zone.name.empty();
-  const std::optional<int> stated = is_plain ? std::nullopt : stated_offset(stamp);
+  const std::optional<int> stated = is_plain ? std::nullopt : own_offset(stamp, facts_);
   const bool is_unforeseen =
       stated ? facts_.unforeseen == Unforeseen::kOtherOffset && *stated != facts_.assumed_offset
              : facts_.unforeseen == Unforeseen::kNoZone && !facts_.zone;
@@ -153,20 +190,19 @@ void StampPlacer::place(LogStamp& stamp, const io::Input& input, std::uint64_t o
   const bool has_rules =
       stated ? !stamp.zone.is_explicit && stamp.zone.name.find('/') != std::string_view::npos
              : facts_.zone && !facts_.zone->name.empty();
-  if (has_rules) return place_in_zone(stamp, input, offset);
+  if (has_rules) return place_in_zone(stamp, at);
   const int known = stated.value_or(facts_.zone ? facts_.zone->offset : facts_.assumed_offset);
   stamp.zone = {known, /*is_explicit=*/stated || known != 0};
 }
 
 // While the day is in doubt, the key's type is left to look the zone up.
-void StampPlacer::place_in_zone(LogStamp& stamp, const io::Input& input, std::uint64_t offset) {
+void StampPlacer::place_in_zone(LogStamp& stamp, const Place& at) {
   if (stamp.mark != 0) return;
   const std::string_view name =
       stamp.zone.name.empty() ? std::string_view(facts_.zone.value().name) : stamp.zone.name;
   const std::int64_t local = stamp.local_seconds(/*day_first=*/true);
   const auto [earlier, later] = values::offsets_in(name, local).value();
-  const bool is_earlier =
-      earlier != later && change_.is_before(input, offset, {name, local, calendar_});
+  const bool is_earlier = earlier != later && change_.is_before(at, {name, local, calendar_});
   stamp.zone = {is_earlier ? earlier : later, /*is_explicit=*/true};
 }
 
