@@ -37,6 +37,7 @@ std::size_t count_leading_words(const FirstRows& lines, const Hints& hints) {
   const auto below = lines.lines_below();
   if (!hints.fit || below.empty() || start_with_counts(lines)) return 0;
   const std::string first = without_escape_codes(lines.text());
+  if (first.find(",\"") != std::string::npos) return 0;  // a quoted cell may span lines
   for (std::size_t count = kLongestValue; count > 1; --count) {
     const auto start = [count](std::string_view line) {
       return std::string(trim(line.substr(0, end_of_words(line, count))));

@@ -142,12 +142,21 @@ void choose_orders(std::span<const DateCensus* const> inputs, const Days& bounds
   }
 }
 
-// The months of all the stamps that have no year.
+std::set<int> months_of(const Days& days) {
+  std::set<int> months;
+  for (const int day : days) months.insert(day / 31);
+  return months;
+}
+
+// The months of stamps that have no year.
 struct YearlessMonths {
   unsigned present = 0;
   unsigned entered = 0;  // as time runs forward
 
   [[nodiscard]] bool has(int month) const { return (present >> (month % 12) & 1) != 0; }
+  [[nodiscard]] YearlessMonths with(const DateCensus& input) const {
+    return {present | input.months, entered | (input.direction < 0 ? input.left : input.entered)};
+  }
 
   // From 0. The months span the least time if they start after the longest gap.
   int first(std::vector<std::string>& doubts) const {
@@ -263,34 +272,36 @@ void DateCensus::add(const LogStamp& stamp) {
 std::vector<Calendar> make_calendars(std::span<const DateCensus* const> inputs,
                                      std::span<const values::Stamp> bounds,
                                      std::vector<std::string>& doubts) {
-  Days dated;
-  YearlessMonths yearless;
-  for (const DateCensus* input : inputs) {
-    dated.insert(input->days.begin(), input->days.end());
-    yearless.present |= input->months;
-    yearless.entered |= input->direction < 0 ? input->left : input->entered;
-  }
   Days of_bounds;
+  YearlessMonths in_bounds;
   for (const values::Stamp& bound : bounds) {
     if (bound.has_year) of_bounds.insert(day_number(bound.year, bound.month, bound.day));
-    if (!bound.has_year) yearless.present |= 1U << (bound.month - 1);
+    if (!bound.has_year) in_bounds.present |= 1U << (bound.month - 1);
+  }
+  Days dated;
+  YearlessMonths yearless = in_bounds;
+  for (const DateCensus* input : inputs) {
+    dated.insert(input->days.begin(), input->days.end());
+    if (input->days.empty()) yearless = yearless.with(*input);
   }
   std::vector<Calendar> calendars(inputs.size());
   choose_orders(inputs, of_bounds, dated, calendars, doubts);
-  if (yearless.present == 0) return calendars;
 
-  std::set<int> months;
-  for (const int day : dated.empty() ? of_bounds : dated) months.insert(day / 31);
-  const auto years = yearless.years(months, doubts);
+  const std::set<int> months = months_of(dated.empty() ? of_bounds : dated);
   const auto is_in_log = [&](int month) { return yearless.has(month); };
-  if (dated.empty() && !months.empty() && std::ranges::none_of(months, is_in_log)) {
+  const auto years = yearless.present == 0 ? Calendar().years : yearless.years(months, doubts);
+  if (yearless.present != 0 && dated.empty() && !months.empty() &&
+      std::ranges::none_of(months, is_in_log)) {
     doubts.emplace_back(
         "the stamps have no year, and none is in a month of --since or --until, so they are put "
         "in the nearest. Leave out the year there, or give a time that the log has.");
   }
-  for (Calendar& calendar : calendars) {
-    calendar.years = years;
-    calendar.has_own_years = months.empty();
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    const DateCensus& input = *inputs[i];
+    const bool shows_year = input.months != 0 && !input.days.empty();
+    calendars[i].years =
+        shows_year ? in_bounds.with(input).years(months_of(input.days), doubts) : years;
+    calendars[i].has_own_years = yearless.present != 0 && months.empty();
   }
   return calendars;
 }
