@@ -272,3 +272,13 @@ def test_a_folder_of_archives_within_the_budget(rowsort, tmp_path):
         (tmp_path / f"in/{part}.gz").write_bytes(archive)
     run = run_within_budget(rowsort, tmp_path, "-j 8 -k n in")
     assert output_of(run) == b"n,note\n" + b"".join(rows)
+
+
+@pytest.mark.memory
+def test_thousands_of_logs_within_the_budget(rowsort, tmp_path):
+    (tmp_path / "in").mkdir()
+    days = [f"2024-{1 + day // 28:02}-{1 + day % 28:02} 08:30:00 INFO" for day in range(300)]
+    for log in range(2500):
+        pairs = " ".join(f"name_{log}_{number}=1" for number in range(100))
+        (tmp_path / f"in/{log}").write_text(f"{days[0]} {pairs}\n" + " up\n".join(days[1:]) + "\n")
+    assert output_of(run_within_budget(rowsort, tmp_path, "in")).count(b"\n") == 2500 * 300

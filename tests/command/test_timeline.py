@@ -68,3 +68,10 @@ def test_a_busy_hour_that_comes_twice_keeps_its_order(rowsort, tmp_path, directi
     log = [f"{stamp} INFO entry {number}\n" for number, stamp in enumerate(stamps)]
     (tmp_path / "a").write_text("".join(log[::direction]))
     assert run(rowsort, tmp_path, "--zone", "Europe/Berlin", "a").stdout == "".join(log)
+
+
+def test_a_key_may_be_the_last_of_many_names_in_a_later_log(rowsort, tmp_path):
+    pairs = " ".join(f"name{number}=1" for number in range(50))
+    (tmp_path / "a").write_text("2024-03-05 08:30:00 INFO none\n")
+    (tmp_path / "b").write_text(f"2024-03-05 08:30:01 INFO {pairs} Took=5\n")
+    assert run(rowsort, tmp_path, "-k", "took", "a", "b").stdout.endswith("none\n")

@@ -6,6 +6,7 @@
 #include <bit>
 #include <climits>
 #include <optional>
+#include <set>
 #include <utility>
 
 namespace rowsort::format {
@@ -29,8 +30,33 @@ std::optional<int> day_under(DateOrder order, Numbers date) {
   if (order == DateOrder::kYearFirst) std::swap(date[0], date[2]);
   if (order == DateOrder::kMonthFirst) std::swap(date[0], date[1]);
   const auto [day, month, year] = date;
-  if (day - 1 >= 31 || month - 1 >= 12) return std::nullopt;
+  if (day - 1U >= 31 || month - 1U >= 12) return std::nullopt;
   return day_number(year < 100 ? values::full_year(year) : year, month, day);
+}
+
+Numbers numbers_of(const LogStamp& stamp) {
+  const unsigned last = stamp.form == StampForm::kShortYear ? stamp.year % 100 : stamp.year;
+  return {static_cast<std::uint16_t>(stamp.day), static_cast<std::uint16_t>(stamp.month),
+          static_cast<std::uint16_t>(last)};
+}
+
+// Those under which it is a date.
+unsigned orders_of(const Numbers& date) {
+  unsigned orders = 0;
+  for (const DateOrder order : kOrders) orders |= day_under(order, date) ? bit_of(order) : 0;
+  return orders;
+}
+
+// A full list loses every second item, but neither of its ends.
+template <class Item>
+void add_thinly(const Item& item, std::vector<Item>& list) {
+  constexpr std::size_t kMaxItems = 127;
+  if (std::ranges::binary_search(list, item)) return;
+  if (list.size() == kMaxItems) {
+    for (std::size_t i = 1; 2 * i < kMaxItems; ++i) list[i] = list[2 * i];
+    list.resize(kMaxItems / 2 + 1);
+  }
+  list.insert(std::ranges::upper_bound(list, item), item);
 }
 
 int distance_to_nearest(const std::set<int>& all, int one) {
@@ -41,7 +67,7 @@ int distance_to_nearest(const std::set<int>& all, int one) {
 
 // Roughly how many days the dates span, with the way to the nearest of `dated`. INT_MAX if some are
 // then no dates.
-int span_of(const std::set<Numbers>& dates, DateOrder order, const Days& dated) {
+int span_of(std::span<const Numbers> dates, DateOrder order, const Days& dated) {
   int least = INT_MAX;
   int most = 0;
   int apart = dated.empty() ? 0 : INT_MAX;
@@ -94,7 +120,7 @@ DateOrder likely_order(const DateCensus& input, unsigned orders_of_kin, const Da
 }
 
 // For the inputs that are left, together.
-DateOrder place_of_short_year(const std::set<Numbers>& dates, const Days& dated,
+DateOrder place_of_short_year(std::span<const Numbers> dates, const Days& dated,
                               std::vector<std::string>& doubts) {
   const int first = span_of(dates, DateOrder::kYearFirst, dated);
   const int last = std::min(span_of(dates, DateOrder::kDayFirst, dated),
@@ -132,17 +158,19 @@ void choose_orders(std::span<const DateCensus* const> inputs, const Days& bounds
       short_dates.insert(inputs[i]->numeric.begin(), inputs[i]->numeric.end());
   }
   const DateOrder of_short =
-      short_dates.empty()
-          ? DateOrder::kUnknown
-          : place_of_short_year(short_dates, dated.empty() ? bounds : dated, doubts);
+      short_dates.empty() ? DateOrder::kUnknown
+                          : place_of_short_year(std::vector(short_dates.begin(), short_dates.end()),
+                                                dated.empty() ? bounds : dated, doubts);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     if (calendars[i].order == DateOrder::kUnknown && !inputs[i]->numeric.empty())
-      calendars[i].order = is_short(i) ? of_short : DateOrder::kYearLast;
+      calendars[i].order = (inputs[i]->orders & bit_of(DateOrder::kYearFirst)) != 0
+                               ? of_short
+                               : DateOrder::kYearLast;
     add_days(*inputs[i], calendars[i].order, dated);
   }
 }
 
-std::set<int> months_of(const Days& days) {
+std::set<int> months_of(const auto& days) {
   std::set<int> months;
   for (const int day : days) months.insert(day / 31);
   return months;
@@ -229,8 +257,10 @@ bool Calendar::place(LogStamp& stamp) const {
   }
   if (stamp.mark == 0) return !has_own_years || stamp.is_among(kDaylessForms);
   const bool is_short = stamp.form == StampForm::kShortYear;
-  if (has_own_years || (is_short && order == DateOrder::kUnknown)) return false;
+  const bool is_date = orders_of(numbers_of(stamp)) != 0;
   stamp.form = StampForm::kYearLast;
+  if (!is_date) return true;  // it is a misfit
+  if (has_own_years || (is_short && order == DateOrder::kUnknown)) return false;
   if (order == DateOrder::kYearFirst && is_short) {
     stamp.day = std::exchange(stamp.year, values::full_year(stamp.day)) % 100;
   } else if (order == DateOrder::kMonthFirst) {
@@ -244,7 +274,6 @@ bool Calendar::place(LogStamp& stamp) const {
 }
 
 void DateCensus::add(const LogStamp& stamp) {
-  constexpr std::size_t kMaxDays = 1024;
   forms |= bit_of(stamp.form);
   if (stamp.form == StampForm::kNoYear) {
     const int month = static_cast<int>(stamp.month) - 1;
@@ -256,16 +285,13 @@ void DateCensus::add(const LogStamp& stamp) {
     const int ahead = (month - before + 12) % 12;
     direction += int{ahead < 6} - int{ahead > 6};
   } else if (stamp.mark != 0) {
-    const bool is_short = stamp.form == StampForm::kShortYear;
-    const Numbers date = {stamp.day, stamp.month, is_short ? stamp.year % 100 : stamp.year};
-    const unsigned before = orders;
-    for (const DateOrder order : kOrders) {
-      if (!day_under(order, date)) orders &= ~bit_of(order);
-    }
-    if (numeric.size() < kMaxDays || orders != before) numeric.insert(date);
+    const unsigned own = orders_of(numbers_of(stamp));
+    if (own == 0) return;
+    orders &= own;
+    add_thinly(numbers_of(stamp), numeric);
     mark = stamp.mark;
-  } else if (!stamp.is_among(kDaylessForms) && days.size() < kMaxDays) {
-    days.insert(day_number(stamp.year, stamp.month, stamp.day));
+  } else if (!stamp.is_among(kDaylessForms)) {
+    add_thinly(day_number(stamp.year, stamp.month, stamp.day), days);
   }
 }
 

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -39,15 +38,16 @@ struct Calendar {
 
 // What the dates of one input show, or a sample of them in the input's order.
 struct DateCensus {
-  using Numbers = std::array<unsigned, 3>;
+  using Numbers = std::array<std::uint16_t, 3>;
 
   void add(const LogStamp& stamp);
 
   StampForms forms = 0;
-  std::set<int> days;  // in months of 31, from the year 0; perhaps not all, like the next
+  // The two lists ascend. Inputs may be thousands, so long ones are thinned out.
+  std::vector<int> days;  // in months of 31, from the year 0
 
-  std::set<Numbers> numeric;  // as they are written
-  unsigned orders = 0b111;    // a bit for each DateOrder under which those are all dates
+  std::vector<Numbers> numeric;  // as they are written
+  unsigned orders = 0b111;       // a bit for each DateOrder under which those are all dates
   char mark = 0;
 
   // Of the stamps with no year. The sets have a bit for each month.

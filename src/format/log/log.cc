@@ -52,7 +52,7 @@ class LogFormat : public EntryFormat {
       return std::nullopt;
     }
     own = with_rows(with_columns(std::move(own), sample, hints), input, sample, hints);
-    drop_known_names(head(), own);
+    drop_spare_names(head(), hints, own);
     return LaterRows{own.data_begin, std::move(own)};
   }
 
@@ -69,7 +69,9 @@ class LogFormat : public EntryFormat {
     inputs.reserve(margins.top_heads.size());
     facts.reserve(margins.top_heads.size());
     for (const Head* own : margins.top_heads) {
-      facts.push_back(&std::get<LogFacts>(inputs.emplace_back(*own).facts));
+      Head& copy = inputs.emplace_back(*own);
+      copy.names = std::vector<std::string>();  // so that a key keeps its column in the table
+      facts.push_back(&std::get<LogFacts>(copy.facts));
     }
     settle_timeline(facts, hints);
     Head table = inputs[0];
@@ -77,8 +79,7 @@ class LogFormat : public EntryFormat {
     table.doubts.clear();  // each input has its own
     table.has_banners = inputs.size() > 1 && !hints.header_rows;
     if (table.has_banners) table.top_rows = 0;
-    for (Head& own : inputs) {
-      own.names = {};  // so that a key keeps the column that it has in the table
+    for (const Head& own : inputs) {
       if (own.format != table.format) table.format = kLogType.name;
     }
     return UnitedHeads{std::move(table), std::move(inputs)};

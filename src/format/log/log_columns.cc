@@ -97,11 +97,16 @@ void learn_columns(const LogSample& sample, const Hints& hints, Head& head) {
                 sample.entries.empty() ? hints.last_position : facts.words, has_words, head);
 }
 
-void drop_known_names(const Head& first, Head& later) {
+void drop_spare_names(const Head& first, const Hints& hints, Head& later) {
+  constexpr std::size_t kNewNames = 12;
   const std::set<std::string_view> known(first.names.begin(), first.names.end());
-  std::erase_if(later.names,
-                [&](const auto& name) { return name.empty() || known.contains(name); });
-  later.names.shrink_to_fit();
+  std::vector<std::string> kept;
+  for (const std::string& name : later.names) {
+    if (name.empty() || known.contains(name)) continue;
+    if (kept.size() < kNewNames || (hints.names > 0 && hints.count_names({&name, 1}) > 0))
+      kept.push_back(name);
+  }
+  later.names = std::move(kept);
 }
 
 void unite_columns(std::span<const Head* const> inputs, const std::string& first_name,

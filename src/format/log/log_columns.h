@@ -11,8 +11,8 @@ namespace rowsort::format {
 // a word's.
 void learn_columns(const LogSample& sample, const Hints& hints, Head& head);
 
-// Drops from a later input's head the names that the first has, since inputs may be very many.
-void drop_known_names(const Head& first, Head& later);
+// Inputs may be thousands, so a later one keeps only the names of keys, and a few that are new.
+void drop_spare_names(const Head& first, const Hints& hints, Head& later);
 
 // Gives `table` the columns of all the inputs. Throws if a key is a position that none has.
 void unite_columns(std::span<const Head* const> inputs, const std::string& first_name,
