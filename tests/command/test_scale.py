@@ -264,6 +264,7 @@ def test_an_endless_element_is_refused(rowsort, tmp_path):
     assert "longer than 4 MiB" in error_of(shell(rowsort, tmp_path, line))
 
 
+@pytest.mark.memory
 def test_a_folder_of_archives_within_the_budget(rowsort, tmp_path):
     (tmp_path / "in").mkdir()
     rows = [b"%d,%s\n" % (n, b"x" * 100) for n in range(400_000)]
