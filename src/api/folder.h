@@ -1,8 +1,7 @@
 // A folder as input: which files it brings, and in what order.
 //
 // They are its regular files at any depth, but for files and subfolders whose names start with `.`
-// or
-// `_`. Their paths are compared part by part, as keys of the type `alpha`.
+// or `_`. Their paths are compared part by part, as keys of the type `alpha`.
 #pragma once
 
 #include <cstddef>

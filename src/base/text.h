@@ -23,6 +23,13 @@ constexpr bool is_digits(std::string_view text) {
   return !text.empty() && std::all_of(text.begin(), text.end(), is_digit);
 }
 
+inline constexpr std::string_view kUtf8Bom = "\xEF\xBB\xBF";
+
+// Files that were joined may each have had one.
+constexpr std::string_view without_bom(std::string_view text) {
+  return text.substr(text.starts_with(kUtf8Bom) ? kUtf8Bom.size() : 0);
+}
+
 constexpr std::string_view trim(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);

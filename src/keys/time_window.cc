@@ -5,6 +5,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "keys/encode/batch.h"
 #include "keys/types/date_parser.h"
 #include "values/sortable.h"
 
@@ -15,13 +16,12 @@ void TimeWindow::mark(const KeyBytes& dates, bool descending, Buffer<std::uint8_
   for (std::size_t row = 0; row + 1 < dates.bounds.size(); ++row) {
     std::string_view date(&dates.bytes[dates.bounds[row]],
                           dates.bounds[row + 1] - dates.bounds[row]);
-    const auto lead = static_cast<std::uint8_t>(date[0]);
     if (descending) {
       date = {ascending.data(), date.copy(ascending.data(), ascending.size())};
       values::invert(ascending.begin(), ascending.end());
     }
-    const bool is_date = lead >= values::kMinLead && lead <= values::kMaxLead;
-    kept.push_back(is_date && date >= since && (until.empty() || date < until) ? 1 : 0);
+    kept.push_back(is_value(dates, row) && date >= since && (until.empty() || date < until) ? 1
+                                                                                            : 0);
   }
 }
 
@@ -41,9 +41,8 @@ std::vector<std::string> TimeWindow::diagnose(std::string_view table, const Colu
       stats.count(DateStat::kOnlyDayFirst) == stats.count(DateStat::kOnlyMonthFirst)) {
     fail(kInput,
          "{}: {} has dates such as {} that may be day first or month first, and the window depends "
-         "on which. Use {} for day first, or {} for month first.",
-         table, label(key), in_quotes(swappable->cell), spelling(key, "date(dmy)"),
-         spelling(key, "date(mdy)"));
+         "on which. {}",
+         table, label(key), in_quotes(swappable->cell), day_order_cure(key));
   }
   std::vector<std::string> warnings;
   if (const std::uint64_t undated = stats.misfits + stats.missing; undated > 0) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/text.h"
 #include "io/output/output.h"
 
 namespace rowsort::table {
@@ -22,10 +23,9 @@ class NamedLines : public io::Output {
   }
 
   void write(std::string_view bytes) override {
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-    if (!bytes.empty() && std::exchange(is_new_, false) && bytes.starts_with(kByteOrderMark)) {
-      next_.write(kByteOrderMark);
-      bytes.remove_prefix(kByteOrderMark.size());
+    if (!bytes.empty() && std::exchange(is_new_, false) && bytes.starts_with(kUtf8Bom)) {
+      next_.write(kUtf8Bom);
+      bytes.remove_prefix(kUtf8Bom.size());
     }
     while (!bytes.empty()) {
       if (starts_line_) next_.write(prefix_);

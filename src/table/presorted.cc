@@ -142,9 +142,7 @@ Report PresortedMerge::write(io::Output& output) {
       std::ranges::count(table_.streams, nullptr) == std::ssize(table_.streams);
   monitor_.begin("merging", is_all_here ? table_.layout.data_bytes() : 0);
 
-  format::Anomalies any;  // may yet be found
-  any.fill({.count = 1});
-  TableWriter writer({request_, table_.layout, table_.rows.key, table_.remarks, any}, output);
+  TableWriter writer(table_.contents(request_), output);
   const ops::SinkChain sinks(selection_, content_to_compare(request_, table_.layout), false,
                              monitor_, writer);
   writer.start(is_all_here && selection_.keeps_all() ? std::optional(table_.rows.size())

@@ -131,4 +131,10 @@ void StreamedTable::end_streams(bool has_read_all) {
   }
 }
 
+TableWriter::Contents StreamedTable::contents(const pipeline::Request& request) const {
+  format::Anomalies any;
+  any.fill({.count = 1});
+  return {request, layout, rows.key, remarks, any};
+}
+
 }  // namespace rowsort::table

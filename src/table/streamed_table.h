@@ -7,6 +7,7 @@
 
 #include "pipeline/remarks.h"
 #include "table/early_types.h"
+#include "table/text_writer.h"
 
 namespace rowsort::table {
 
@@ -34,6 +35,8 @@ struct StreamedTable {
   bool read(std::size_t source, std::uint64_t bytes, Readers& readers, Monitor& monitor);
   // After the last read, and before the bottom is written.
   void end_streams(bool has_read_all);
+  // For its writer, which must allow for any anomaly, since it may start before all rows are read.
+  [[nodiscard]] TableWriter::Contents contents(const pipeline::Request& request) const;
 
   format::Hints hints;
   Layout layout;

@@ -80,9 +80,7 @@ std::optional<Report> sort_window(const Table& table, io::Output& output) {
   if (!window) return std::nullopt;
 
   const StreamedTable& read = *window->table;
-  format::Anomalies any;  // that may have been found
-  any.fill({.count = 1});
-  TableWriter writer({table.request, read.layout, read.rows.key, read.remarks, any}, output);
+  TableWriter writer(read.contents(table.request), output);
   const ops::SinkChain sinks(selection_for(table.request, read.layout),
                              content_to_compare(table.request, read.layout), false, table.monitor,
                              writer);

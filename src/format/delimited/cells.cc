@@ -128,10 +128,9 @@ class TableCutter : public MarkCutter {
 
   [[nodiscard]] bool repeats_header(std::size_t row) const {
     if (batch_->width(row) != head_.header->names.size()) return false;
-    constexpr std::string_view kMark = "\xEF\xBB\xBF";
     for (std::size_t i = 0; i < header_cells_.size(); ++i) {
       std::string_view cell = batch_->cell(row, i);
-      if (i == 0 && cell.starts_with(kMark)) cell.remove_prefix(kMark.size());
+      if (i == 0) cell = without_bom(cell);
       if (content_of(cell) != header_cells_[i]) return false;
     }
     return true;

@@ -33,8 +33,7 @@ Element find_element(std::string_view text, std::size_t begin, bool ends_rows) {
   if (begin >= text.size()) return {};
   if (text[begin] != '{') return {Element::kNoObject};
   JsonNesting object{text, begin};
-  do object.step();
-  while (object.depth > 0 && !object.done());
+  object.skip_value();
   const std::size_t object_end = object.at;
   std::size_t at = object_end;
   const auto skip_spaces = [&] {

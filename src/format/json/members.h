@@ -80,8 +80,7 @@ class JsonMembers {
 
   bool skip_nested() {
     JsonNesting nesting{{at_, end_}};
-    do nesting.step();
-    while (nesting.depth > 0 && !nesting.done());
+    nesting.skip_value();
     at_ += std::min(nesting.at, nesting.text.size());
     return nesting.depth == 0;
   }

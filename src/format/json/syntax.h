@@ -37,6 +37,12 @@ struct JsonNesting {
     outside_string ^= -std::int64_t{c == '"'};
     depth += kDepthChanges[c] & outside_string;
   }
+
+  // From an opening bracket to past its closing one, or to the end.
+  void skip_value() {
+    do step();
+    while (depth > 0 && !done());
+  }
 };
 
 // Also Python's NaN, Infinity and -Infinity.

@@ -23,7 +23,7 @@ Head with_columns(Head head, const LogSample& sample, const Hints& hints) {
   LogFacts& facts = head.facts.emplace<LogFacts>();
   facts.rules = sample.rules;
   facts.has_pairs = syntax == Syntax::kPairs;
-  if (const char mark = usual_delimiter(sample); mark == ',' || mark == ';') facts.separator = mark;
+  if (sample.delimiter == ',' || sample.delimiter == ';') facts.separator = sample.delimiter;
   const bool is_named_apart =
       hints.format != kLogType.name && sample.rules.prefix == LinePrefix::kNone;
   const FormatType& type = syntax == Syntax::kText || !is_named_apart ? kLogType

@@ -1,6 +1,7 @@
 #include "format/log/log_cutter.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "base/fail.h"
 #include "format/entries/entry_format.h"
@@ -37,14 +38,14 @@ bool reads_any_date(const Wanted& wanted) {
          (wanted.type.starts_with("date") && wanted.type.find('%') == std::string::npos);
 }
 
-// Those that a line of JSON has at a path.
-std::vector<Wanted> paths_among(std::span<const Wanted> wanted) {
-  std::vector<Wanted> paths;
-  for (const Wanted& each : wanted) {
-    if (!each.name.empty() && std::ranges::count(kLogColumns, each.name) == 0)
-      paths.push_back(each);
-  }
-  return paths;
+// Whether a line of JSON has it at a path.
+bool is_path(const Wanted& wanted) {
+  return !wanted.name.empty() && std::ranges::count(kLogColumns, wanted.name) == 0;
+}
+
+std::vector<Wanted> paths_among(std::vector<Wanted> wanted) {
+  std::erase_if(wanted, std::not_fn(is_path));
+  return wanted;
 }
 
 class LogCutter : public EntryCutter {
@@ -88,7 +89,7 @@ class LogCutter : public EntryCutter {
       return cut_each(index,
                       [&](std::size_t row, char*& to) { return word(row, index, position, to); });
     }
-    const std::size_t path = paths_among(std::span(wanted_).first(index)).size();
+    const std::size_t path = std::ranges::count_if(std::span(wanted_).first(index), is_path);
     const auto* const access = std::ranges::find(kAccessColumns, wanted.name);
     return cut_each(index, [&](std::size_t row, char*& to) {
       const EntryLine& line = lines_[row];
@@ -98,9 +99,7 @@ class LogCutter : public EntryCutter {
         const auto column = static_cast<AccessColumn>(access - kAccessColumns.begin());
         if (!read.ip.empty()) return access_cell(read, column, to);
       }
-      const std::string_view value = unquote_word(find_value_or_kin(line.body, wanted.name), to);
-      return wanted.type == kLevelType ? Level{value, level_named(value)}.cell(wanted.type, to)
-                                       : value;
+      return pair_cell(line.body, wanted.name, wanted.type, to);
     });
   }
 

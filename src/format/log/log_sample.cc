@@ -125,6 +125,7 @@ LogSample::LogSample(const Dialect& dialect, const Extent& input, const Hints& h
       (entries.empty() ? top : others).push_back(text);
     }
   }
+  delimiter = usual_delimiter(*this);
 }
 
 std::optional<LogSample> sample_log(const Dialect& dialect, const Extent& input, const Hints& hints,

@@ -1,4 +1,4 @@
-// What the first lines of an input show: how they are written, and whether it is a log at all.
+// What the first lines of an input show: how they are written, and which start entries.
 #pragma once
 
 #include <optional>
@@ -45,6 +45,7 @@ struct LogSample {
   std::vector<std::string_view> top;  // above the first entry
   std::vector<EntryLine> entries;
   std::vector<std::string_view> others;  // that are not blank
+  char delimiter = 0;                    // of most entries, if their stamps are whole cells
 };
 
 // The sample from the first entry on, however far down that is. Unless it `must` be a log, nothing

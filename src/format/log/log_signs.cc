@@ -156,8 +156,7 @@ bool has_fields_of_log(const EntryLine& line) {
 }
 
 bool is_under_evident_prefix(const LogSample& sample) {
-  return sample.rules.is_prefix_evident && usual_delimiter(sample) == 0 &&
-         !has_delimited_header(sample) &&
+  return sample.rules.is_prefix_evident && sample.delimiter == 0 && !has_delimited_header(sample) &&
          most_entries(sample, [](const EntryLine& line) { return line.has_time(); });
 }
 
@@ -182,7 +181,7 @@ bool looks_like_log(const LogSample& sample, bool has_log_name,
   }
   if (has_delimited_header(sample) || top_names_keys(sample, hints)) return false;
   const bool has_log_keys = hints.names > 0 && hints.count_names(columns) == hints.names;
-  if (usual_delimiter(sample) != 0) {
+  if (sample.delimiter != 0) {
     return has_log_keys || (hints.last_position == 0 &&
                             (has_log_name || (hints.names == 0 && is_no_table(sample))));
   }
@@ -212,7 +211,7 @@ bool has_delimited_header(const LogSample& sample) {
   if (top.empty() || sample.entries.empty()) return false;
   if (sample.rules.body.syntax != Syntax::kText && sample.rules.prefix == LinePrefix::kNone)
     return false;
-  if (const char mark = usual_delimiter(sample); mark != 0) {
+  if (const char mark = sample.delimiter; mark != 0) {
     return std::ranges::any_of(top,
                                [&](std::string_view line) { return line.find(mark) != line.npos; });
   }

@@ -18,7 +18,7 @@ bool may_join_logs(const LogSample& sample);
 // Whether the lines are a delimited table's, under a header.
 bool has_delimited_header(const LogSample& sample);
 
-// That of most entries, if their stamps are whole cells; or 0.
+// Works out LogSample::delimiter from the entries.
 char usual_delimiter(const LogSample& sample);
 
 // Whether the line with the stamp seems not to be its entry's first.

@@ -38,8 +38,8 @@ class StampPlacer {
   // `type` is the key's, whose argument may say how dates are written. `head` must outlive it.
   explicit StampPlacer(const Head& head, std::string_view type = "");
 
-  // Makes the stamp one for write_stamp(). If it was not foreseen, throws
-  // Misread, or an Error if that has been tried.
+  // Makes the stamp one for write_stamp(). If it was not foreseen, throws Misread, or an Error if
+  // that has been tried.
   void place(LogStamp& stamp, const Place& at);
 
  private:

@@ -29,13 +29,6 @@ constexpr std::size_t colour_size(std::string_view text) {
   return text.starts_with('\x1B') ? text.find_first_of("mK") + 1 : 0;
 }
 
-// Files that were joined may each have had a byte order mark.
-inline std::string_view without_bom(std::string_view line) {
-  Cursor at(line);
-  at.take("\xEF\xBB\xBF");
-  return at.rest();
-}
-
 // Takes the next word from `rest`, or returns null data. A word that opens with a double quote runs
 // to the closing one, or to the end.
 std::string_view take_word(std::string_view& rest);

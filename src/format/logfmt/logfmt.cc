@@ -22,11 +22,8 @@ class PairCutter : public EntryCutter {
 
   std::span<const std::string_view> cut(std::size_t index) override {
     const Wanted& wanted = wanted_[index];
-    const bool is_level = wanted.type == kLevelType;
     return cut_each(index, [&](std::size_t row, char*& to) {
-      const std::string_view value =
-          unquote_word(find_value_or_kin(without_bom(first_line(row)), wanted.name), to);
-      return is_level ? Level{value, level_named(value)}.cell(wanted.type, to) : value;
+      return pair_cell(without_bom(first_line(row)), wanted.name, wanted.type, to);
     });
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.h"
+#include "base/text.h"
 #include "base/tuning.h"
 #include "format/text/quoting.h"
 
@@ -106,7 +107,7 @@ std::string locate(const io::Input& input, std::uint64_t offset, RowEnds ends) {
 }
 
 Extent after_bom(const io::Input& input) {
-  return {&input, read_some(input, 0, 3) == "\xEF\xBB\xBF" ? 3U : 0U, input.size()};
+  return {&input, read_some(input, 0, 3) == kUtf8Bom ? 3U : 0U, input.size()};
 }
 
 std::optional<char> copy_bytes(const Extent& bytes, io::Output& output) {

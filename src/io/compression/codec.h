@@ -55,8 +55,8 @@ std::unique_ptr<Codec> bzip2_encoder(unsigned threads);
 // does not say.
 struct DecoderNeeds {
   std::uint64_t memory = UINT64_MAX;  // on one thread
-  std::uint64_t bytes_per_thread =
-      UINT64_MAX;  // of the archive, to keep a decoder's own threads busy
+  // Of the archive, to keep a decoder's own threads busy.
+  std::uint64_t bytes_per_thread = UINT64_MAX;
 };
 
 DecoderNeeds gzip_needs(std::string_view head);

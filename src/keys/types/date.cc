@@ -68,9 +68,7 @@ bool order_depends_on_reading(const ColumnStats& profiled) {
 
 void refuse_undecidable_tie(const TypedColumn& column) {
   const ColumnStats& stats = column.encoded;
-  const std::string cure =
-      fmt::format("Use {} for day first, or {} for month first.", spelling(column.key, "date(dmy)"),
-                  spelling(column.key, "date(mdy)"));
+  const std::string cure = day_order_cure(column.key);
   const Example* day_first = stats.first(DateStat::kOnlyDayFirst);
   const Example* month_first = stats.first(DateStat::kOnlyMonthFirst);
   if (day_first != nullptr && month_first != nullptr) {

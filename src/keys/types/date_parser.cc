@@ -1,5 +1,6 @@
 #include "keys/types/date_parser.h"
 
+#include "base/fail.h"
 #include "keys/encode/batch.h"
 
 namespace rowsort::keys {
@@ -215,6 +216,11 @@ DateFit count_date(Cell& cell, values::Stamp& stamp, bool year_first) {
     cell.note(DateStat::only(day_first));
   }
   return {day_first, month_first, day_first && month_first};
+}
+
+std::string day_order_cure(const ColumnKey& key) {
+  return fmt::format("Use {} for day first, or {} for month first.", spelling(key, "date(dmy)"),
+                     spelling(key, "date(mdy)"));
 }
 
 std::unique_ptr<Parser> make_date_parser(const TypeSpec& spec, const ResolvedType& resolved) {

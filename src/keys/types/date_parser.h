@@ -32,6 +32,9 @@ inline bool has_format(const TypeSpec& spec) {
   return spec.argument.find('%') != std::string::npos;
 }
 
+// For a message about dates that may be day first or month first.
+std::string day_order_cure(const ColumnKey& key);
+
 std::unique_ptr<Parser> make_date_parser(const TypeSpec& spec, const ResolvedType& resolved);
 
 }  // namespace rowsort::keys
