@@ -70,6 +70,12 @@ struct Options {
   std::string since{};              // a time, such as "2024-03-05 08:30"
   std::string until{};              // likewise
   bool with_filename = false;
+  std::string at{};              // a path in a JSON document, such as "data.items"
+  std::string per_key{};         // instead of `per`: the last key of a group, as `keys` names it
+  std::string ties_on{};         // likewise, the last key that rows tie on
+  std::string dense_rank{};      // as `rank`
+  std::string split_by{};        // a column; the target is then a new folder
+  std::uint64_t split_rows = 0;  // in each file; likewise
 };
 
 }  // namespace rowsort

@@ -20,7 +20,8 @@ class FrameOptions(TypedDict, total=False):
     unique: bool
     limit: int | None
     with_ties: bool
-    per: int | None
+    per: int | str | None
+    ties_on: str | int | None
     memory: int | str | None
     temp_dir: Path | None
     threads: int | None
@@ -35,6 +36,10 @@ class Options(FrameOptions, total=False):
     tree: str | None
     shuffle: bool | int | None
     rank: bool | str | None
+    dense_rank: bool | str | None
+    split_by: str | int | None
+    split_rows: int | None
+    at: str | None
     count: bool | str | None
     presorted: bool
     since: str | date | None

@@ -11,8 +11,8 @@ namespace {
 
 // Python has functions and parameters for these, or no use.
 constexpr auto kCommandOnly =
-    std::to_array<std::string_view>({"output", "in-place", "check", "explain", "help", "help-all",
-                                     "gnu", "version", "stable", "merge"});
+    std::to_array<std::string_view>({"output", "in-place", "each", "check", "explain", "help",
+                                     "help-all", "gnu", "version", "stable", "merge"});
 
 std::string keyword_of(const cli::OptionSpec& option) {
   std::string keyword(option.name == "key" ? "keys" : option.name);

@@ -53,6 +53,10 @@ std::string_view option_against_job(const Options& options) {
       {"since", !options.since.empty()},
       {"until", !options.until.empty()},
       {"with-filename", options.with_filename},
+      {"at", !options.at.empty()},
+      {"dense-rank", !options.dense_rank.empty()},
+      {"split-by", !options.split_by.empty()},
+      {"split-rows", options.split_rows > 0},
   });
 }
 

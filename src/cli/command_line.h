@@ -15,6 +15,7 @@ struct CommandLine {
   std::vector<std::string> files;  // "-" is standard input
   std::string output;              // empty or "-" for standard output
   bool in_place = false;
+  bool each = false;
   bool no_header = false;
   bool check = false;
   bool explain = false;

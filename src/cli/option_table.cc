@@ -75,6 +75,16 @@ void add_keys(CommandLine& line, const OptionValue& value) {
 
 void set_memory(CommandLine& line, const OptionValue& value) { line.options.memory = value.size(); }
 
+void set_per(CommandLine& line, const OptionValue& value) {
+  const bool is_count = is_digits(value.text);
+  line.options.per = is_count ? value.count(1, UINT32_MAX) : 0;
+  line.options.per_key = is_count ? "" : value.text;
+}
+
+void set_split_rows(CommandLine& line, const OptionValue& value) {
+  line.options.split_rows = value.count(1);
+}
+
 void set_shuffle(CommandLine& line, const OptionValue& value) {
   line.options.shuffle = true;
   line.options.seed = value.text == "random" ? std::nullopt : std::optional(value.count(0));
@@ -140,6 +150,8 @@ constexpr auto kTable = std::to_array<OptionSpec>({
      "ISO-8859-2 ISO-8859-15 KOI8-R macintosh Shift_JIS EUC-JP EUC-KR GB18030 Big5"},
     {"format", "", kText, "FORMAT", "how the input is written; one of", set_text<&Options::format>, "",
      format::format_names},
+    {"at", "", kText, "PATH", "the array or object to sort in a JSON document, such as data.items",
+     set_text<&Options::at>},
     {"pattern", "", kText, "REGEX", "each line that matches starts a row; the groups are its columns",
      set_text<&Options::pattern>},
     {"zero-terminated", "z", kNothing, "", "rows end with NUL; with no delimiter, each is one cell",
@@ -171,17 +183,26 @@ constexpr auto kResult = std::to_array<OptionSpec>({
     {"output", "o", kFile, "FILE",
      "write FILE, all or nothing; compressed if it ends in .gz, .bgz, .zst, .xz or .bz2",
      set_text<&CommandLine::output>},
-    {"in-place", "", kNothing, "", "replace the input file, all or nothing",
+    {"in-place", "", kNothing, "", "replace each input file that is out of order, all or nothing",
      turn_on<&CommandLine::in_place>},
+    {"each", "", kNothing, "", "with --check or --in-place: take each file alone, and go on after a failure",
+     turn_on<&CommandLine::each>},
+    {"split-by", "", kColumns, "COLUMN",
+     "-o is a new folder, with a file for each distinct cell of COLUMN", set_text<&Options::split_by>},
+    {"split-rows", "", kText, "N", "-o is a new folder, with a file for every N rows", set_split_rows},
     {"unique", "u", kNothing, "", "drop repeated rows; with keys, rows whose keys tie",
      turn_on<&Options::unique>},
     {"limit", "", kText, "N", "keep only the first N rows", set_count<&Options::limit>},
     {"with-ties", "", kNothing, "", "--limit also keeps the rows that tie with its last",
      turn_on<&Options::with_ties>},
-    {"per", "", kText, "N", "apply --limit and --rank to each group of the first N keys",
-     set_positive<&Options::per>},
+    {"per", "", kColumns, "KEY",
+     "apply --limit and --rank to each group of the keys up to KEY; a number counts keys", set_per},
+    {"ties-on", "", kColumns, "KEY", "rows tie on the keys up to KEY; later keys only order them",
+     set_text<&Options::ties_on>},
     {"rank", "", kOptionalChoice, "NAME", "add a last column, rank: 1, 2, 2, 4",
      set_text<&Options::rank>, "", nullptr, "rank"},
+    {"dense-rank", "", kOptionalChoice, "NAME", "as --rank, but with no gaps: 1, 2, 2, 3",
+     set_text<&Options::dense_rank>, "", nullptr, "rank"},
     {"count", "", kOptionalChoice, "NAME", "as -u, and add a last column, count, of the equal rows",
      set_text<&Options::count>, "", nullptr, "count"},
     {"check", "c", kNothing, "", "only name the first row out of order, and exit 1",
@@ -230,7 +251,7 @@ constexpr auto kExamples = std::to_array<Example>({
      "A folder of logs, from a local time on"},
     {"rowsort -k 'due:date(dmy), file:natural' --in-place tasks.tsv",
      "Say the types, and replace the file"},
-    {"rowsort -k 'country, price-' --limit 3 --per 1 orders.csv.gz",
+    {"rowsort -k 'country, price-' --limit 3 --per country orders.csv.gz",
      "The three dearest orders of each country"},
     {"rowsort --let 'total=price*qty' -k total- --rank sales.csv", "Rank by a computed value"},
     {"rowsort -k user.id -S 1G events.jsonl -o sorted.jsonl.zst",

@@ -59,6 +59,7 @@ Hints read_hints(const Options& options) {
   }
 
   hints.format = options.format;
+  hints.at = options.at;
   read_pattern(options, hints);
   hints.zero_terminated = options.zero_terminated;
   if (hints.zero_terminated && hints.format.empty())

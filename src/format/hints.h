@@ -31,6 +31,7 @@ struct Fit {
 
 struct Hints {
   std::string format;
+  std::string at;  // the path to the table in a document
   std::string pattern;
   std::uint64_t pattern_memory = 0;
   std::optional<char> delimiter;  // a space stands for runs of blanks

@@ -18,12 +18,18 @@ _UNSUPPORTED = (
     "limit",
     "with_ties",
     "per",
+    "ties_on",
     "rank",
+    "dense_rank",
+    "split_by",
+    "split_rows",
+    "at",
     "presorted",
     "job",
     "check",
     "explain",
     "in_place",
+    "each",
 )
 
 

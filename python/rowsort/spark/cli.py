@@ -15,20 +15,27 @@ _FLAGS = (
     *("-r --reverse", "-i --ignore-case", "-H --no-header", "-u --unique", "--strict"),
     *("-q --quiet", "-s --stable", "-m --merge", "-c --check", "--explain", "--in-place"),
     "-z --zero-terminated",
-    *("--with-ties", "--presorted", "--with-filename"),
+    *("--with-ties", "--presorted", "--with-filename", "--each"),
 )
 _VALUES = (
     *("--decimal", "--tree", "-d -t --delimiter", "--quote", "--escape", "--encoding", "--format"),
     *("--header-rows", "--footer-rows", "-S --memory", "-T --temp-dir", "-j --threads"),
     *("--pattern", "--collate", "--since", "--until"),
-    *("--limit", "--per"),
+    *("--limit", "--per", "--ties-on", "--split-by", "--split-rows", "--at"),
 )
 # A value follows these only after =, so that the next word is never taken for it.
-_IMPLIED = {"--job": "auto", "--shuffle": "random", "--count": "count", "--rank": "rank"}
+_IMPLIED = {
+    "--job": "auto",
+    "--shuffle": "random",
+    "--count": "count",
+    "--rank": "rank",
+    "--dense-rank": "rank",
+}
 _EPILOG = """\
 The other options are rowsort's: see rowsort --help. -S, -T and -j apply to each task.
-Not supported: --limit, --with-ties, --per, --rank, --tree ID,PARENT, --check,
---presorted, --explain, --job, --in-place.
+Not supported: --limit, --with-ties, --per, --ties-on, --rank, --dense-rank,
+--tree ID,PARENT, --check, --presorted, --explain, --job, --in-place, --each,
+--split-by, --split-rows, --at.
 
 examples:
   rowsort-spark --master spark://host:7077 -k 'country+, price-' orders-*.csv -o sorted/
