@@ -1,12 +1,10 @@
 #include "api/calls.h"
 
-#include <new>
 #include <optional>
 #include <utility>
 
 #include "api/inputs.h"
 #include "api/request.h"
-#include "base/fail.h"
 #include "format/output_name.h"
 #include "format/text/window.h"
 #include "io/checks.h"
@@ -20,24 +18,12 @@ namespace rowsort {
 namespace api {
 namespace {
 
-template <class Work>
-Report with_one_error_type(Work work) {
-  try {
-    return work();
-  } catch (const std::bad_alloc&) {
-    fail(kLimit, "out of memory. Give a smaller --memory.");
-  }
-}
-
-Report read_only(const std::vector<Source>& sources, const Options& options,
-                 const AdjustTuning& adjust, Report (*work)(const table::Table&)) {
-  return with_one_error_type([&] {
-    pipeline::Request request = make_request(options, adjust);
-    Monitor monitor(options);
-    Inputs inputs(sources, nullptr, options, request, monitor);
-    inputs.load(false);
-    return work({request, inputs.all(), monitor});
-  });
+Report read_only(std::span<const Source> sources, const Options& options,
+                 pipeline::Request& request, Report (*work)(const table::Table&)) {
+  Monitor monitor(options);
+  Inputs inputs(sources, nullptr, options, request, monitor);
+  inputs.load(false);
+  return work({request, inputs.all(), monitor});
 }
 
 // Returns false, having loaded nothing, if archives are better streamed: few of their rows may be
@@ -59,47 +45,61 @@ Report sort_table(const table::Table& table, Inputs& inputs, bool is_streamed, i
 
 }  // namespace
 
+Report run_sort(std::span<const Source> sources, const Target& target, const Options& options,
+                pipeline::Request request, const OpenOutput& open_output) {
+  Monitor monitor(options);
+  Inputs inputs(sources, &target, options, request, monitor);
+  format::refuse_binary_name(target, inputs.sources());
+  request.hints.is_overwritten = io::is_a_source(target, inputs.sources());
+  auto output = open_output(target, inputs.sources(), tune(request.budget).codec_threads, &monitor);
+  const bool is_streamed = options.presorted || !load_for_sort(request, inputs);
+  if (is_streamed) inputs.open_streams();
+
+  const io::Input& first = inputs.first_with_rows();
+  output = io::encode_output(std::move(output), first.encoding());
+  // With no rows, there is at most a byte order mark to keep.
+  if (!table::has_rows(first)) format::copy_bytes({&first, 0, first.size()}, *output);
+  Report report = options.presorted
+                      ? table::merge_presorted(request, inputs.all(), monitor, *output)
+                      : sort_table({request, inputs.all(), monitor}, inputs, is_streamed, *output);
+
+  if (auto warning = format::text_name_warning(target, inputs.sources(), report)) {
+    report.warnings.push_back(std::move(*warning));
+    enforce_strict(request, report);  // a file is all or nothing
+  }
+  monitor.poll();
+  output->commit();
+  return report;
+}
+
+Report run_check(std::span<const Source> sources, const Options& options,
+                 pipeline::Request request) {
+  return read_only(sources, options, request, table::check);
+}
+
+Report run_explain(std::span<const Source> sources, const Options& options,
+                   pipeline::Request request) {
+  return read_only(sources, options, request, table::explain);
+}
+
 Report sort(const std::vector<Source>& sources, const Target& target, const Options& options,
             const AdjustTuning& adjust) {
   return with_one_error_type([&] {
-    pipeline::Request request = make_request(options, adjust);
-    Monitor monitor(options);
-    Inputs inputs(sources, &target, options, request, monitor);
-    format::refuse_binary_name(target, inputs.sources());
-    request.hints.is_overwritten = io::is_a_source(target, inputs.sources());
-    auto output =
-        io::open_output(target, inputs.sources(), tune(request.budget).codec_threads, &monitor);
-    const bool is_streamed = options.presorted || !load_for_sort(request, inputs);
-    if (is_streamed) inputs.open_streams();
-
-    const io::Input& first = inputs.first_with_rows();
-    output = io::encode_output(std::move(output), first.encoding());
-    // With no rows, there is at most a byte order mark to keep.
-    if (!table::has_rows(first)) format::copy_bytes({&first, 0, first.size()}, *output);
-    Report report =
-        options.presorted
-            ? table::merge_presorted(request, inputs.all(), monitor, *output)
-            : sort_table({request, inputs.all(), monitor}, inputs, is_streamed, *output);
-
-    if (auto warning = format::text_name_warning(target, inputs.sources(), report)) {
-      report.warnings.push_back(std::move(*warning));
-      enforce_strict(request, report);  // a file is all or nothing
-    }
-    monitor.poll();
-    output->commit();
-    return report;
+    return run_sort(sources, target, options, make_request(options, adjust), io::open_output);
   });
 }
 
 Report check(const std::vector<Source>& sources, const Options& options,
              const AdjustTuning& adjust) {
   refuse_results(options, "--check");
-  return read_only(sources, options, adjust, table::check);
+  return with_one_error_type(
+      [&] { return run_check(sources, options, make_request(options, adjust)); });
 }
 
 Report explain(const std::vector<Source>& sources, const Options& options,
                const AdjustTuning& adjust) {
-  return read_only(sources, options, adjust, table::explain);
+  return with_one_error_type(
+      [&] { return run_explain(sources, options, make_request(options, adjust)); });
 }
 
 std::vector<std::string> column_names(const Source& source, const Options& options) {

@@ -1,7 +1,15 @@
 // The public functions, with a say in the tuning for tests.
 #pragma once
 
+#include <functional>
+#include <memory>
+#include <new>
+#include <span>
+
+#include "base/fail.h"
 #include "base/tuning.h"
+#include "io/output/output.h"
+#include "pipeline/request.h"
 #include "rowsort/rowsort.h"
 
 namespace rowsort::api {
@@ -12,6 +20,29 @@ Report check(const std::vector<Source>& sources, const Options& options,
              const AdjustTuning& adjust);
 Report explain(const std::vector<Source>& sources, const Options& options,
                const AdjustTuning& adjust);
+
+// As io::open_output().
+using OpenOutput = std::function<std::unique_ptr<io::Output>(
+    const Target& target, std::span<const Source> sources, unsigned threads, Monitor* monitor)>;
+
+// The same three, for many calls that share what make_request() gave for `options`. They may throw
+// std::bad_alloc too.
+Report run_sort(std::span<const Source> sources, const Target& target, const Options& options,
+                pipeline::Request request, const OpenOutput& open_output);
+Report run_check(std::span<const Source> sources, const Options& options,
+                 pipeline::Request request);
+Report run_explain(std::span<const Source> sources, const Options& options,
+                   pipeline::Request request);
+
+// Throws an Error in place of std::bad_alloc.
+template <class Work>
+auto with_one_error_type(Work work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    fail(kLimit, "out of memory. Give a smaller --memory.");
+  }
+}
 
 // For completions: the header's names, or the paths of JSON Lines, from the start of the source.
 // The keys in `options` are ignored.
