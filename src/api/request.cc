@@ -79,27 +79,55 @@ bool has_keys(const Options& options) {
   return !trim(options.keys).empty() || !options.key_list.empty();
 }
 
-void check_selection(const Options& options) {
-  const bool ranks = !options.rank.empty();
-  const bool counts = !options.count.empty();
-  if (options.per > 0 && !options.limit && !ranks) {
+bool has_groups(const Options& options) { return options.per > 0 || !options.per_key.empty(); }
+
+const std::string& rank_name(const Options& options) {
+  return options.rank.empty() ? options.dense_rank : options.rank;
+}
+
+// The first that is given of the options that go by ties, or nothing.
+std::string_view option_of_ties(const Options& options) {
+  return first_given({{"unique", options.unique},
+                      {"count", !options.count.empty()},
+                      {"rank", !options.rank.empty()},
+                      {"dense-rank", !options.dense_rank.empty()},
+                      {"with-ties", options.with_ties}});
+}
+
+void check_groups(const Options& options) {
+  if (options.per > 0 && !options.per_key.empty()) {
+    fail(kUsage, "per and per_key both say what makes a group; give one");
+  }
+  if (has_groups(options) && !options.limit && rank_name(options).empty()) {
     fail(kUsage, "--per needs --limit, which says how many rows of each group to keep, or --rank");
   }
+  if (!options.ties_on.empty() && option_of_ties(options).empty()) {
+    fail(kUsage, "--ties-on needs an option that goes by ties: --rank, --with-ties, -u or --count");
+  }
+  const bool names_per = !options.per_key.empty();
+  if ((names_per || !options.ties_on.empty()) && !has_keys(options) && options.job.empty()) {
+    fail(kUsage, "--{} names one of the keys, but there is none. Start with -k {}.",
+         names_per ? "per" : "ties-on", shell_word(names_per ? options.per_key : options.ties_on));
+  }
+}
+
+void check_selection(const Options& options) {
+  check_groups(options);
   if (options.with_ties && !options.limit) {
     fail(kUsage, "--with-ties needs --limit, which says how many rows to keep");
   }
   if (options.shuffle && options.presorted)
     fail(kUsage, "--shuffle does not combine with --presorted");
   if (options.seed && !options.shuffle) fail(kUsage, "a seed needs --shuffle");
-  if (ranks && options.rank == options.count) {
-    fail(kUsage, "--rank and --count cannot both name their column {}", in_quotes(options.rank));
+  if (!options.rank.empty() && !options.dense_rank.empty()) {
+    fail(kUsage, "--rank and --dense-rank cannot be combined. To have both, sort twice.");
   }
-  const std::string_view of_ties = first_given({{"unique", options.unique},
-                                                {"count", counts},
-                                                {"rank", ranks},
-                                                {"with-ties", options.with_ties}});
+  if (!options.count.empty() && rank_name(options) == options.count) {
+    fail(kUsage, "--rank and --count cannot both name their column {}", in_quotes(options.count));
+  }
+  const std::string_view of_ties = option_of_ties(options);
   const std::string_view flat = first_given({{of_ties, !of_ties.empty()},
-                                             {"per", options.per > 0},
+                                             {"per", has_groups(options)},
                                              {"shuffle", options.shuffle},
                                              {"since", !options.since.empty()},
                                              {"until", !options.until.empty()},
@@ -125,10 +153,12 @@ ops::Selection selection_of(const Options& options) {
   check_selection(options);
   ops::Selection selection{.unique = options.unique || !options.count.empty(),
                            .limit = options.limit,
-                           .per = options.per,
+                           .has_groups = has_groups(options),
                            .with_ties = options.with_ties,
                            .count = options.count,
-                           .rank = options.rank};
+                           .rank = rank_name(options),
+                           .is_rank_dense = !options.dense_rank.empty()};
+  selection.orders_ties = selection.heeds_ties() && (options.shuffle || !options.ties_on.empty());
   selection.has_window = !options.since.empty() || !options.until.empty();
   selection.with_filename = options.with_filename;
   selection.compares_rows = selection.unique && !has_keys(options) && options.job.empty();
@@ -199,6 +229,7 @@ void fit_patterns(const Options& options, pipeline::Request& request) {
 void refuse_results(const Options& options, std::string_view mode) {
   const std::string_view name = first_given({{"limit", options.limit.has_value()},
                                              {"rank", !options.rank.empty()},
+                                             {"dense-rank", !options.dense_rank.empty()},
                                              {"count", !options.count.empty()},
                                              {"shuffle", options.shuffle},
                                              {"with-filename", options.with_filename},
@@ -245,6 +276,9 @@ pipeline::Request make_request(const Options& options, const AdjustTuning& adjus
   request.hints = format::read_hints(options);
   if (!request.hints.indented) request.tree_columns = options.tree;
   fit_patterns(options, request);
+  request.per = options.per;
+  request.per_key = options.per_key;
+  request.ties_on = options.ties_on;
   request.reverse = options.reverse;
   request.strict = options.strict;
   return request;

@@ -315,7 +315,7 @@ std::unique_ptr<io::Input> translate(std::string_view name, const io::Input& inp
   const Job& job = *find_job(name == "auto" ? detect(text) : name);
   const Translation translation = job.translate(text);
   text.flush();
-  if (translation.indented && (request.selection.unique || request.selection.per > 0)) {
+  if (translation.indented && (request.selection.unique || request.selection.has_groups)) {
     fail(kUsage, "--unique and --per do not combine with the comments job, which is a tree");
   }
 

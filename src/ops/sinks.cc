@@ -30,7 +30,7 @@ class SubtreeSink : public Sink {
 
 class RankSink : public Sink {
  public:
-  explicit RankSink(Sink& next) : next_(next) {}
+  RankSink(bool is_dense, Sink& next) : tie_step_(is_dense ? 0 : 1), next_(next) {}
 
   void write(const SortedRows& rows) override {
     // A step's rows stay in the cache from one pass over them to the next.
@@ -57,14 +57,16 @@ class RankSink : public Sink {
     std::uint64_t rank = rank_;
     for (const Boundary boundary : std::span(rows.boundaries, rows.size)) {
       if (count != nullptr) *to++ = *count++;
-      place = boundary == Boundary::kGroup ? 1 : place + 1;
-      *to++ = rank = boundary == Boundary::kTie ? rank : place;
+      const bool ties = boundary == Boundary::kTie;
+      place = boundary == Boundary::kGroup ? 1 : place + (ties ? tie_step_ : 1);
+      *to++ = rank = ties ? rank : place;
     }
     place_ = place;
     rank_ = rank;
     return numbers_.data();
   }
 
+  std::uint64_t tie_step_;  // the places that a row takes which ties with the one before
   Sink& next_;
   std::uint64_t place_ = 0;  // of the last row in its group
   std::uint64_t rank_ = 0;
@@ -192,7 +194,7 @@ class LimitSink : public Sink {
   bool with_ties_;
   Sink& next_;
   std::uint64_t seen_ = 0;
-  bool is_past_ = false;
+  bool is_past_ = limit_ == 0;
 };
 
 // Otherwise all that --unique needs of a tie is its first row.
@@ -208,16 +210,13 @@ bool finishes_ties(const Selection& selection) {
 
 sorting::Demand demand_of(const Selection& selection) {
   const bool needs_all = joins_repeats(selection);
-  const bool breaks_ties = selection.shuffle_seed && selection.heeds_ties();
-  // A shuffle's random bytes, and the size of the group that stays behind them.
-  const std::uint32_t shuffled_bytes = selection.per > 0 ? 12 : 8;
   return {.boundaries = selection.heeds_ties() || selection.limit,
-          .groups = selection.per > 0,
+          .groups = selection.has_groups,
           .rows_per_key = selection.unique && !needs_all ? 1 : UINT64_MAX,
           .rows_per_group = needs_all ? UINT64_MAX : selection.limit.value_or(UINT64_MAX),
           .whole_ties = finishes_ties(selection),
           .copies = !selection.unique || !selection.count.empty(),
-          .tie_breaker = breaks_ties ? shuffled_bytes : 0};
+          .orders_ties = selection.orders_ties};
 }
 
 template <class Kind, class... Arguments>
@@ -230,9 +229,9 @@ SinkChain::SinkChain(const Selection& selection, RowContent content, bool counts
                      Monitor& monitor, Writer& writer)
     : first_(&writer) {
   if (counts_subtrees) put_first<SubtreeSink>();
-  if (!selection.rank.empty()) put_first<RankSink>();
+  if (!selection.rank.empty()) put_first<RankSink>(selection.is_rank_dense);
   if (selection.limit) {
-    put_first<LimitSink>(*selection.limit, selection.per > 0, finishes_ties(selection));
+    put_first<LimitSink>(*selection.limit, selection.has_groups, finishes_ties(selection));
   }
   if (content && selection.marks_sources) {
     content = [of_row = std::move(content)](std::string_view marked) {

@@ -19,11 +19,13 @@ namespace rowsort::ops {
 struct Selection {
   bool unique = false;
   std::optional<std::uint64_t> limit{};
-  std::size_t per = 0;  // the limit holds for each group of this many leading keys
+  bool has_groups = false;  // the limit and the ranks start again in each
   bool with_ties = false;
+  bool orders_ties = false;  // later keys do, or a shuffle
   // The names of the columns to add, or empty. A count implies `unique`.
   std::string count{};
   std::string rank{};
+  bool is_rank_dense = false;
   std::optional<std::uint64_t> shuffle_seed{};
   // Under `unique` with no key from the user: rows are equal only if their content is.
   bool compares_rows = false;

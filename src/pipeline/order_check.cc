@@ -32,7 +32,7 @@ std::string earlier_row(const RowSet& rows, Inversion inversion) {
 
 class OrderCheck::Comparer : public sorting::BatchConsumer {
  public:
-  explicit Comparer(OrderCheck& all) : least_(all.refuses_ties_ ? 0 : 1), all_(all) {}
+  explicit Comparer(OrderCheck& all) : all_(all) {}
 
   void prepare(const sorting::KeyedBatch& rows) override {
     found_.reset();
@@ -53,16 +53,17 @@ class OrderCheck::Comparer : public sorting::BatchConsumer {
 
  private:
   [[nodiscard]] bool is_inverted(std::string_view earlier, std::string_view key) const {
-    return earlier.compare(key) >= least_;
+    if (!all_.refuses_ties_) return earlier > key;
+    return all_.demand_.tying(earlier) >= all_.demand_.tying(key);
   }
 
-  int least_;
   OrderCheck& all_;
   std::optional<Inversion> found_;
 };
 
 OrderCheck::OrderCheck(const ops::Selection& selection, ops::RowContent content, Monitor& monitor)
-    : refuses_ties_(selection.unique && !selection.compares_rows) {
+    : demand_(ops::demand_of(selection)),
+      refuses_ties_(selection.unique && !selection.compares_rows) {
   if (selection.compares_rows) tie_.emplace(std::move(content), selection.repeats_budget, monitor);
 }
 
@@ -100,7 +101,7 @@ Disorder describe_disorder(const RowSet& rows, Inversion inversion, Monitor& mon
   const auto later = explain_row(rows, inversion.offset, monitor);
   const auto bytes = &keys::RowEncoder::Part::bytes;
   const auto [theirs, ours] = std::ranges::mismatch(earlier, later, {}, bytes, bytes);
-  if (ours == later.end()) {
+  if (ours == later.end() || ours->bytes > theirs->bytes) {
     disorder.message += "repeated: this row has the same keys as " + other_row;
     return disorder;
   }

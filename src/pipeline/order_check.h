@@ -27,6 +27,7 @@ class OrderCheck {
   void find_repeats(const sorting::KeyedBatch& rows);
   void end_tie();
 
+  sorting::Demand demand_;
   bool refuses_ties_;
   std::optional<ops::DistinctRows> tie_;  // instead, if rows that tie may differ
   std::optional<Inversion> first_;

@@ -5,14 +5,13 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "pipeline/groups.h"
 
 namespace rowsort::pipeline {
 
 keys::KeyPlan plan_keys(const Request& request, std::vector<keys::ColumnKey> columns) {
   keys::KeyPlan plan;
   plan.rules = request.rules;
-  plan.group_keys = request.selection.per;
-  plan.keeps_spellings = request.selection.unique && !request.selection.compares_rows;
   plan.keys = std::move(columns);
   plan.sort_keys = plan.keys.size();
   plan.types.resize(plan.keys.size());
@@ -21,13 +20,7 @@ keys::KeyPlan plan_keys(const Request& request, std::vector<keys::ColumnKey> col
            request.keys.empty() ? std::min<std::size_t>(1, plan.sort_keys) : plan.sort_keys)) {
     if (key.type.name.empty() && !key.term) key.type = request.key_type;
   }
-
-  const std::size_t per = request.selection.per;
-  if (per > plan.sort_keys) {
-    fail(kUsage, "--per {} groups rows by their first {}, but there {} only {}", per,
-         counted(per, "key"), plan.sort_keys == 1 ? "is" : "are", plan.sort_keys);
-  }
-  if (per > 0) plan.noted_keys.push_back(per);
+  plan_groups(request, plan);
   return plan;
 }
 

@@ -25,6 +25,10 @@ struct Request {
   format::Hints hints{};
   bool reverse = false;
   std::string tree_columns{};  // "ID,PARENT"
+  // The last key of a group, by its count or else as it is written; and the last that rows tie on.
+  std::size_t per = 0;
+  std::string per_key{};
+  std::string ties_on{};
   ops::Selection selection{};
   bool strict = false;
   // The job's name, if the input is one. Its first line then only stands in for the count.

@@ -67,8 +67,8 @@ class ShufflingConsumer : public sorting::BatchConsumer {
 sorting::KeyedBatch Shuffler::extend_keys(const sorting::KeyedBatch& rows,
                                           std::uint64_t rows_before) {
   if (!plan_.shuffle_seed || rows.size == 0) return rows;
-  assert(plan_.noted_keys.size() <= 1);
-  const std::uint32_t noted = plan_.noted_keys.empty() ? 0 : sizeof(std::uint32_t);
+  assert(plan_.noted_keys.size() <= 2);
+  const std::size_t noted = plan_.noted_keys.size() * sizeof(std::uint32_t);
   // With one round, the rows of one seed would draw what others do under another.
   const std::uint64_t start = scramble(*plan_.shuffle_seed + kGoldenStep);
   const std::uint64_t mask = scramble(~start);
@@ -86,7 +86,7 @@ sorting::KeyedBatch Shuffler::extend_keys(const sorting::KeyedBatch& rows,
     const std::size_t size = key.size() - noted;
     copy_over<16>(to, key.data(), size);
     store(to + size, scramble(scramble(start + (rows_before + i) * kGoldenStep) ^ mask));
-    store(to + size + 8, load<std::uint32_t>(key.data() + size));
+    store(to + size + 8, load<std::uint64_t>(key.data() + size));
     to += key.size() + 8;
     bounds[i + 1] = static_cast<std::uint32_t>(to - keys);
   }

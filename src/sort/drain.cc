@@ -46,7 +46,7 @@ void gather_demanded(std::span<const Record> records, const KeySorter& order, co
   for (std::size_t rank = 0; rank < records.size(); ++rank) {
     const Record& record = records[order[rank]];
     const std::string_view key = record.key_view();
-    const std::string_view tying(key.data(), key.size() - demand.tie_breaker);
+    const std::string_view tying = demand.tying(key);
     const bool ties = rank == 0 ? block.continues_tie : tying == last_key;
     last_key = tying;
     Boundary boundary = ties ? Boundary::kTie : Boundary::kKey;
@@ -71,7 +71,7 @@ void gather_demanded(std::span<const Record> records, const KeySorter& order, co
   }
   block.rows = block.ends.size();
   block.last_group = group;
-  if (demand.tie_breaker == 0) return;
+  if (!demand.orders_ties) return;
   block.first_key = first_written;
   block.last_key = last_written;
 }

@@ -46,7 +46,7 @@ struct OutputBlock {
   Buffer<Boundary> boundaries;
   std::string first_group;
   std::string last_group;
-  // Only with a tie breaker, which they lack.
+  // Only if ties are ordered: the parts that rows tie on.
   std::string first_key;
   std::string last_key;
 

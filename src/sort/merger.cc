@@ -146,8 +146,9 @@ class Merger {
   }
 
   Boundary boundary_before(std::string_view key, std::uint64_t code) {
-    const std::string_view last_key = std::exchange(last_key_, key);
-    if (code == offset_value::kSame && key == last_key) return Boundary::kTie;
+    const std::string_view last_key = std::exchange(last_key_, plan_.demand.tying(key));
+    const bool may_tie = code == offset_value::kSame || plan_.demand.orders_ties;
+    if (may_tie && last_key_ == last_key) return Boundary::kTie;
     if (!plan_.demand.groups || (!group_.empty() && key.starts_with(group_))) {
       return Boundary::kKey;
     }
@@ -179,8 +180,8 @@ class Merger {
   Bytes bytes_;
   Buffer<std::uint32_t> ends_;
   Buffer<Boundary> boundaries_;
-  std::string_view last_key_;
-  std::string saved_key_;  // the last key, once its block has gone
+  std::string_view last_key_;  // the part that rows tie on
+  std::string saved_key_;      // the last key, once its block has gone
   std::string group_;
 };
 

@@ -18,8 +18,8 @@ PartitionRules::PartitionRules(const Splitters& splitters, const Demand& demand,
                 std::uint64_t{UINT32_MAX}}));
   for (std::size_t bucket = 0; bucket < splitters.buckets(); ++bucket) {
     const BucketBounds& bounds = splitters.bounds()[bucket];
-    // Groups and broken ties span buckets, so they need whole keys. So do tails.
-    const bool is_whole = demand.groups || demand.tie_breaker > 0 || demand.key_tails;
+    // Groups and ordered ties span buckets, so they need whole keys. So do tails.
+    const bool is_whole = demand.groups || demand.orders_ties || demand.key_tails;
     stripped.push_back(is_whole ? 0 : bounds.shared);
     const std::uint32_t quota = bounds.all_equal ? max_equal : UINT32_MAX;
     quotas.push_back(bucket >= first && bucket < end ? quota : 0);

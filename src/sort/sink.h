@@ -3,7 +3,9 @@
 
 #include <cstdint>
 #include <string_view>
+
 #include "base/buffer.h"
+#include "sort/batch.h"
 
 namespace rowsort::sorting {
 
@@ -19,11 +21,17 @@ struct Demand {
   std::uint64_t rows_per_group = UINT64_MAX;  // of those
   bool whole_ties = false;                    // and the rows that tie with the last of them
   bool copies = true;  // rows that tie with an earlier one, and have its very payload
-  // This many bytes at the end of each key put tied rows in order, but leave them tied.
-  std::uint32_t tie_breaker = 0;
+  // The rest of a key only puts tied rows in order. The size of the prefix that they tie on is
+  // noted before that of any group.
+  bool orders_ties = false;
   // The sink gets the tail of each key, whose size is the payload: see write_tail_size(). So a row
   // that is part of its key is stored once.
   bool key_tails = false;
+
+  // The part of a key that rows tie on.
+  [[nodiscard]] std::string_view tying(std::string_view key) const {
+    return orders_ties ? key.substr(0, noted_size(key, groups ? 1 : 0)) : key;
+  }
 };
 
 // Consecutive rows of the result.

@@ -114,7 +114,7 @@ std::size_t bucket_count(const Estimate& estimate, const Tuning& tuning) {
 // A key of the sample that is likely to be past all the demanded rows.
 std::optional<std::string_view> last_demanded(const Estimate& estimate, const Demand& demand) {
   const std::uint64_t rows = demand.rows_per_group;
-  if (rows == UINT64_MAX || demand.groups || demand.tie_breaker > 0 || estimate.scale < 1) {
+  if (rows == UINT64_MAX || demand.groups || demand.orders_ties || estimate.scale < 1) {
     return std::nullopt;
   }
   // Sampled rows are real, so as many as are demanded are surely enough. Twice their share nearly

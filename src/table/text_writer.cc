@@ -20,7 +20,8 @@ std::unique_ptr<format::CellAppender> make_appender(const ops::Selection& select
   }
   std::vector<std::string> names;
   for (const auto& [option, name] :
-       {std::pair("count", selection.count), std::pair("rank", selection.rank)}) {
+       {std::pair("count", selection.count),
+        std::pair(selection.is_rank_dense ? "dense-rank" : "rank", selection.rank)}) {
     if (name.empty()) continue;
     if (std::ranges::find(head.names, trim(name)) != head.names.end()) {
       fail(kUsage, "{}: there is already a column {}. Name the new one with --{}=NAME.",

@@ -64,6 +64,7 @@ Options some_selection(Random& random) {
     options.per = 1;
     options.with_ties = random.one_in(2);
   }
+  if ((options.unique || !options.rank.empty()) && random.one_in(2)) options.ties_on = "g";
   return options;
 }
 

@@ -137,14 +137,20 @@ class Order {
     return by_keys(a, b, 0, task_.per, true);
   }
 
-  bool operator()(std::size_t a, std::size_t b) const {
+  [[nodiscard]] std::partial_ordering by_tie(std::size_t a, std::size_t b) const {
     const auto order = by_group(a, b);
-    return std::is_lt(std::is_eq(order) ? by_keys(a, b, task_.per, task_.keys.size(), task_.unique)
+    return std::is_eq(order) ? by_keys(a, b, task_.per, tie_keys_, task_.unique) : order;
+  }
+
+  bool operator()(std::size_t a, std::size_t b) const {
+    const auto order = by_tie(a, b);
+    return std::is_lt(std::is_eq(order) ? by_keys(a, b, tie_keys_, task_.keys.size(), false)
                                         : order);
   }
 
  private:
   const Task& task_;
+  std::size_t tie_keys_ = task_.tie_keys > 0 ? task_.tie_keys : task_.keys.size();
   std::vector<std::vector<Cell>> cells_;
 };
 
@@ -199,16 +205,21 @@ std::vector<Written> sort(const std::vector<Row>& rows, const Task& task) {
   const std::vector<std::size_t>& roots = children.back();
   std::uint64_t in_group = 0;
   std::size_t rank = 0;
+  std::size_t dense_rank = 0;
+  const auto precedes = [&](std::size_t a, std::size_t b) {
+    return std::is_lt(order.by_tie(a, b));
+  };
   for (std::size_t i = 0; i < roots.size(); ++i) {
-    const bool ties = i > 0 && !order(roots[i - 1], roots[i]);
+    const bool ties = i > 0 && !precedes(roots[i - 1], roots[i]);
     if (ties && task.unique) continue;
-    if (i > 0 && std::is_neq(order.by_group(roots[i - 1], roots[i]))) in_group = 0;
+    if (i > 0 && std::is_neq(order.by_group(roots[i - 1], roots[i]))) in_group = dense_rank = 0;
     ++in_group;
     if (!ties) rank = in_group;
+    if (!ties) ++dense_rank;
     if ((task.with_ties ? rank : in_group) > task.limit.value_or(UINT64_MAX)) continue;
     descend(children, roots[i], out);
-    out.back().count = std::ranges::equal_range(roots, roots[i], std::cref(order)).size();
-    out.back().rank = rank;
+    out.back().count = std::ranges::equal_range(roots, roots[i], precedes).size();
+    out.back().rank = task.is_rank_dense ? dense_rank : rank;
   }
   return out;
 }

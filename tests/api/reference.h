@@ -34,6 +34,8 @@ struct Task {
   bool with_ties = false;
   // The rows as a shuffle with no key orders them, if rows that tie are to come in that order.
   std::vector<std::size_t> shuffled{};
+  std::size_t tie_keys = 0;  // 0 for all
+  bool is_rank_dense = false;
 };
 
 struct Written {

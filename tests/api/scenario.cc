@@ -78,7 +78,7 @@ class TableMaker {
   [[nodiscard]] std::string header(const Options& adding = {}) const {
     if (is_json_) return "";
     std::string text = fmt::format("c0{0}c1{0}c2{0}c3{0}c4{0}c5", delimiter_);
-    for (const std::string& name : {adding.count, adding.rank}) {
+    for (const std::string& name : {adding.count, adding.rank, adding.dense_rank}) {
       if (!name.empty()) text += delimiter_ + name;
     }
     return text + line_end_;
@@ -94,7 +94,7 @@ class TableMaker {
                         : fmt::format("{}{}", delimiter_, number);
     };
     add(adding.count, written.count);
-    add(adding.rank, written.rank);
+    add(adding.rank + adding.dense_rank, written.rank);
     std::string text = row.text;
     return text.insert(text.find_last_not_of("\r\n") + (is_json_ ? 0 : 1), cells);
   }
@@ -165,6 +165,29 @@ class TableMaker {
   std::vector<Column> columns_;
 };
 
+// Some of the leading keys, but none up to a column's second key, which no name could mean.
+std::size_t pick_leading_keys(Random& random, const Options& options, std::size_t least) {
+  const std::size_t count = random.between(least, options.key_list.size());
+  const auto first =
+      std::ranges::find(options.key_list, options.key_list[count - 1].column, &Key::column);
+  return first == options.key_list.begin() + static_cast<std::ptrdiff_t>(count - 1) ? count : 0;
+}
+
+void choose_groups(Random& random, reference::Task& task, Options& options) {
+  const bool ranks = !options.rank.empty();
+  if ((task.limit || ranks) && random.one_in(2)) {
+    task.per = pick_leading_keys(random, options, 1);
+    if (task.per > 0 && random.one_in(2)) options.per_key = options.key_list[task.per - 1].column;
+    if (options.per_key.empty()) options.per = task.per;
+  }
+  if ((ranks || task.unique || task.with_ties) && random.one_in(2)) {
+    task.tie_keys = pick_leading_keys(random, options, std::max<std::size_t>(task.per, 1));
+    if (task.tie_keys > 0) options.ties_on = options.key_list[task.tie_keys - 1].column;
+  }
+  task.is_rank_dense = ranks && random.one_in(2);
+  if (task.is_rank_dense) std::swap(options.rank, options.dense_rank);
+}
+
 reference::Task make_task(Random& random, Options& options) {
   reference::Task task;
   task.tree = random.pick({Tree::kNone, Tree::kNone, Tree::kNone, Tree::kIndent, Tree::kParent});
@@ -183,9 +206,7 @@ reference::Task make_task(Random& random, Options& options) {
     if (random.one_in(4)) options.rank = "place";
     if (task.unique && random.one_in(2)) options.count = "n";
     task.with_ties = task.limit && random.one_in(2);
-    if ((task.limit || !options.rank.empty()) && random.one_in(2)) {
-      task.per = random.between(1, task.keys.size());
-    }
+    choose_groups(random, task, options);
     options.shuffle = random.one_in(4);
     if (options.shuffle) options.seed = random.below(1000);
   } else {
@@ -193,7 +214,6 @@ reference::Task make_task(Random& random, Options& options) {
   }
   options.unique = task.unique;
   options.limit = task.limit;
-  options.per = task.per;
   options.with_ties = task.with_ties;
   return task;
 }
@@ -214,6 +234,7 @@ bool is_in_order(const std::vector<reference::Row>& rows, reference::Task task) 
   task.limit.reset();
   task.per = 0;
   task.shuffled.clear();
+  if (!task.unique) task.tie_keys = 0;
   const auto order = reference::sort(rows, task);
   return order.size() == rows.size() && std::ranges::is_sorted(order, {}, &reference::Written::row);
 }
@@ -261,7 +282,8 @@ Scenario make_scenario(Random& random) {
 
 Options without_results(Options options) {
   options.limit = options.seed = std::nullopt;
-  options.rank = options.count = "";
+  options.rank = options.dense_rank = options.count = options.per_key = "";
+  if (!options.unique) options.ties_on = "";
   options.with_ties = options.shuffle = false;
   options.per = 0;
   return options;

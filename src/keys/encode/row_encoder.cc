@@ -100,20 +100,26 @@ RowEncoder::RowEncoder(const KeyPlan& plan)
   for (std::size_t key = 0; key < plan.keys.size(); ++key) {
     encoders_.emplace_back(plan.keys[key], plan.types[key], plan.rules_of(key));
   }
-  // Spellings follow the values of the group's keys, and then those of the others.
+  // Spellings follow the values of the group's keys, and then those of the other unique ones.
   places_.resize(joined_);
   std::size_t parts = 0;
+  std::vector<std::size_t> parts_up_to(joined_ + 1);
   const auto place = [&](std::size_t begin, std::size_t end, bool keeps_spellings) {
-    for (std::size_t key = begin; key < end; ++key) places_[key].value = parts++;
+    for (std::size_t key = begin; key < end; ++key) {
+      places_[key].value = parts++;
+      parts_up_to[key + 1] = parts;
+    }
     for (std::size_t key = begin; keeps_spellings && key < end; ++key) {
       if (keeps_spellings_apart(plan.keys[key], plan.types[key])) places_[key].spelling = parts++;
     }
+    parts_up_to[end] = parts;
   };
+  const std::size_t spelt = std::max(plan.group_keys, plan.unique_keys);
   place(0, plan.group_keys, true);
-  const std::size_t group_spellings = parts - plan.group_keys;
-  place(plan.group_keys, joined_, plan.keeps_spellings);
+  place(plan.group_keys, spelt, true);
+  place(spelt, joined_, false);
   parts_.resize(parts);
-  for (const std::size_t keys : plan.noted_keys) noted_parts_.push_back(keys + group_spellings);
+  for (const std::size_t keys : plan.noted_keys) noted_parts_.push_back(parts_up_to[keys]);
 }
 
 void RowEncoder::encode_parts(Extractor& rows, std::span<ColumnStats> stats) {

@@ -24,10 +24,9 @@ struct KeyPlan {
   std::vector<ResolvedType> types;
   CellRules rules;
   // Values that tie but are spelt differently get different keys, where their type asks for it.
-  // That holds in the keys of a group, which come first; and in the others too if
-  // `keeps_spellings`.
+  // That holds in the keys of a group, which come first; and in all of the first `unique_keys`.
   std::size_t group_keys = 0;
-  bool keeps_spellings = false;
+  std::size_t unique_keys = 0;
   // The format rewrites its own numbers for a column that has a decimal comma.
   bool has_own_numbers = false;
   // For each of these counts, the size of that many leading keys is appended to a row's key.
@@ -50,7 +49,7 @@ struct KeyPlan {
   // Computed cells are decoded already, and may be missing in any format.
   [[nodiscard]] CellRules rules_of(std::size_t key) const;
 
-  ROWSORT_FIELDS(keys, sort_keys, types, rules, group_keys, keeps_spellings, has_own_numbers,
+  ROWSORT_FIELDS(keys, sort_keys, types, rules, group_keys, unique_keys, has_own_numbers,
                  noted_keys, shuffle_seed, terms, operands, window)
 };
 
