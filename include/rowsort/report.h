@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "rowsort/error.h"
+
 namespace rowsort {
 
 struct KeyReport {
@@ -63,6 +65,14 @@ struct Report {
   std::string evidence;
   std::string runner_up;
   std::vector<InputReport> inputs;  // set by explain() alone, for logs
+};
+
+// What came of one file, where each is taken alone. Every message in it starts with the file.
+struct Outcome {
+  std::string file{};
+  std::optional<Error> error{};  // the report is then empty, and the file is as it was
+  Report report{};
+  bool rewritten = false;  // set by sort_each() alone
 };
 
 }  // namespace rowsort

@@ -12,12 +12,14 @@ from __future__ import annotations
 
 import dataclasses as _dataclasses
 import errno as _errno
+import os as _os
 import warnings as _warnings
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar, overload
+from typing import cast as _cast
 
-from . import _frames, _native, _streams, _urls
+from . import _errors, _frames, _native, _streams, _urls
 from ._errors import Error, FileError, InputError, LimitError, TableWarning, UsageError
-from ._report import Disorder, InputReport, KeyReport, Report
+from ._report import Disorder, InputReport, KeyReport, Outcome, Report
 
 if TYPE_CHECKING:
     from array import array
@@ -39,6 +41,7 @@ __all__ = [
     "InputReport",
     "KeyReport",
     "LimitError",
+    "Outcome",
     "Report",
     "TableWarning",
     "UsageError",
@@ -50,31 +53,89 @@ __all__ = [
 __version__: str = _native.version
 
 
+@overload
+def sort(
+    source: Sources,
+    output: Path | Writable,
+    keys: Keys = None,
+    *,
+    in_place: Literal[False] = False,
+    each: Literal[False] = False,
+    **options: Unpack[Options],
+) -> Report: ...
+@overload
+def sort(  # type: ignore[overload-overlap]  # a str is an iterable of str too
+    source: Path,
+    output: None = None,
+    keys: Keys = None,
+    *,
+    in_place: Literal[True],
+    each: Literal[False] = False,
+    **options: Unpack[Options],
+) -> Report: ...
+@overload
+def sort(
+    source: Path | Iterable[Path],
+    output: None = None,
+    keys: Keys = None,
+    *,
+    in_place: Literal[True],
+    each: Literal[True],
+    **options: Unpack[Options],
+) -> list[Outcome]: ...
+@overload
+def sort(
+    source: Iterable[Path],
+    output: None = None,
+    keys: Keys = None,
+    *,
+    in_place: Literal[True],
+    each: Literal[False] = False,
+    **options: Unpack[Options],
+) -> list[Outcome]: ...
+@overload
 def sort(
     source: Sources,
     output: Path | Writable | None = None,
     keys: Keys = None,
     *,
     in_place: bool = False,
+    each: bool = False,
     **options: Unpack[Options],
-) -> Report:
+) -> Report | list[Outcome]: ...
+def sort(
+    source: Sources,
+    output: Path | Writable | None = None,
+    keys: Keys = None,
+    *,
+    in_place: bool = False,
+    each: bool = False,
+    **options: Unpack[Options],
+) -> Report | list[Outcome]:
     """Write the rows of `source` to `output`, or back to `source` if `in_place`, in key order.
 
     A path or URL is written all or nothing, and compressed as its extension says. A file object is
     neither flushed nor closed, and is used only on the calling thread.
+
+    In place, a file that is in order is not rewritten. A list of paths, or with `each` a folder,
+    is sorted file by file, as check() describes.
     """
-    sources = _streams.native_sources(source, _urls.parse(output))
+    keywords = {"keys": keys, **options}
     if in_place:
         if output is not None:
             raise UsageError("in_place and output both say where to write; give one")
-        if len(sources) != 1 or not isinstance(sources[0], bytes):
-            raise UsageError("in_place needs one source, given as a path")
-        output = sources[0]
-        _native.check_in_place(output)
-    elif output is None:
+        is_one = isinstance(source, (str, bytes, _os.PathLike)) and not each
+        paths = _streams.paths_in_place(source, is_one=is_one, takes_folders=each)
+        outcomes = _settle(_native.sort_each(paths, keywords), options)
+        return _cast(Report, outcomes[0].report) if is_one else outcomes
+    if each:
+        raise UsageError("each needs in_place=True, since an output would join the files")
+    if output is None:
         raise TypeError("sort() needs an output, or in_place=True")
-    keywords = {"keys": keys, **options}
-    if url := _urls.parse(output):
+    _streams.check_split_output(output, keywords)
+    url = _urls.parse(output)
+    sources = _streams.native_sources(source, url)
+    if url:
         return _warn(_sort_to_url(sources, url, keywords), options)
     return _warn(_native.sort(sources, _streams.native_target(output), keywords), options)
 
@@ -94,15 +155,55 @@ def _sort_to_url(
     return _dataclasses.replace(report, warnings=tuple(warnings))
 
 
-def check(source: Sources, keys: Keys = None, **options: Unpack[Options]) -> Report:
-    """Find whether the rows are in order: the report's `disorder` is None, or names the first."""
-    return _warn(_native.check(_streams.native_sources(source), {"keys": keys, **options}), options)
+@overload
+def check(
+    source: Sources, keys: Keys = None, *, each: Literal[False] = False, **options: Unpack[Options]
+) -> Report: ...
+@overload
+def check(
+    source: Sources, keys: Keys = None, *, each: Literal[True], **options: Unpack[Options]
+) -> list[Outcome]: ...
+@overload
+def check(
+    source: Sources, keys: Keys = None, *, each: bool, **options: Unpack[Options]
+) -> Report | list[Outcome]: ...
+def check(
+    source: Sources, keys: Keys = None, *, each: bool = False, **options: Unpack[Options]
+) -> Report | list[Outcome]:
+    """Find whether the rows are in order: the report's `disorder` is None, or names the first.
+
+    With `each`, every file is a table of its own, and has an outcome. A failure stops nothing: it
+    is raised once all are done, and the error has the `outcomes`.
+    """
+    sources, keywords = _streams.native_sources(source), {"keys": keys, **options}
+    if each:
+        return _settle(_native.check_each(sources, keywords), options)
+    return _warn(_native.check(sources, keywords), options)
 
 
-def explain(source: Sources, keys: Keys = None, **options: Unpack[Options]) -> Report:
-    """Read the whole table, and report the dialect and key types that a sort would find."""
-    sources = _streams.native_sources(source)
-    return _warn(_native.explain(sources, {"keys": keys, **options}), options)
+@overload
+def explain(
+    source: Sources, keys: Keys = None, *, each: Literal[False] = False, **options: Unpack[Options]
+) -> Report: ...
+@overload
+def explain(
+    source: Sources, keys: Keys = None, *, each: Literal[True], **options: Unpack[Options]
+) -> list[Outcome]: ...
+@overload
+def explain(
+    source: Sources, keys: Keys = None, *, each: bool, **options: Unpack[Options]
+) -> Report | list[Outcome]: ...
+def explain(
+    source: Sources, keys: Keys = None, *, each: bool = False, **options: Unpack[Options]
+) -> Report | list[Outcome]:
+    """Read the whole table, and report the dialect and key types that a sort would find.
+
+    `each` is as in check().
+    """
+    sources, keywords = _streams.native_sources(source), {"keys": keys, **options}
+    if each:
+        return _settle(_native.explain_each(sources, keywords), options)
+    return _warn(_native.explain(sources, keywords), options)
 
 
 def argsort(table: object, keys: Keys = None, **options: Unpack[FrameOptions]) -> array[int]:
@@ -127,6 +228,13 @@ def sorted(table: Table, keys: Keys = None, **options: Unpack[FrameOptions]) -> 
 def _warn(report: Report, options: Options) -> Report:
     _issue(report.warnings, options, stacklevel=4)
     return report
+
+
+def _settle(outcomes: list[Outcome], options: Options) -> list[Outcome]:
+    for outcome in outcomes:
+        _issue(outcome.report.warnings if outcome.report else (), options, stacklevel=4)
+    _errors.raise_failures(outcomes)
+    return outcomes
 
 
 def _issue(warnings: Iterable[str], options: FrameOptions, stacklevel: int) -> None:

@@ -1,12 +1,21 @@
 """What the package raises, and what it warns with."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ._report import Outcome
 
 
 class Error(Exception):
     """The base of rowsort's errors. The message says what, where, and what to do."""
+
+    # Of every file, if each was taken alone and some failed.
+    outcomes: tuple[Outcome, ...] = ()
 
 
 class UsageError(Error, ValueError):
@@ -35,6 +44,20 @@ class TableWarning(UserWarning):
 def no_key(label: str, held: str) -> UsageError:
     reason = f"{label} holds {held}, which cannot be a key."
     return UsageError(f"{reason} Name other keys, or convert it.")
+
+
+def raise_failures(outcomes: list[Outcome]) -> None:
+    """Raises one error for all the files that failed, if any did. It is of the first one's kind."""
+    shown = 10
+    errors = [outcome.error for outcome in outcomes if outcome.error is not None]
+    if not errors:
+        return
+    lines = [str(error) for error in errors[:shown]]
+    if len(errors) > shown:
+        lines.append(f"In all, {len(errors)} files failed. See this error's outcomes.")
+    failure = type(errors[0])(*errors[0].args[:-1], "\n".join(lines))
+    failure.outcomes = tuple(outcomes)
+    raise failure
 
 
 @contextmanager

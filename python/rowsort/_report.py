@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ._errors import Error
+
 
 @dataclass(frozen=True, kw_only=True)
 class KeyReport:
@@ -66,3 +68,13 @@ class Report:
     evidence: str = ""  # why the input is read so; for display
     runner_up: str = ""  # the next best reading, and why it lost; likewise
     inputs: tuple[InputReport, ...] = ()  # from explain() alone, for logs
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """What came of one file, where each is taken alone. It has a report or an error."""
+
+    file: str
+    report: Report | None
+    error: Error | None  # the file is then as it was
+    rewritten: bool  # from sort() alone

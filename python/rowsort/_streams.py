@@ -32,17 +32,37 @@ def encode_path(path: Path) -> bytes:
 
 
 def native_sources(given: Sources, output: _urls.Url | None = None) -> list[NativeSource]:
-    if hasattr(given, "__arrow_c_stream__"):  # whose column names would pass for paths
-        raise _in_memory(given)
-    # Paths and files can be iterated too, by character and by line.
-    if isinstance(given, (str, bytes, os.PathLike)) or hasattr(given, "read"):
-        return _expand(given, output)
-    if not isinstance(given, Iterable):
-        raise _wrong_type("source", given)
-    sources = [source for one in given for source in _expand(one, output)]
+    sources = [source for one in _listed(given) for source in _expand(one, output)]
     if not sources:
         raise UsageError("the list of sources is empty")
     return sources
+
+
+def paths_in_place(given: Sources, *, is_one: bool, takes_folders: bool) -> list[NativeSource]:
+    """The order that a file had cannot be brought back, so many files must be asked for."""
+    listed = _listed(given)
+    if any(_urls.parse(one) or hasattr(one, "read") for one in listed):
+        raise UsageError("in_place needs a path on this machine, not a URL or a file object")
+    sources = native_sources(listed)
+    for source in sources:
+        if not takes_folders and isinstance(source, bytes) and os.path.isdir(source):
+            raise UsageError(
+                f"{_urls.printable(os.fsdecode(source))}: it is a folder. To sort every file in "
+                "it, at any depth, give each=True as well as in_place=True."
+            )
+    if is_one and len(sources) > 1:
+        raise UsageError("the pattern matches several files. Give each=True as well as in_place.")
+    return sources
+
+
+def check_split_output(output: Path | Writable, options: Mapping[str, object]) -> None:
+    is_path = isinstance(output, (str, bytes, os.PathLike)) and not _urls.parse(output)
+    for name in ("split_by", "split_rows"):
+        if options.get(name) is not None and not is_path:
+            raise UsageError(
+                f"{name} writes a new folder, so the output must be a path on this machine, not a "
+                "URL or a file object"
+            )
 
 
 def native_target(target: Path | Writable) -> NativeTarget:
@@ -66,6 +86,17 @@ def native_target(target: Path | Writable) -> NativeTarget:
             data = data[taken:]
 
     return write, name, _descriptor_of(target)
+
+
+def _listed(given: Any) -> list[Path | Readable]:
+    if hasattr(given, "__arrow_c_stream__"):  # whose column names would pass for paths
+        raise _in_memory(given)
+    # Paths and files can be iterated too, by character and by line.
+    if isinstance(given, (str, bytes, os.PathLike)) or hasattr(given, "read"):
+        return [given]
+    if not isinstance(given, Iterable):
+        raise _wrong_type("source", given)
+    return list(given)
 
 
 def _expand(source: object, output: _urls.Url | None) -> list[NativeSource]:

@@ -26,15 +26,14 @@ void translate_errors();
 // and left to the caller. The result's `cancelled` is interrupt_check().
 Options to_options(const nb::dict& keywords);
 
-// Refuses what --in-place refuses.
-void check_in_place(const nb::bytes& path);
-
 // For Options::cancelled, with the GIL released: runs Python's signal handlers now and then, and
 // throws what they raise.
 std::function<bool()> interrupt_check();
 
-// A rowsort.Report.
+// A rowsort.Report, a rowsort.Outcome, and an instance of a subclass of rowsort.Error.
 nb::object to_python(const Report& report);
+nb::object to_python(const Outcome& outcome);
+nb::object to_python(const Error& error);
 
 // Bytes that are not UTF-8 become lone surrogates, as they do in Python's file names.
 nb::str to_str(std::string_view text);

@@ -24,22 +24,21 @@ const char* class_name(Error::Kind kind) {
   }
 }
 
-void raise_in_python(const Error& error) {
+}  // namespace
+
+nb::object to_python(const Error& error) {
   const nb::object type = nb::module_::import_("rowsort._errors").attr(class_name(error.kind()));
   const nb::str message = to_str(error.what());
-  const nb::object raised =
-      error.kind() == Error::Kind::kSystem ? type(error.system_code(), message) : type(message);
-  PyErr_SetObject(type.ptr(), raised.ptr());
+  return error.kind() == Error::Kind::kSystem ? type(error.system_code(), message) : type(message);
 }
-
-}  // namespace
 
 void translate_errors() {
   nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {
     try {
       std::rethrow_exception(thrown);
     } catch (const Error& error) {
-      raise_in_python(error);
+      const nb::object raised = to_python(error);
+      PyErr_SetObject(raised.type().ptr(), raised.ptr());
     }
   });
 }

@@ -8,34 +8,43 @@ namespace rowsort::python {
 namespace {
 
 template <class Work>
-nb::object run_without_gil(const nb::list& given, CallSize& call_size, const Work& work) {
+auto run_without_gil(const nb::list& given, CallSize& call_size, const Work& work) {
   std::vector<Source> sources;
   for (const nb::handle source : given) sources.push_back(to_source(source, call_size));
-  Report report;
-  {
-    const ReleasedGil no_gil;
-    report = work(sources);
-  }
-  return to_python(report);
+  const ReleasedGil no_gil;
+  return work(sources);
 }
 
 nb::object sort_sources(const nb::list& given, nb::handle output, const nb::dict& keywords) {
   const Options options = to_options(keywords);
   CallSize call_size(options);
   PythonTarget target(output, call_size);
-  return run_without_gil(given, call_size, [&](const auto& sources) {
+  return to_python(run_without_gil(given, call_size, [&](const auto& sources) {
     Report report = sort(sources, target.get(), options);
     target.flush();
     return report;
-  });
+  }));
 }
 
 template <auto Inspect>
 nb::object inspect_sources(const nb::list& given, const nb::dict& keywords) {
   const Options options = to_options(keywords);
   CallSize call_size(options);
-  return run_without_gil(given, call_size,
-                         [&](const auto& sources) { return Inspect(sources, options); });
+  return to_python(run_without_gil(given, call_size,
+                                   [&](const auto& sources) { return Inspect(sources, options); }));
+}
+
+template <auto Each>
+nb::list take_each(const nb::list& given, const nb::dict& keywords) {
+  const Options options = to_options(keywords);
+  CallSize call_size(options);
+  std::vector<Outcome> outcomes;
+  run_without_gil(given, call_size, [&](const auto& sources) {
+    Each(sources, [&](Outcome outcome) { outcomes.push_back(std::move(outcome)); }, options);
+  });
+  nb::list list;
+  for (const Outcome& outcome : outcomes) list.append(to_python(outcome));
+  return list;
 }
 
 nb::list to_paths(const std::vector<std::string>& paths) {
@@ -72,7 +81,9 @@ NB_MODULE(_native, module) {
   module.def("sort", sort_sources);
   module.def("check", inspect_sources<rowsort::check>);
   module.def("explain", inspect_sources<rowsort::explain>);
-  module.def("check_in_place", check_in_place);
+  module.def("sort_each", take_each<rowsort::sort_each>);
+  module.def("check_each", take_each<rowsort::check_each>);
+  module.def("explain_each", take_each<rowsort::explain_each>);
   module.def("files_in", files_in);
   module.def("files_among", files_among);
   bind_frames(module);

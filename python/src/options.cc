@@ -82,12 +82,4 @@ Options to_options(const nb::dict& keywords) {
   return line.options;
 }
 
-void check_in_place(const nb::bytes& path) {
-  cli::CommandLine line;
-  line.in_place = true;
-  const std::string file = to_bytes(path);
-  line.files = {file == "-" ? "./-" : file};  // in Python, a file like any other
-  cli::validate(line);
-}
-
 }  // namespace rowsort::python

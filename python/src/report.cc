@@ -56,4 +56,12 @@ nb::object to_python(const Report& report) {
       "inputs"_a = nb::tuple(inputs));
 }
 
+nb::object to_python(const Outcome& outcome) {
+  return report_class("Outcome")(
+      "file"_a = to_str(outcome.file),
+      "report"_a = outcome.error ? nb::none() : to_python(outcome.report),
+      "error"_a = outcome.error ? to_python(*outcome.error) : nb::none(),
+      "rewritten"_a = outcome.rewritten);
+}
+
 }  // namespace rowsort::python

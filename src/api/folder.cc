@@ -54,20 +54,22 @@ std::vector<std::string> in_key_order(PathsByKey by_key) {
   return paths;
 }
 
-[[noreturn]] void refuse_path(const std::string& path, int code) {
-  io::FileLabel{io::Role::kInput, path}.fail(code);
-}
-
 // Visits the paths that pass the fewest links first, so the first name of anything is its best.
 // It has one folder open at a time, and does not recurse.
 class FolderWalk {
  public:
-  FolderWalk(const std::string& folder, Monitor& monitor, std::uint64_t memory)
-      : folder_(folder), monitor_(monitor), memory_(memory) {}
+  // With `take_fault`, it walks for every_file_in().
+  FolderWalk(const std::string& folder, Monitor& monitor, std::uint64_t memory,
+             TakeFault take_fault)
+      : folder_(folder), monitor_(monitor), memory_(memory), take_fault_(std::move(take_fault)) {}
 
   std::vector<std::string> run() {
     ahead_.insert({.path = folder_, .follows_link = true});
     while (!ahead_.empty()) visit(std::move(ahead_.extract(ahead_.begin()).value()));
+    if (files_.empty() && !has_refused_) {
+      refuse(folder_, ENOENT,
+             "the folder has no file to read. Name any that start with . or _ one by one.");
+    }
     return in_key_order(std::move(files_));
   }
 
@@ -83,13 +85,26 @@ class FolderWalk {
     }
   };
 
+  // It returns only if the walk is to go on.
+  void refuse(const std::string& path, int code, std::string_view explanation = "") {
+    const io::FileLabel label{io::Role::kInput, path};
+    try {
+      explanation.empty() ? label.fail(code) : label.fail(code, explanation);
+    } catch (const Error& error) {
+      if (!take_fault_) throw;
+      has_refused_ = true;
+      take_fault_(path, error);
+    }
+  }
+
   void visit(Entry entry) {
     monitor_.poll();
     struct stat status{};
     const auto look = entry.follows_link ? stat : lstat;
-    if (look(entry.path.c_str(), &status) != 0) refuse_path(entry.path, errno);
+    if (look(entry.path.c_str(), &status) != 0) return refuse(entry.path, errno);
     if (S_ISLNK(status.st_mode)) return put_off_link(std::move(entry));
-    if (!seen_.emplace(status.st_dev, status.st_ino).second) return;
+    const bool may_repeat = take_fault_ && S_ISREG(status.st_mode);
+    if (!may_repeat && !seen_.emplace(status.st_dev, status.st_ino).second) return;
     if (S_ISDIR(status.st_mode)) list(entry);
     if (S_ISREG(status.st_mode)) files_.emplace(std::move(entry.key), std::move(entry.path));
   }
@@ -98,9 +113,8 @@ class FolderWalk {
     struct stat status{};
     if (stat(link.path.c_str(), &status) != 0) {
       const int code = errno;
-      if (code != ENOENT && code != ENOTDIR && code != ELOOP) refuse_path(link.path, code);
-      io::FileLabel{io::Role::kInput, link.path}.fail(
-          code, "it is a link that leads to no file. Mend it, or remove it.");
+      if (code != ENOENT && code != ENOTDIR && code != ELOOP) return refuse(link.path, code);
+      return refuse(link.path, code, "it is a link that leads to no file. Mend it, or remove it.");
     }
     // A link to a file comes last, since a linked folder may yet hold that file.
     link.links = S_ISDIR(status.st_mode) ? link.links + 1 : SIZE_MAX;
@@ -113,7 +127,7 @@ class FolderWalk {
       void operator()(DIR* open) const { closedir(open); }
     };
     const std::unique_ptr<DIR, Close> stream(opendir(folder.path.c_str()));
-    if (!stream) refuse_path(folder.path, errno);
+    if (!stream) return refuse(folder.path, errno);
     const std::string start = folder.path.substr(0, folder.path.find_last_not_of('/') + 1) + '/';
     while (true) {
       monitor_.poll();
@@ -123,7 +137,7 @@ class FolderWalk {
       const std::string name = found->d_name;
       if (!is_hidden(name)) add({folder.links, folder.key + keys_.of(name), start + name});
     }
-    if (errno != 0) refuse_path(folder.path, errno);
+    if (errno != 0) refuse(folder.path, errno);
   }
 
   void add(Entry entry) {
@@ -141,6 +155,8 @@ class FolderWalk {
   const std::string& folder_;
   Monitor& monitor_;
   std::uint64_t memory_;
+  TakeFault take_fault_;
+  bool has_refused_ = false;
   std::uint64_t used_ = 0;
   NameKeys keys_;
   std::set<Entry> ahead_;
@@ -152,12 +168,12 @@ class FolderWalk {
 
 std::vector<std::string> files_in(const std::string& folder, Monitor& monitor,
                                   std::uint64_t memory) {
-  std::vector<std::string> files = FolderWalk(folder, monitor, memory).run();
-  if (files.empty()) {
-    io::FileLabel{io::Role::kInput, folder}.fail(
-        ENOENT, "the folder has no file to read. Name any that start with . or _ one by one.");
-  }
-  return files;
+  return FolderWalk(folder, monitor, memory, nullptr).run();
+}
+
+std::vector<std::string> every_file_in(const std::string& folder, Monitor& monitor,
+                                       std::uint64_t memory, const TakeFault& take_fault) {
+  return FolderWalk(folder, monitor, memory, take_fault).run();
 }
 
 std::vector<std::string> files_among(const std::vector<std::string>& paths) {

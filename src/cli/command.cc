@@ -10,11 +10,15 @@
 #include <new>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "api/calls.h"
+#include "api/each.h"
 #include "cli/command_line.h"
 #include "cli/console.h"
+#include "cli/failures.h"
 #include "cli/texts.h"
 #include "io/os/machine.h"
 #include "io/output/destination.h"
@@ -40,6 +44,14 @@ bool wants_progress(const CommandLine& line) {
   if (line.quiet || !ProgressBar::can_be_shown()) return false;
   const bool rows_are_typed = std::ranges::count(line.files, "-") > 0 && isatty(STDIN_FILENO) == 1;
   return !rows_are_typed;
+}
+
+// `bar` must outlive them.
+Options options_of(const CommandLine& line, ProgressBar& bar) {
+  Options options = line.options;
+  if (wants_progress(line))
+    options.progress = [&](const Progress& progress) { bar.update(progress); };
+  return options;
 }
 
 // A pipe counts, since `head` or `less` may be at its other end.
@@ -72,12 +84,8 @@ Report run(const CommandLine& line, const AdjustTuning& adjust) {
   const std::vector<Source> sources = sources_of(line);
   const Target target = line.output.empty() ? Target::descriptor(STDOUT_FILENO, "standard output")
                                             : Target::file(line.output);
-  clean_up_on_signals();
-
-  Options options = line.options;
   ProgressBar bar;
-  if (wants_progress(line))
-    options.progress = [&](const Progress& progress) { bar.update(progress); };
+  const Options options = options_of(line, bar);
 
   if (line.check) return api::check(sources, options, adjust);
   if (line.explain) return api::explain(sources, options, adjust);
@@ -87,16 +95,42 @@ Report run(const CommandLine& line, const AdjustTuning& adjust) {
   return api::sort(sources, target, options, adjust);
 }
 
+// Of several, the highest is given.
 enum ExitStatus { kSuccess = 0, kDisorder = 1, kFailure = 2 };
 
-ExitStatus present(const CommandLine& line, const Report& report) {
-  if (line.explain) print(explanation(report));
+ExitStatus present(const CommandLine& line, const Report& report, std::string_view file = "") {
+  if (line.explain) print(explanation(report, file));
   if (!line.quiet) {
     for (const std::string& warning : report.warnings) tell("warning: ", warning);
   }
   if (!report.disorder) return kSuccess;
   tell("", report.disorder->message);
   return kDisorder;
+}
+
+// Tells of each file as it is done.
+ExitStatus run_each(const CommandLine& line, const AdjustTuning& adjust) {
+  using enum api::EachMode;
+  ExitStatus worst = kSuccess;
+  Failures failures;
+  bool has_explained = false;
+  const auto take = [&](const Outcome& outcome) {
+    ProgressBar::erase();
+    failures.add(outcome);
+    if (outcome.error) {
+      worst = kFailure;
+      return;
+    }
+    if (line.explain && std::exchange(has_explained, true)) print("\n");
+    worst = std::max(worst, present(line, outcome.report, outcome.file));
+  };
+  const api::EachMode reading = line.check ? kCheck : kExplain;
+  ProgressBar bar;
+  api::run_each(line.in_place ? kSortInPlace : reading, sources_of(line), take,
+                options_of(line, bar), adjust);
+  bar.finish();
+  failures.finish();
+  return worst;
 }
 
 // A terminal, /dev/null and a closed descriptor have nothing to sort.
@@ -126,7 +160,8 @@ ExitStatus execute(std::span<const std::string> words, const AdjustTuning& adjus
     return kFailure;
   }
   validate(line);
-  return present(line, run(line, adjust));
+  clean_up_on_signals();
+  return line.each ? run_each(line, adjust) : present(line, run(line, adjust));
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ CommandLine parse(std::span<const std::string> words);
 CommandLine parse_leniently(std::span<const std::string> words);
 
 // Refuses options that cannot work together, then spells out what is implied: afterwards there is
-// at least one file, and `output` is empty only for standard output.
+// at least one file, `output` is empty for standard output, and `in_place` has set `each`.
 void validate(CommandLine& line);
 
 }  // namespace rowsort::cli

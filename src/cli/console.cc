@@ -119,6 +119,8 @@ void ProgressBar::update(const Progress& progress) {
   draw_status_line(describe(progress, std::chrono::duration<double>(now - phase_start_).count()));
 }
 
+void ProgressBar::erase() { erase_status_line(); }
+
 void ProgressBar::finish() {
   next_draw_ = Clock::time_point::max();
   erase_status_line();

@@ -29,6 +29,8 @@ class ProgressBar {
 
   // Cheap enough to call for every chunk.
   void update(const Progress& progress);
+  // Erases it until the next update, to make way for a message.
+  static void erase();
   // Erases it for good.
   void finish();
 

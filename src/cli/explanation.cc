@@ -117,11 +117,12 @@ std::string columns_fact(const Report& report) {
 
 }  // namespace
 
-std::string explanation(const Report& report) {
+std::string explanation(const Report& report, std::string_view file) {
   std::string out;
   const auto state = [&](std::string_view label, const std::string& fact) {
     if (!fact.empty()) out += fmt::format("{:11}{}\n", label, fact);
   };
+  state("file", printable(file));
   state("format", report.format);
   state("evidence", report.evidence);
   state("runner-up", report.runner_up);

@@ -14,8 +14,9 @@ std::string common_help();  // one screen
 std::string full_help();
 std::string short_help();
 
-// What --explain prints: a few lines on the table, and one for each key.
-std::string explanation(const Report& report);
+// What --explain prints: a few lines on the table, and one for each key. The first names
+// `file`, unless that is empty.
+std::string explanation(const Report& report, std::string_view file);
 
 // Behind the hidden `rowsort --complete OPTION TYPED WORD...`, which the shell completions call.
 // The ways to go on with `typed`, the start of a value of the option "key" or "tree": whole values,

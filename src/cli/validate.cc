@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
 #include "cli/command_line.h"
-#include "io/compression/compression.h"
 
 namespace rowsort::cli {
 namespace {
@@ -52,46 +52,36 @@ void check_optional_values(const CommandLine& line) {
   if (const std::string* file = missing_file(options.shuffle && !options.seed, is_digits)) {
     fail(kUsage, "there is no file \"{0}\". To give a seed, write --shuffle={0}.", *file);
   }
-  if (const std::string* file =
-          missing_file(options.rank == "rank" || options.count == "count", is_name)) {
-    fail(kUsage, "there is no file {}. To name the new column, write --{}=NAME.", in_quotes(*file),
-         options.rank == "rank" ? "rank" : "count");
+  for (const auto& [option, is_bare] : {std::pair("rank", options.rank == "rank"),
+                                        std::pair("dense-rank", options.dense_rank == "rank"),
+                                        std::pair("count", options.count == "count")}) {
+    if (const std::string* file = missing_file(is_bare, is_name)) {
+      fail(kUsage, "there is no file {}. To name the new column, write --{}=NAME.",
+           in_quotes(*file), option);
+    }
   }
 }
 
-// Input is unpacked by its content and output is packed by its name, so the two must agree.
-void check_compression_is_kept(const std::string& file) {
-  const io::Compression* held = io::compression_of_file(file);
-  const io::Compression* named = io::compression_of_name(file);
-  if (held == named) return;
-  fail(kUsage,
-       "{}: it is {}, but by its name --in-place would write it as {}. Rename it, or name the "
-       "output with -o.",
-       printable(file),
-       held != nullptr ? fmt::format("compressed with {}", held->name) : "not compressed",
-       named != nullptr ? named->name : "plain text");
+void check_each(const CommandLine& line) {
+  if (!line.output.empty()) {
+    fail(kUsage, "--each keeps the files apart, and -o joins them into one output; give one.");
+  }
+  if (!line.check && !line.explain && !line.in_place) {
+    fail(kUsage, "--each needs --in-place to sort each file, or --check or --explain to read it.");
+  }
 }
 
+// The order that a file had cannot be brought back, so a whole folder must be asked for.
 void check_in_place(const CommandLine& line) {
   if (!line.output.empty()) fail(kUsage, "--in-place and -o both say where to write; give one.");
-  if (line.files.size() > 1) {
-    fail(kUsage, "--in-place takes one file, not {}. Sort each by itself, or join them with -o.",
-         line.files.size());
-  }
-  const std::string& file = line.files.front();
-  if (file == "-")
-    fail(kUsage, "--in-place cannot replace standard input. Name a file, or use -o.");
-  const fs::file_status status = status_of(file);
-  if (fs::is_directory(status)) {
+  if (line.each) return;
+  for (const std::string& file : line.files) {
+    if (!fs::is_directory(status_of(file))) continue;
     fail(kUsage,
-         "{}: --in-place takes a file, not a folder. Sort each file by itself, or join them with "
-         "-o.",
+         "{}: it is a folder. To sort every file in it, at any depth, give --each as well as "
+         "--in-place.",
          printable(file));
   }
-  if (fs::is_other(status)) {
-    fail(kUsage, "{}: --in-place needs a regular file. Name the output with -o.", printable(file));
-  }
-  if (fs::is_regular_file(status)) check_compression_is_kept(file);
 }
 
 }  // namespace
@@ -103,10 +93,9 @@ void validate(CommandLine& line) {
   if (std::ranges::count(line.files, "-") > 1) {
     fail(kUsage, "standard input can be read only once, but - is given more than once.");
   }
-  if (line.in_place) {
-    check_in_place(line);
-    line.output = line.files.front();
-  }
+  if (line.in_place) check_in_place(line);
+  if (line.each) check_each(line);
+  line.each |= line.in_place;
   if (line.output == "-") line.output.clear();
   if (line.no_header) line.options.header_rows = 0;
 }

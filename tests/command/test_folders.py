@@ -78,7 +78,7 @@ def test_links_are_followed_and_each_file_is_read_once_by_its_own_name(sh, tmp_p
         ("ln -s b d/b; rowsort d", "d/b: it is a link that leads to no file"),
         ("mkdir -p e/sub; touch e/_x; rowsort d e", "e: the folder has no file"),
         ("mkdir e; rowsort gone e", "gone: cannot read it"),
-        ("rowsort --in-place d", "d: --in-place takes a file, not a folder"),
+        ("rowsort --in-place d", "d: it is a folder. To sort every file in it"),
         ("rowsort --job=table d", "d: --job reads one file, not a folder"),
         ("rowsort d -o d/a", "d/a: it is the output, but as a file of the folder d "),
         ("ln -s d/a out; rowsort d -o out", "d/a: it is the output"),

@@ -83,7 +83,6 @@ def test_job_takes_its_name_only_after_an_equals_sign(sh, tmp_path, words):
         ("-c --explain t.csv", ["--check", "--explain"]),
         ("-H --header-rows 2 t.csv", ["-H", "--header-rows"]),
         ("--in-place", ["--in-place", "standard input"]),
-        ("--in-place t.csv t.csv", ["one file"]),
         ("--in-place t.csv -o out", ["--in-place", "-o"]),
         ("--in-place /dev/null", ["regular file"]),
         ("- -", ["only once"]),

@@ -26,7 +26,7 @@ def repository(tmp_path_factory):
     folder = tmp_path_factory.mktemp("repository")
     for name in ("cmake", "include", "python", "src"):
         shutil.copytree(ROOT / name, folder / name)
-    for name in (".gitignore", "CMakeLists.txt", "pyproject.toml"):
+    for name in (".gitignore", ".pre-commit-hooks.yaml", "CMakeLists.txt", "pyproject.toml"):
         shutil.copy(ROOT / name, folder)
     git = ("git", "-C", folder, "-c", "user.name=test", "-c", "user.email=")
     run(*git, "init")

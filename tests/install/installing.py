@@ -37,6 +37,13 @@ def build_setting(name):
     return found[1] if found else ""
 
 
+def as_the_build_was_made():
+    """With the same compiler and flags, ccache has the layers already."""
+    names = ("CMAKE_CXX_COMPILER", "CMAKE_CXX_COMPILER_LAUNCHER", "CMAKE_CXX_FLAGS")
+    settings = {name: build_setting(name) for name in (*names, "ROWSORT_WERROR")}
+    return ";".join(f"{name}={value}" for name, value in settings.items() if value)
+
+
 def new_environment(folder):
     """The bin folder of a new virtual environment."""
     run(sys.executable, "-m", "venv", "--without-pip", folder)

@@ -1,10 +1,10 @@
 import pytest
 from installing import (
+    as_the_build_was_made,
     assert_command_sorts,
     assert_python_examples_run,
     assert_spark_command_is_installed,
     attempt,
-    build_setting,
     new_environment,
     pip_install,
     run,
@@ -14,13 +14,6 @@ from installing import (
 @pytest.fixture(scope="module")
 def url(repository):
     return f"git+{repository.as_uri()}"
-
-
-def as_the_build_was_made():
-    """With the same compiler and flags, ccache has the layers already."""
-    names = ("CMAKE_CXX_COMPILER", "CMAKE_CXX_COMPILER_LAUNCHER", "CMAKE_CXX_FLAGS")
-    settings = {name: build_setting(name) for name in (*names, "ROWSORT_WERROR")}
-    return ";".join(f"{name}={value}" for name, value in settings.items() if value)
 
 
 def test_installs_the_package_and_the_native_command(url, example_folder):

@@ -53,6 +53,7 @@ def test_type_hints_list_the_commands_options(rowsort):
         "key",
         "output",
         "in-place",
+        "each",
         "check",
         "explain",
         "stable",

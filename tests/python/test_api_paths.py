@@ -53,10 +53,8 @@ def test_in_place_does_not_change_the_compression(scores):
     assert scores.read_bytes() == packed
 
 
-@pytest.mark.parametrize(
-    "arguments", [("scores.csv", "out.csv"), (["scores.csv"] * 2,), (io.BytesIO(SCORES),)]
-)
-def test_in_place_needs_one_path_and_no_output(arguments):
+@pytest.mark.parametrize("arguments", [("scores.csv", "out.csv"), (io.BytesIO(SCORES),)])
+def test_in_place_needs_a_path_and_no_output(arguments):
     with pytest.raises(rowsort.UsageError, match="in_place"):
         rowsort.sort(*arguments, in_place=True)
 
