@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bench import keys as kinds
-from bench.data import comments, formats, logs, tpch, variants, workloads
+from bench.data import comments, exports, formats, logs, tpch, variants, workloads
 from bench.data.incidents import Incident
 from bench.data.table import Maker, Table
 from bench.keys import INTEGER, TEXT, TIMESTAMP, Key, Kind
@@ -242,8 +242,18 @@ TEN_DAYS = replace(TWO_LOGS, name="ten-days", days=10)
 ROTATED_LOGS = Incident("rotated", 50_000, days=20, rotated=True, gzip=True)
 INCIDENTS = (TWO_LOGS, GZIPPED_LOGS, TEN_DAYS, ROTATED_LOGS)
 
+EXPORTS = _case(Table("exports", ORDERS.table.rows, exports.drifting_orders), *ORDERS.keys)
+SPLIT = Case("split", Table("shops", LOGS.table.rows, exports.logs_of_shops), LOGS.keys)
+JSON_DOCUMENT = Case(
+    "json-document",
+    formats.JsonDocument("reply", JSON_ARRAY.table.rows, variants.events),
+    JSON_ARRAY.keys,
+)
+EACH = replace(CHECK.with_rows(100_000), name="each")
+
 _NAMED = (*MAIN, *ORDERED, HUGE_ROWS, *OPERATIONS, *(cliff.case for cliff in CLIFFS), *LARGE)
 NAMES = list(dict.fromkeys(case.name for case in _NAMED))
 NAMES += [BED.name, JSON_ARRAY.name, APP_LOG.name, PRODUCT.name]
 NAMES += [case.name for case in (*RESULTS, *ALPHABETICAL, MANY_FILES, BZIP2_OUTPUT)]
+NAMES += [case.name for case in (EXPORTS, SPLIT, JSON_DOCUMENT, EACH)]
 NAMES += [incident.name for incident in INCIDENTS]

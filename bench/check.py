@@ -3,6 +3,7 @@
 import bz2
 import hashlib
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from io import BufferedIOBase
@@ -43,6 +44,32 @@ def exact(answer_digest: str, output: Path) -> None:
     with bz2.open(output) if output.suffix == ".bz2" else output.open("rb") as file:
         if digest(file) != answer_digest:
             raise WrongOutput("not the input's rows in stable sorted order")
+
+
+def split(answer_digest: str, folder: Path) -> None:
+    """Each file is named after its rows' last cell, and in name order they are the answer."""
+    if not folder.is_dir():
+        raise WrongOutput("not a folder")
+    total = hashlib.sha256()
+    first_header = None
+    for path in sorted(folder.iterdir()):
+        header, _, rows = path.read_bytes().partition(b"\n")
+        if first_header is None:
+            first_header = header
+            total.update(header + b"\n")
+        if header != first_header or not 0 < rows.count(b"\n") == rows.count(
+            f",{path.stem}\n".encode()
+        ):
+            raise WrongOutput(f"{path.name} is not the header and the rows of that name")
+        total.update(rows)
+    if total.hexdigest() != answer_digest:
+        raise WrongOutput("not the input's rows in stable sorted order")
+
+
+def disorders(paths: Sequence[Path], messages: Path) -> None:
+    named = [line.partition(": out of order")[0] for line in messages.read_text().splitlines()]
+    if [re.sub(r":\d+$", "", place) for place in named] != [f"rowsort: {path}" for path in paths]:
+        raise WrongOutput("did not name just the files that are out of order")
 
 
 def silent(output: Path) -> None:

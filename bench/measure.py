@@ -1,5 +1,6 @@
 """Times one whole process."""
 
+import bisect
 import mmap
 import os
 import re
@@ -8,7 +9,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, Literal
 
@@ -23,6 +24,11 @@ class Command:
     feeder: tuple[str, ...] = ()  # A command piped into standard input.
     # How standard output reaches `output`. None for a program that opens the file itself.
     prints: Literal["redirected", "piped"] | None = None
+
+    def remove_output(self) -> None:
+        if self.output.is_dir():
+            shutil.rmtree(self.output)
+        self.output.unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)
@@ -127,4 +133,24 @@ def temporary_bytes(command: Command) -> int:
             raise Failed(f"exit status {done.returncode}\n{done.stderr.decode(errors='replace')}")
         return int(written[1]) - len(done.stderr) - command.output.stat().st_size
     finally:
-        command.output.unlink(missing_ok=True)
+        command.remove_output()
+
+
+def with_open_files(command: Command, limit: int) -> Command:
+    shell = ("sh", "-ec", f'ulimit -n {limit}; exec "$@"', "sh")
+    return replace(command, arguments=(*shell, *command.arguments))
+
+
+def fewest_open_files(command: Command, most: int) -> int | None:
+    """The lowest `ulimit -n` under which it succeeds, or None if that is over `most`."""
+
+    def succeeds(limit: int) -> bool:
+        arguments = with_open_files(command, limit).arguments
+        done = subprocess.run(
+            arguments, stdin=subprocess.DEVNULL, capture_output=True, env=_ENVIRONMENT, check=False
+        )
+        command.remove_output()
+        return done.returncode == 0
+
+    fewest = bisect.bisect_left(range(most + 1), True, key=succeeds)
+    return fewest if fewest <= most else None

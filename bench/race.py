@@ -101,4 +101,4 @@ def _run(entrant: Entrant, result: Result, timer: Timer, time_limit: float) -> N
         print(f"bench: {entrant.name}: {error}", file=sys.stderr)
     finally:
         # No run pays to truncate an earlier output, or waits while it is written back.
-        output.unlink(missing_ok=True)
+        entrant.command.remove_output()

@@ -36,6 +36,16 @@ class JsonArray(Table):
         file.write(cells.write_json().encode())
 
 
+@dataclass(frozen=True)
+class JsonDocument(JsonArray):
+    """The array as an API gives it."""
+
+    def write(self, cells: pl.DataFrame, file: IO[bytes]) -> None:
+        file.write(b'{"meta":{"count":%d,"page":1},"data":' % len(cells))
+        super().write(cells, file)
+        file.write(b',"next":null}\n')
+
+
 def peaks(random: Random, rows: int) -> Sheet:
     """Six columns of BED, spread evenly over the genome."""
     rank = random.choice(len(_CHROMOSOMES), rows, p=_MEGABASES / _MEGABASES.sum())

@@ -32,6 +32,15 @@ def command(source: Input, output: Path, ranks: bool = False) -> Command:
     return sql_engine(source, output, "duckdb", "execute", sql)
 
 
+def union_command(source: Input, paths: list[Path], output: Path) -> Command:
+    """Of the exports that make up `source`. Their prices stay text, so as to keep their digits."""
+    options = "union_by_name = true, header = true, quote = '\"', types = {'price': 'VARCHAR'}"
+    rows = f"read_csv([{', '.join(map(literal, paths))}], {options})"
+    query = f"SELECT * FROM {rows} {_order(source.case, identifier)}"
+    sql = f"COPY ({query}) TO {literal(output)} (FORMAT csv, HEADER true)"
+    return sql_engine(source, output, "duckdb", "execute", sql)
+
+
 def _table_query(source: Input, origin: str, ranks: bool) -> str:
     case = source.case
     columns = ", ".join(

@@ -113,6 +113,7 @@ class EachFile : public ::testing::Test {
     for (int nth = 0;; ++nth) {
       SCOPED_TRACE(nth);
       std::vector<Source> files;
+      files.reserve(names.size());
       for (std::size_t i = 0; i < names.size(); ++i) files.push_back(put(names[i], before[i]));
       const System system(arguments..., nth);
       std::vector<Outcome> outcomes(names.size(), {.error = Error(Error::Kind::kLimit, "")});

@@ -7,6 +7,7 @@ import sys
 import pytest
 from installing import ROOT, as_the_build_was_made, attempt, run
 
+FILES = ["data/a.csv", "data/b.csv", "-old.csv", "notes.txt"]
 MIXED, SORTED = "name,n\nzebra,1\nant,2\n", "name,n\nant,2\nzebra,1\n"
 
 
@@ -24,7 +25,7 @@ def pre_commit(repository, home, tmp_path):
     config = config.replace("file:///path/to/rowsort", repository.as_uri())
     config = config.replace("COMMIT", run("git", "-C", repository, "rev-parse", "HEAD").strip())
     (tmp_path / "data").mkdir()
-    for name in ("data/a.csv", "data/b.csv", "-old.csv", "notes.txt"):
+    for name in FILES:
         (tmp_path / name).write_text(MIXED)
     run("git", "init", tmp_path)
 
@@ -42,7 +43,7 @@ def pre_commit(repository, home, tmp_path):
 
 
 def sorted_files(folder):
-    return {file.name for file in folder.rglob("*.[ct][sx][vt]") if file.read_text() == SORTED}
+    return [name for name in FILES if (folder / name).read_text() == SORTED]
 
 
 def test_sorts_the_chosen_files_and_then_passes(pre_commit, tmp_path):
@@ -50,7 +51,7 @@ def test_sorts_the_chosen_files_and_then_passes(pre_commit, tmp_path):
     assert first.returncode == 1 and "files were modified by this hook" in first.stdout, (
         first.stdout
     )
-    assert sorted_files(tmp_path) == {"a.csv", "b.csv", "-old.csv"}
+    assert sorted_files(tmp_path) == FILES[:-1]
     assert pre_commit().returncode == 0
 
 
@@ -62,10 +63,10 @@ def test_the_check_names_each_file_and_changes_none(pre_commit, tmp_path):
         "data/a.csv",
         "data/b.csv",
     ]
-    assert sorted_files(tmp_path) == set()
+    assert sorted_files(tmp_path) == []
 
 
 def test_with_no_configuration_it_touches_nothing(pre_commit, tmp_path):
     result = pre_commit(lambda text: re.sub(r" +(files|args):.*\n", "", text))
     assert result.returncode == 0 and "no files to check" in result.stdout, result.stdout
-    assert sorted_files(tmp_path) == set()
+    assert sorted_files(tmp_path) == []
