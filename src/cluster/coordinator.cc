@@ -119,6 +119,7 @@ void Coordinator::add_outline(const Inspection& inspection) {
   source.index = inspection.index;
   source.zone = task_.request.hints.zones.of(source.name());
   around_.sources.push_back(std::move(source));
+  around_.styles.push_back(inspection.style);
 }
 
 pipeline::RowSet Coordinator::sampled_rows() const {
@@ -161,6 +162,7 @@ void Coordinator::guess_types() {
   unite();
   ship_origins();
   task_.shipped.key = table::resolve_keys(task_.request, layout_);
+  table::require_keys(task_.request, layout_, task_.shipped.key);
   table::plan_window(task_.request.hints, around_, task_.shipped.key);
 
   if (sample_texts_.empty()) sample_texts_.emplace_back(0, Bytes(0));

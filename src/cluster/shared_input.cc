@@ -174,6 +174,7 @@ Inspection inspect(Task& task, const SharedFile& file, double rate) {
   layout.require_one_table();
   const table::TextSource& source = layout.sources[0];
   if (source.format != layout.format) found.own_head = source.format->head();
+  found.style = layout.styles[0];
   found.data_begin = source.begin;
   found.data_end = source.end;
   found.top = format::read_some(*input, 0, found.data_begin);

@@ -39,8 +39,9 @@ struct Inspection {
   std::optional<std::string> footer_warning;
   std::string sample;
   std::optional<format::Head> own_head;  // if it is not read as the first is
+  format::Style style;
 
-  ROWSORT_FIELDS(index, own_head, size, data_begin, data_end, top, footer, footer_rows,
+  ROWSORT_FIELDS(index, own_head, style, size, data_begin, data_end, top, footer, footer_rows,
                  footer_warning, sample)
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "base/text.h"
@@ -21,6 +22,13 @@ void end_row(std::optional<char> last, const Head& head, io::Output& output) {
 
 Footer Format::find_footer(const Extent& rows, const Hints& hints) const {
   return format::find_footer(rows, {head().dialect, 0, footer_rows(hints), hints.row_limit});
+}
+
+std::size_t Format::own_column(std::size_t column, const std::string& name) const {
+  const std::vector<std::string>& names = head().names;
+  if (name.empty() || (column < names.size() && names[column] == name)) return column;
+  const auto found = std::ranges::find(names, name);
+  return found == names.end() ? column : static_cast<std::size_t>(found - names.begin());
 }
 
 std::unique_ptr<CellAppender> Format::appender(std::span<const std::string> names) const {

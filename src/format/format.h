@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "base/fields.h"
+#include "format/edit.h"
 #include "format/head.h"
 #include "format/hints.h"
 #include "format/text/window.h"
@@ -67,8 +68,9 @@ struct Wanted {
   std::size_t column = 0;
   std::string name;  // instead, if the rows name their own cells
   bool untrimmed = false;
-  char decimal = '.';  // the mark with which to give the format's own numbers
-  std::string type{};  // as in the key grammar; empty if it is inferred
+  char decimal = '.';       // the mark with which to give the format's own numbers
+  std::string type{};       // as in the key grammar; empty if it is inferred
+  bool finds_mark = false;  // it may hold numbers, and the user has named no decimal mark
 };
 
 // Cuts the wanted cells out of batches of rows. Each thread needs its own.
@@ -104,11 +106,43 @@ class CellCutter {
   Anomalies noted_;  // by their indexes in the window
 };
 
+// Writes an input's rows as its table has them. Each thread needs its own.
+class RowRewriter {
+ public:
+  virtual ~RowRewriter() = default;
+
+  // How much the shortest row may grow.
+  [[nodiscard]] virtual std::size_t added_bytes() const = 0;
+  // Appends each row of `batch`, which lies in `window`, and where it ends in `out`. If there is an
+  // `is_wanted`, a row with 0 there is left empty. Throws BadRow.
+  virtual void rewrite(const Window& window, const RowBatch& batch, const std::uint8_t* is_wanted,
+                       Bytes& out, Buffer<std::uint32_t>& ends) = 0;
+};
+
 class CellAppender;
 
 // Gives the bytes that two whole, padded rows share if they are the same throughout. They last
 // until the next call.
 using RowContent = std::function<std::string_view(std::string_view row)>;
+
+// What the start of an input shows of how it was saved. It matters only beside other inputs.
+struct Style {
+  // Above ASCII: nothing, a byte order mark, UTF-8 without one, or bytes that are not UTF-8.
+  enum class Letters : std::uint8_t { kAscii, kMarked, kUtf8, kLegacy };
+
+  io::Encoding encoding{};
+  Letters letters = Letters::kAscii;
+  std::string line_end{};
+  std::string decimal_marks{};  // one for each column
+
+  ROWSORT_FIELDS(encoding, letters, line_end, decimal_marks)
+};
+
+// As the names of keys are compared.
+using FoldCase = void (*)(std::string_view text, std::string& folded);
+
+// Reads one input as if it were alone.
+using Detect = std::function<Head(const Hints& hints)>;
 
 // What stands around the rows, each in the order of the inputs.
 struct Margins {
@@ -121,15 +155,9 @@ struct Margins {
   std::uint64_t row_limit = 0;
   // Hears of a later top or a footer before it is copied. It may be null.
   std::function<void(const io::Input&)> on_copy{};
-};
-
-// Text to write before the byte at `offset`, in place of `erased` bytes.
-struct Edit {
-  std::uint64_t offset = 0;
-  std::string text;
-  std::uint64_t erased = 0;
-
-  bool operator==(const Edit&) const = default;
+  // For uniting several inputs.
+  std::span<const Style> styles{};
+  FoldCase fold_case = nullptr;
 };
 
 // Writes a table: its top, then whole sorted rows, and then its bottom.
@@ -167,6 +195,9 @@ struct LaterRows {
 struct UnitedHeads {
   Head table;
   std::vector<Head> inputs{};  // one for each, or none if they keep what they have
+  // If some inputs share one of those: the index of each input's.
+  std::vector<std::size_t> chosen{};
+  bool rewrites_rows = false;  // an input may have a Format::rewriter()
 };
 
 // One table's format. Threads share it.
@@ -181,6 +212,18 @@ class Format {
   // differs in some other way from the first, which is called `first_name`.
   [[nodiscard]] virtual std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
                                                            const std::string& first_name) const = 0;
+  // Whether its inputs may differ in their columns, dialect and encoding.
+  [[nodiscard]] virtual bool joins_unlike_inputs() const { return false; }
+  // If so, the rows of an input for which find_rows() has nothing; or nothing again.
+  [[nodiscard]] virtual std::optional<LaterRows> find_unlike_rows(const Extent& /*input*/,
+                                                                  const Hints& /*hints*/,
+                                                                  const std::string& /*first_name*/,
+                                                                  const Detect& /*detect*/) const {
+    return std::nullopt;
+  }
+  [[nodiscard]] virtual Style find_style(const Extent& /*rows*/, const Hints& /*hints*/) const {
+    return {};
+  }
   // A head to read these rows under instead, with what it takes more than their start to learn.
   [[nodiscard]] virtual std::optional<Head> survey(const Extent& /*rows*/,
                                                    const Hints& /*hints*/) const {
@@ -195,7 +238,13 @@ class Format {
                                                          const Hints& /*hints*/) const {
     return std::nullopt;
   }
-  // After that: gives a bound what it lacks, if the format's own dates are given that too.
+  // After that, of the table: throws if an input lacks a column that is a key.
+  virtual void require_column(std::size_t /*column*/) const {}
+  // Of an input: where it has a column of the table. Unless the format has its own way, by name.
+  [[nodiscard]] virtual std::size_t own_column(std::size_t column, const std::string& name) const;
+  // Of an input whose rows are not yet the table's. It must not outlive the format.
+  [[nodiscard]] virtual std::unique_ptr<RowRewriter> rewriter() const { return nullptr; }
+  // Of the table: gives a bound what it lacks, if the format's own dates are given that too.
   virtual void complete(TimeBound& /*bound*/) const {}
 
   // Of a document with a Footer::next_table: gives the head of each of its tables, which are sorted

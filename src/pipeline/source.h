@@ -27,6 +27,7 @@ struct ScanMode {
   bool skims = false;                   // instead of either, enough of each key to guess its type
   // If rows nest, each subtree's payload ends with its count of rows, in 32 bits.
   bool counts_subtrees = false;
+  bool leaves_rows = false;  // as they stand in the source, though the table has them otherwise
 
   [[nodiscard]] bool needs_cells() const { return keys || skims || !profiled.empty(); }
 };
@@ -133,7 +134,7 @@ class RowSource {
   [[nodiscard]] virtual std::unique_ptr<RowSource> sample(std::span<const std::uint64_t> starts,
                                                           std::uint64_t length) const = 0;
 
-  // Appends the payloads of the rows between two positions.
+  // Appends the rows between two positions, as they stand in the source.
   virtual void copy(std::uint64_t /*from*/, std::uint64_t /*to*/, Bytes& /*into*/) const {}
   // For messages about a row.
   [[nodiscard]] virtual std::string name() const { return ""; }

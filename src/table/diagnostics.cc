@@ -161,10 +161,18 @@ void report_window(const Layout& layout, const keys::KeyPlan& plan,
 
 }  // namespace
 
+void require_keys(const pipeline::Request& request, const Layout& layout,
+                  const keys::KeyPlan& plan) {
+  for (std::size_t i = request.keys.empty() ? plan.sort_keys : 0; i < plan.keys.size(); ++i) {
+    if (!plan.keys[i].term) layout.format->require_column(plan.keys[i].column);
+  }
+}
+
 Report diagnose(const pipeline::Request& request, const Layout& layout, const keys::KeyPlan& plan,
                 const pipeline::TypeResolver& types, const format::Locate& locate) {
   const format::Head& head = layout.format->head();
   const pipeline::ScanStats& stats = types.encoded();
+  require_keys(request, layout, plan);
   Report report;
   report.rows = stats.rows;
   report.format = head.format;

@@ -8,6 +8,10 @@
 
 namespace rowsort::table {
 
+// Throws if an input lacks a column that the user has named.
+void require_keys(const pipeline::Request& request, const Layout& layout,
+                  const keys::KeyPlan& plan);
+
 // Leaves out the rows written. Throws if a key is undecidable, and as enforce_strict() does.
 Report diagnose(const pipeline::Request& request, const Layout& layout, const keys::KeyPlan& plan,
                 const pipeline::TypeResolver& types, const format::Locate& locate);

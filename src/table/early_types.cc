@@ -58,7 +58,7 @@ EarlyTypes::EarlyTypes(const pipeline::Request& request, const Layout& layout,
     }
   };
   choose();
-  BlockReader splitter(rows, {});
+  BlockReader splitter(rows, {.leaves_rows = true});
   for (RowStream& stream : streams) {
     ends_.push_back(pass_first_rows(stream, splitter, streams.size()));
     stream.rewind();
@@ -179,10 +179,10 @@ void EarlyTypes::take(RowStream& stream, bool is_first_rows, const BlockReader& 
     if (!profile) profile = stream.read_again(profiler, stream.begin(), stream.end());
     if (!is_contradicted(key, *profile)) continue;
     if (rows_.key.window) refuse(key, rows.first_offset);  // it may be a row that was dropped
-    const auto all_but_last = std::span(rows.payload_ends, rows.size - 1);
-    const auto first = std::ranges::partition_point(all_but_last, [&](std::uint32_t end) {
-      return !is_contradicted(key,
-                              stream.read_again(profiler, stream.begin(), stream.begin() + end));
+    const auto all_but_last = std::views::iota(std::size_t{0}, rows.size - 1);
+    const auto first = std::ranges::partition_point(all_but_last, [&](std::size_t row) {
+      const std::uint64_t end = stream.begin() + (rows.offset(row + 1) - rows.first_offset);
+      return !is_contradicted(key, stream.read_again(profiler, stream.begin(), end));
     });
     refuse(key, rows.offset(static_cast<std::size_t>(first - all_but_last.begin())));
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string_view>
+#include <unordered_set>
 #include <utility>
 
 #include "base/fail.h"
@@ -9,6 +10,7 @@
 #include "detect/detect.h"
 #include "format/formats.h"
 #include "format/text/window.h"
+#include "keys/unicode.h"
 
 namespace rowsort::table {
 namespace {
@@ -21,20 +23,20 @@ format::LaterRows find_later_rows(const Layout& layout, const io::Input& input,
   };
   // Logs are joined whatever their byte order marks say.
   const bool is_unicode = input.encoding().is_utf16() || layout.encoding.is_utf16();
-  if (input.encoding() != layout.encoding &&
+  const bool joins_unlike = layout.format->joins_unlike_inputs();
+  if (input.encoding() != layout.encoding && !joins_unlike &&
       !(is_unicode && layout.format->head().reads_inputs_apart)) {
     refuse("in " + input.encoding().name, "in " + layout.encoding.name);
   }
   const format::Extent all = format::after_bom(input);
   const format::Head& first = layout.format->head();
-  const auto alone = [&] {
-    format::Hints brief = hints;
+  const auto alone = [&](format::Hints brief) {
     brief.max_rows = format::kRowsCompared;
     return detection::detect(all, brief);
   };
   const auto require_same_kind = [&] {
     if (first.has_signature || !hints.format.empty()) return;
-    const format::Head own = alone();
+    const format::Head own = alone(hints);
     if (own.has_signature || (own.header && first.is_list)) {
       refuse(own.description + (own.has_signature ? "" : ", with a header"), first.description);
     }
@@ -48,7 +50,10 @@ format::LaterRows find_later_rows(const Layout& layout, const io::Input& input,
     require_same_kind();  // which says more than how the headers differ
     throw;
   }
-  if (!rows) refuse(alone().description, first.description);
+  if (!rows && joins_unlike) {
+    rows = layout.format->find_unlike_rows(all, hints, layout.first_name, alone);
+  }
+  if (!rows) refuse(alone(hints).description, first.description);
   return std::move(*rows);
 }
 
@@ -57,6 +62,7 @@ struct Examined {
   format::Extent rows;
   std::shared_ptr<const format::Format> format;
   format::Footer footer;
+  format::Style style{};
 };
 
 Examined examine(const Layout& layout, const io::Input& input, bool is_first,
@@ -72,6 +78,16 @@ Examined examine(const Layout& layout, const io::Input& input, bool is_first,
   return {extent, std::move(own), footer};
 }
 
+// Of the last few sources, whose formats are likely to be the same.
+std::shared_ptr<const format::Format> share(std::shared_ptr<const format::Format> own,
+                                            std::span<const TextSource> sources) {
+  constexpr std::size_t kMaxCompared = 16;
+  for (const TextSource& source : sources.last(std::min(sources.size(), kMaxCompared))) {
+    if (source.format == own || source.format->head() == own->head()) return source.format;
+  }
+  return own;
+}
+
 void add_source(const Examined& input, const format::Hints& hints, Layout& layout) {
   // A stream's size is not known, so it has more offsets than it can use.
   constexpr std::uint64_t kStreamOffsets = std::uint64_t{1} << 45;
@@ -81,7 +97,10 @@ void add_source(const Examined& input, const format::Hints& hints, Layout& layou
     const io::Input& before = *sources.back().input;
     offset = sources.back().first_offset + (before.is_whole() ? before.size() : kStreamOffsets);
   }
-  TextSource& source = sources.emplace_back(input.rows, input.format, offset);
+  const bool may_share = layout.format->joins_unlike_inputs();
+  TextSource& source = sources.emplace_back(
+      input.rows, may_share ? share(input.format, sources) : input.format, offset);
+  layout.styles.push_back(input.style);
   source.index = static_cast<std::uint32_t>(sources.size() - 1);
   source.zone = hints.zones.of(source.name());
   source.top_begin = format::after_bom(*source.input).begin;
@@ -90,12 +109,19 @@ void add_source(const Examined& input, const format::Hints& hints, Layout& layou
 
 constexpr std::uint64_t kOwnFormatBytes = 3 * kKiB;
 
+// It has each name twice, and the place of each column.
+std::uint64_t bytes_of(const format::Head& head) {
+  if (!head.header) return kOwnFormatBytes;
+  return kOwnFormatBytes + 3 * head.header->text.size() +
+         (2 * sizeof(std::string) + 8) * head.names.size();
+}
+
 // Adds the inputs in their turns, so that of several faults the first is thrown.
 class Examiner : public Worker {
  public:
   Examiner(std::span<const format::Extent> inputs, const format::Hints& hints, Layout& layout,
-           Sequencer& turns)
-      : inputs_(inputs), hints_(hints), layout_(layout), turns_(turns) {}
+           Sequencer& turns, std::uint64_t& own_bytes)
+      : inputs_(inputs), hints_(hints), layout_(layout), turns_(turns), own_bytes_(own_bytes) {}
 
   bool claim(std::uint64_t index) override { return index < inputs_.size(); }
 
@@ -103,6 +129,7 @@ class Examiner : public Worker {
     std::optional<Examined> input;
     try {
       input = examine(layout_, *inputs_[index].input, index == 0, hints_);
+      if (inputs_.size() > 1) input->style = input->format->find_style(input->rows, hints_);
     } catch (const Error&) {
       turns_.await(index);
       throw;
@@ -110,14 +137,27 @@ class Examiner : public Worker {
     turns_.await(index);
     add_source(*input, hints_, layout_);
     if (inputs_.size() > 1) layout_.require_one_table();
+    if (layout_.sources.back().format == input->format) count_format(*input->format);
     turns_.pass();
   }
 
  private:
+  // Uniting them takes a second copy of each. A row's limit is an eighth of the memory.
+  void count_format(const format::Format& own) {
+    if (&own == layout_.format.get() || !own.joins_unlike_inputs()) return;
+    own_bytes_ += bytes_of(own.head());
+    if (own_bytes_ <= 2 * hints_.row_limit) return;
+    fail(kLimit,
+         "{}: the inputs up to this one have more unlike headers than fit in memory. Give a larger "
+         "--memory, or sort them in groups.",
+         layout_.sources.back().name());
+  }
+
   std::span<const format::Extent> inputs_;
   const format::Hints& hints_;
   Layout& layout_;
   Sequencer& turns_;
+  std::uint64_t& own_bytes_;  // only in a turn
 };
 
 }  // namespace
@@ -128,7 +168,9 @@ Layout Layout::detect(const io::Input& first, const format::Hints& hints) {
 }
 
 void Layout::add(const io::Input& input, bool is_first, const format::Hints& hints) {
-  add_source(examine(*this, input, is_first, hints), hints, *this);
+  Examined examined = examine(*this, input, is_first, hints);
+  examined.style = examined.format->find_style(examined.rows, hints);
+  add_source(examined, hints, *this);
 }
 
 void Layout::count_footer(const TextSource& source, const format::Footer& footer) {
@@ -142,13 +184,21 @@ void Layout::count_footer(const TextSource& source, const format::Footer& footer
 }
 
 void Layout::unite(const format::Hints& hints) {
-  std::optional<format::UnitedHeads> heads = format->unite(margins(hints.row_limit), hints);
+  const std::vector<format::Style> each_style = std::exchange(styles, {});
+  format::Margins around = margins(hints.row_limit);
+  around.styles = each_style;
+  around.fold_case = keys::fold_case;
+  std::optional<format::UnitedHeads> heads = format->unite(around, hints);
   if (!heads) return;
   const auto first = std::exchange(format, format::open_format(std::move(heads->table)));
+  std::vector<std::shared_ptr<const format::Format>> own(heads->inputs.size());
   for (std::size_t i = 0; i < sources.size(); ++i) {
+    sources[i].is_among_rewritten = heads->rewrites_rows;
     if (sources[i].format == first) sources[i].format = format;
-    if (!heads->inputs.empty())
-      sources[i].format = format::open_format(std::move(heads->inputs[i]));
+    if (own.empty()) continue;
+    const std::size_t chosen = heads->chosen.empty() ? i : heads->chosen[i];
+    if (!own[chosen]) own[chosen] = format::open_format(std::move(heads->inputs[chosen]));
+    sources[i].format = own[chosen];
   }
 }
 
@@ -181,8 +231,12 @@ std::uint64_t Layout::data_bytes() const {
 }
 
 std::uint64_t Layout::own_format_bytes() const {
-  const auto is_own = [&](const TextSource& source) { return source.format != format; };
-  return kOwnFormatBytes * static_cast<std::uint64_t>(std::ranges::count_if(sources, is_own));
+  std::unordered_set<const format::Format*> seen{format.get()};
+  std::uint64_t bytes = 0;
+  for (const TextSource& source : sources) {
+    if (seen.insert(source.format.get()).second) bytes += bytes_of(source.format->head());
+  }
+  return bytes;
 }
 
 bool has_rows(const io::Input& input) { return format::after_bom(input).size() > 0; }
@@ -206,8 +260,10 @@ Layout lay_out(const io::Inputs& inputs, const format::Hints& hints, unsigned th
   }
   WorkerGroup workers;
   Sequencer turns(workers);
-  workers.run(static_cast<unsigned>(std::min<std::size_t>(threads, filled.size())),
-              [&] { return std::make_unique<Examiner>(filled, hints, layout, turns); });
+  std::uint64_t counted_bytes = 0;
+  workers.run(static_cast<unsigned>(std::min<std::size_t>(threads, filled.size())), [&] {
+    return std::make_unique<Examiner>(filled, hints, layout, turns, counted_bytes);
+  });
   layout.unite(hints);
   return layout;
 }

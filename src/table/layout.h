@@ -14,13 +14,14 @@ namespace rowsort::table {
 
 // Inputs with no rows at all are left out. The others must outlive it.
 struct Layout {
-  std::shared_ptr<const format::Format> format;  // the first input's, and so the output's
+  std::shared_ptr<const format::Format> format;  // the output's: the first input's, united
   std::string first_name;
   io::Encoding encoding;
   std::vector<TextSource> sources{};
   std::uint64_t footer_rows = 0;
   std::optional<std::string> footer_warning{};  // one stands for all the inputs' totals
   std::string next_table{};                     // where an input goes on with another, if one does
+  std::vector<format::Style> styles{};  // for each of several sources, until they are united
 
   // Detects the format of a table's first input, and adds no source.
   static Layout detect(const io::Input& first, const format::Hints& hints);
@@ -28,7 +29,8 @@ struct Layout {
   void add(const io::Input& input, bool is_first, const format::Hints& hints);
   // That does this too, unless the input is a stream that has not ended.
   void count_footer(const TextSource& source, const format::Footer& footer);
-  // Once all are added: lets the later tops add to what the first declares.
+  // Once all are added: lets the later tops add to what the first declares, and has the rows of
+  // unlike inputs rewritten.
   void unite(const format::Hints& hints);
   void require_one_table() const;
 

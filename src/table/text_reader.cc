@@ -4,21 +4,19 @@
 #include <cstring>
 #include <utility>
 
+#include "base/fail.h"
+
 namespace rowsort::table {
 namespace {
 
-// Keys were resolved against the first input. Another may have their columns elsewhere.
-std::size_t column_in(const format::Head& head, const keys::ColumnKey& key) {
-  const std::vector<std::string>& names = head.names;
-  if (key.name.empty() || (key.column < names.size() && names[key.column] == key.name)) {
-    return key.column;
-  }
-  const auto found = std::ranges::find(names, key.name);
-  return found == names.end() ? key.column : static_cast<std::size_t>(found - names.begin());
+bool may_hold_numbers(const keys::ColumnKey& key) {
+  const std::string& type = key.type.name;
+  return key.use != keys::ColumnKey::Use::kText &&
+         (type.empty() || type == "number" || type == "size" || type == "duration");
 }
 
 std::vector<format::Wanted> wanted_cells(const keys::KeyPlan& plan, const pipeline::ScanMode& mode,
-                                         const format::Head& head) {
+                                         const format::Format& format) {
   std::vector<format::Wanted> wanted;
   wanted.reserve(plan.keys.size());
   for (std::size_t i = 0; i < plan.keys.size(); ++i) {
@@ -26,12 +24,19 @@ std::vector<format::Wanted> wanted_cells(const keys::KeyPlan& plan, const pipeli
     if (key.term) continue;
     const char decimal = mode.keys && key.use != keys::ColumnKey::Use::kText ? plan.types[i].decimal
                                                                              : plan.rules.decimal;
-    wanted.push_back(
-        {column_in(head, key), key.name, keys::reads_untrimmed(key), decimal == ',' ? ',' : '.'});
+    wanted.push_back({format.own_column(key.column, key.name), key.name, keys::reads_untrimmed(key),
+                      decimal == ',' ? ',' : '.'});
+    wanted.back().finds_mark = plan.rules.decimal == 0 && may_hold_numbers(key);
     wanted.back().type = key.type.name;
     if (!key.type.argument.empty()) wanted.back().type += '(' + key.type.argument + ')';
   }
   return wanted;
+}
+
+// A tree by id and parent takes its rows in a scan of their own.
+bool needs_payloads(const pipeline::ReadPlan& plan) {
+  if (plan.mode.leaves_rows) return false;
+  return plan.mode.keys ? !plan.key.has_parent_column() : !plan.mode.needs_cells();
 }
 
 }  // namespace
@@ -50,7 +55,8 @@ void TextReader::turn_to(const TextSource& source) {
   end_ = source.end;
   first_offset_ = source.first_offset;
   if (std::exchange(format_, source.format.get()) == source.format.get()) return;
-  cutter_ = format_->cutter(wanted_cells(plan_.key, plan_.mode, format_->head()));
+  cutter_ = format_->cutter(wanted_cells(plan_.key, plan_.mode, *format_));
+  rewriter_ = needs_payloads(plan_) ? format_->rewriter() : nullptr;
 }
 
 std::uint64_t TextReader::usual_window() const {
@@ -153,6 +159,24 @@ void TextReader::take_batch() {
   if (plan_.key.window) encoder_.mark_window(cells, count, stats_.columns, is_in_window_);
 }
 
+void TextReader::rewrite_batch() {
+  const std::uint8_t* const is_wanted =
+      is_in_window_.empty() ? nullptr : is_in_window_.end() - batch_.size();
+  rewriter_->rewrite(window_, batch_, is_wanted, rewritten_, rewritten_bounds_);
+  const std::uint64_t limit = plan_.tuning.row_limit;
+  if (rewritten_.size() <= limit + 2 * plan_.tuning.keyed_bytes) return;
+  throw format::BadRow(
+      kLimit, fmt::format("{}: as the table has them, the rows here take more than {}",
+                          window_.locate(batch_.begin(0)), format::row_limit_advice(limit)));
+}
+
+void TextReader::give_rewritten() {
+  rows_.payloads = rewritten_.data();
+  rows_.payload_begins = rewritten_bounds_.data();
+  rows_.payload_ends = rewritten_bounds_.data() + 1;
+  rows_.first_offset += row_bounds_[0];
+}
+
 // The keys close up, and the payloads stay where they are.
 void TextReader::drop_rows_outside_window() {
   kept_begins_.clear();
@@ -181,13 +205,18 @@ bool TextReader::read_window() {
   range.max_marks = std::max(range.max_marks, plan_.tuning.batch_rows * wanted_.size());
   range.stop = format_->end_of_subtrees(window_, range, batch_);
   const std::uint64_t room = format_->nests() ? UINT64_MAX : plan_.tuning.keyed_bytes;
+  if (rewriter_) {
+    range.max_rows = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
+        plan_.tuning.keyed_bytes / 8 / rewriter_->added_bytes(), 1, range.max_rows));
+  }
 
   row_bounds_.assign(1, index_);
   while (range.begin < range.stop &&
-         keys_.size() + kBytesPerRow * (row_bounds_.size() - 1) < room) {
+         keys_.size() + rewritten_.size() + kBytesPerRow * (row_bounds_.size() - 1) < room) {
     format_->split(window_, range, batch_);
     if (batch_.size() == 0) break;
     take_batch();
+    if (rewriter_) rewrite_batch();
     range.begin = batch_.end();
   }
   const bool moved = range.begin != index_;
@@ -205,6 +234,8 @@ void TextReader::read(const MakeRoom& make_room) {
   keys_.clear();
   keys_.reserve(0);
   key_bounds_.assign(1, 0);
+  rewritten_.clear();
+  rewritten_bounds_.assign(1, 0);
   depths_.clear();
   is_in_window_.clear();
 
@@ -224,7 +255,7 @@ void TextReader::read(const MakeRoom& make_room) {
     if (size > plan_.tuning.chunk_bytes + plan_.tuning.overhang_bytes) {
       // The row as read, its key in parts and whole, and both again in a bucket.
       constexpr std::uint64_t kCopies = 5;
-      make_room(kCopies * size);
+      make_room((kCopies + (rewriter_ ? 2 : 0)) * size);
       has_grown_ = true;
     }
     load(size);
@@ -234,9 +265,11 @@ void TextReader::read(const MakeRoom& make_room) {
            key_bounds_.data(),     key_bounds_.data() + 1,
            window_.text().data(),  (remarks_.empty() ? row_bounds_ : row_begins_).data(),
            row_bounds_.data() + 1, window_offset()};
+  if (rewriter_) give_rewritten();
   if (!is_in_window_.empty()) drop_rows_outside_window();
   if (has_grown_) {
     cutter_->shrink();
+    if (rewriter_) rewriter_ = format_->rewriter();
     encoder_.shrink();
     if (evaluator_) evaluator_->shrink();
   }
@@ -262,6 +295,8 @@ void TextReader::shrink() {
   row_bounds_.release();
   remarks_.release();
   depths_.release();
+  rewritten_.release();
+  rewritten_bounds_.release();
   keys_.release();
   key_bounds_.release();
   rows_ = {};

@@ -11,7 +11,7 @@
 
 namespace rowsort::table {
 
-// If rows nest, it gives each subtree as one row.
+// If rows nest, it gives each subtree as one row. It gives the rows of an unlike input rewritten.
 class TextReader final : public pipeline::RowReader, keys::Extractor {
  public:
   explicit TextReader(const pipeline::ReadPlan& plan);
@@ -34,6 +34,8 @@ class TextReader final : public pipeline::RowReader, keys::Extractor {
   bool read_window();
   void take_batch();
   void take_bounds();
+  void rewrite_batch();
+  void give_rewritten();
   void drop_rows_outside_window();
   keys::Extractor& start_batch(std::span<keys::ColumnStats> stats);
 
@@ -44,6 +46,7 @@ class TextReader final : public pipeline::RowReader, keys::Extractor {
   std::uint64_t end_ = 0;
   std::uint64_t first_offset_ = 0;
   std::unique_ptr<format::CellCutter> cutter_;
+  std::unique_ptr<format::RowRewriter> rewriter_;
 
   format::Window window_;
   std::uint32_t index_ = 0;  // of the next row in the window
@@ -64,6 +67,8 @@ class TextReader final : public pipeline::RowReader, keys::Extractor {
   Buffer<std::uint32_t> depths_;
   Bytes keys_;
   Buffer<std::uint32_t> key_bounds_;
+  Bytes rewritten_;
+  Buffer<std::uint32_t> rewritten_bounds_;
 
   Buffer<std::uint8_t> is_in_window_;  // for each row
   Buffer<std::uint32_t> kept_begins_;

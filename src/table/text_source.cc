@@ -28,7 +28,7 @@ std::unique_ptr<TextSource> TextSource::holding(Bytes rows) const {
 pipeline::RowTraits TextSource::traits() const {
   return {.mean_bytes = format->head().mean_row_bytes,
           .nest = format->nests(),
-          .reread = !format->nests()};
+          .reread = !format->nests() && !is_among_rewritten};
 }
 
 pipeline::RowReader& TextSource::reader(pipeline::ReaderCache& cache) const {

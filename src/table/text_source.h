@@ -21,7 +21,8 @@ class TextSource : public pipeline::RowSource {
   std::shared_ptr<const format::Format> format;
   std::shared_ptr<const values::LocalZone> zone{};  // of its dates that state none; null for UTC
   std::uint64_t end;                                // of its last row, which may be past `stop`
-  std::uint64_t top_begin = 0;  // after any byte order mark, which a stream may have dropped
+  std::uint64_t top_begin = 0;      // after any byte order mark, which a stream may have dropped
+  bool is_among_rewritten = false;  // so that the table's payloads cannot all be read again
 
   [[nodiscard]] pipeline::RowTraits traits() const override;
   pipeline::RowReader& reader(pipeline::ReaderCache& cache) const override;

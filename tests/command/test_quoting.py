@@ -11,6 +11,11 @@ PARTS = {
     "spark": ['"nail 5\\"",5\n', "end\\,2\n"],
     "single": ["'a, b',6\n", "'c',3\n"],
 }
+JOINED = {
+    "rfc": ['"5"" nail, iron"', "end\\", '"c"', '"C:\\"', '"nail 5"""', '"a, b"'],
+    "spark": ['"5\\" nail, iron"', "end\\", '"c"', '"C:\\\\"', '"nail 5\\""', '"a, b"'],
+    "single": ["'5\" nail, iron'", "end\\", "'c'", "'C:\\'", "'nail 5\"'", "'a, b'"],
+}
 
 
 @pytest.mark.parametrize("escaped", ESCAPED)
@@ -30,12 +35,9 @@ def test_a_late_escape(rowsort, tmp_path, escaped, after, line):
 def test_inputs_that_are_quoted_differently(any_rowsort, tmp_path, names, options):
     for name, rows in PARTS.items():
         (tmp_path / name).write_text(HEADER + "".join(rows[::-1] if options else rows))
-    rows = sorted((row for part in PARTS.values() for row in part), key=lambda row: row[-2])
     run = shell(any_rowsort, tmp_path, f"rowsort -k n --rank {options} {names}")
-    ranked = [f"{row[:-1]},{rank}\n" for rank, row in enumerate(rows, 1)]
-    assert run.stdout.decode() == "".join(["note,n,rank\n", *ranked])
-    [warning] = run.stderr.decode().splitlines()
-    assert 'single: it quotes with single quotes, but rfc with ""' in warning
+    ranked = [f"{cell},{n},{n}" for n, cell in enumerate(JOINED[names.split()[0]], 1)]
+    assert output_of(run).decode().splitlines() == ["note,n,rank", *ranked]
 
 
 def test_rows_above_a_later_header_are_not_dropped(rowsort, tmp_path):

@@ -114,12 +114,28 @@ def test_headers_are_united_and_directives_move_up(compare):
     assert b"SO:coordinate" in compare(InProcessCluster(), reads).output
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_unlike_columns(compare, seed):
+    def same(*inputs, **options):
+        return compare(InProcessCluster(seed), *inputs, sizes=random_sizes(seed), **options)
+
+    rows = (f"{i};{i % 9},5;Zoë, {i};{i % 7}" for i in range(200))
+    later = lines(["Title", "n;Unit Price;name;ID", *rows, "Total;;;"], "\r\n")
+    first = lines(["id,unit_price,note", *(f'{i % 5},{i % 8}.25,"é\n{i}"' for i in range(200))])
+    wide = later.decode().encode("utf-16")
+    found = same(first, b"", later, gzip.compress(wide), first, keys="unit_price")
+    assert found.output.startswith(b"id,unit_price,note,n,name\n")
+    same(wide, first.decode().encode("cp1252"), count=True)
+    same(first, later, keys="id", unique=True, with_filename=True)
+    assert "it has no column" in same(first, later, keys="note").messages[0]
+    lacking = later.replace("ë, 150".encode(), "Ł".encode())
+    assert ":153: " in same(first.decode().encode("cp1252"), lacking, keys="id").messages[0]
+
+
 def test_each_input_has_its_own_quoting(compare):
     plain = lines(["note,n", *(f'"C:\\",{i}' for i in range(100))])
     escaped = lines(["note,n", *(f'"a\\", {i}\\"",{i}' for i in range(100))])
-    assert "it quotes with" in str(
-        compare(InProcessCluster(), plain, escaped, keys="n", count=True).messages
-    )
+    assert b'"a"", 7""",7' in compare(InProcessCluster(), plain, escaped, keys="n").output
     late = lines(["note,n", *(f"cell,{i}" for i in range(12_000)), '"5\\"",7', "end,3"])
     assert not compare(InProcessCluster(), late, keys="n", sizes=Sizes()).messages
 

@@ -5,15 +5,18 @@
 #include <cstdint>
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "format/delimited/decimal_marks.h"
 #include "format/text/printed.h"
 #include "format/text/quoting.h"
 #include "format/text/window.h"
+#include "io/recoder.h"
 
 namespace rowsort::format {
 namespace {
@@ -88,6 +91,7 @@ class TableCutter : public MarkCutter {
     const std::uint32_t begin = batch_->begin(row);
     const std::uint64_t offset = window_->offset(begin);
     if (!head_.line_end.ends_with('\n') || head_.dialect.splits_at_blanks || offset == 0) return;
+    if (facts_.rewriting && facts_.rewriting->ends_in_cr) return;
     const char before =
         begin > 0 ? batch_->text[begin - 1] : read_some(window_->input(), offset - 1, 1)[0];
     if (before != '\r') return;
@@ -157,6 +161,74 @@ class TableCutter : public MarkCutter {
   };
   std::array<Prefix, 2> header_prefixes_;  // as it is, and with the other quoting
   std::vector<std::string> header_cells_;  // the first few, undecoded
+};
+
+// For one of several unlike inputs, whose keys must read as the others' do.
+class UnlikeCutter : public TableCutter {
+ public:
+  UnlikeCutter(const Head& head, std::vector<Wanted> wanted)
+      : TableCutter(head, std::move(wanted)), plan_(facts_.rewriting.value()) {
+    if (plan_.recodes_keys) recoder_.emplace(plan_.from, plan_.to);
+    for (std::size_t i = 0; i < wanted_.size(); ++i) {
+      if (MarkUse::is_guess(mark_of(i))) guessed_.push_back(wanted_[i].column);
+    }
+  }
+
+  std::span<const std::string_view> cut(std::size_t index) override {
+    const std::span<const std::string_view> own = TableCutter::cut(index);
+    const bool has_commas = MarkUse::is_comma(mark_of(index));
+    if (!recoder_ && !has_commas) return own;
+    cells_.clear();
+    cells_.append(own);
+    // A byte takes up to three in UTF-8.
+    const std::size_t room = std::size_t{recoder_ ? 3U : 1U} * (batch_->end() - batch_->begin(0));
+    if (has_commas) respell_with_points(cells_, respelt_.room(room));
+    if (recoder_) recode_cells(recoded_.room(room));
+    return cells_;
+  }
+
+  void find_anomalies(std::uint64_t offset, Anomalies& found) const override {
+    TableCutter::find_anomalies(offset, found);
+    for (std::size_t row = 0; !guessed_.empty() && row < batch_->size(); ++row) {
+      const auto is_doubtful = [&](std::size_t column) {
+        if (column >= batch_->width(row)) return false;
+        const std::string_view cell = trim(batch_->cell(row, column));
+        const bool has_quotes = cell.size() > 1 && is_quoted(head_.dialect, cell);
+        return has_doubtful_mark(has_quotes ? cell.substr(1, cell.size() - 2) : cell);
+      };
+      if (std::ranges::none_of(guessed_, is_doubtful)) continue;
+      return found[kDoubtfulMark].add({1, offset + batch_->begin(row)});
+    }
+  }
+
+  void shrink() override {
+    TableCutter::shrink();
+    respelt_.release();
+    recoded_.release();
+  }
+
+ private:
+  [[nodiscard]] char mark_of(std::size_t index) const {
+    const Wanted& wanted = wanted_[index];
+    const bool is_known = wanted.finds_mark && wanted.column < plan_.decimal_marks.size();
+    return is_known ? plan_.decimal_marks[wanted.column] : MarkUse::kNone;
+  }
+
+  // A cell that cannot be is refused when its row is rewritten.
+  void recode_cells(char* to) {
+    for (std::string_view& cell : cells_) {
+      const std::string_view text = recoder_.value().recode(cell).value_or(cell);
+      cell = {to, text.copy(to, text.size())};
+      to += cell.size();
+    }
+  }
+
+  const Rewriting& plan_;
+  std::optional<io::CellRecoder> recoder_;
+  std::vector<std::size_t> guessed_;  // the wanted columns whose decimal mark is
+  Buffer<std::string_view> cells_;
+  Bytes respelt_;
+  Bytes recoded_;
 };
 
 class WordCutter : public TableCutter {
@@ -251,6 +323,9 @@ class WordCutter : public TableCutter {
 
 std::unique_ptr<CellCutter> make_table_cutter(const Head& head, std::vector<Wanted> wanted) {
   if (head.dialect.splits_at_blanks) return std::make_unique<WordCutter>(head, std::move(wanted));
+  if (std::get<TableFacts>(head.facts).rewriting) {
+    return std::make_unique<UnlikeCutter>(head, std::move(wanted));
+  }
   return std::make_unique<TableCutter>(head, std::move(wanted));
 }
 

@@ -2,7 +2,6 @@
 // a footer.
 #include <algorithm>
 #include <array>
-#include <map>
 #include <memory>
 
 #include "base/fail.h"
@@ -10,7 +9,10 @@
 #include "base/tuning.h"
 #include "format/appender.h"
 #include "format/delimited/cells.h"
+#include "format/delimited/rewriter.h"
 #include "format/delimited/table_head.h"
+#include "format/delimited/united_margins.h"
+#include "format/delimited/united_table.h"
 #include "format/formats.h"
 #include "format/text/footer.h"
 #include "format/text/indented.h"
@@ -21,24 +23,17 @@
 namespace rowsort::format {
 namespace {
 
-std::string name_as_cell(const std::string& name, const Dialect& dialect, char delimiter) {
-  const auto divides = [&](char c) {
-    return c == delimiter || is_line_end(c) || (dialect.splits_at_blanks && is_blank(c));
+std::string name_as_cell(const std::string& name, Dialect dialect, char delimiter) {
+  const auto is_mark = [&](char c) {
+    return c == dialect.quote || (dialect.escapes_only_in_quotes && c == dialect.escape);
   };
-  const auto is_mark = [&](char c) { return c == dialect.quote || c == dialect.escape; };
-  const bool is_quoted = dialect.quote != 0 &&
-                         (std::ranges::any_of(name, divides) || trim(name) != name ||
-                          name.find(dialect.quote) != std::string::npos ||
-                          (dialect.escapes_only_in_quotes && std::ranges::any_of(name, is_mark)));
-  std::string cell;
-  for (const char c : name) {
-    if (is_mark(c) || (!is_quoted && divides(c))) {
-      if (!is_quoted && dialect.escape == 0) refuse_name(name, c);
-      cell += dialect.escape != 0 ? dialect.escape : dialect.quote;
-    }
-    cell += c;
+  dialect.delimiter = delimiter;
+  Bytes cell;
+  const bool wants_quotes = trim(name) != name || std::ranges::any_of(name, is_mark);
+  if (const auto misfit = append_content(dialect, name, wants_quotes, cell)) {
+    refuse_name(name, *misfit);
   }
-  return is_quoted ? dialect.quote + cell + dialect.quote : cell;
+  return std::string(cell.view());
 }
 
 char separator_of(const Dialect& dialect) {
@@ -91,7 +86,7 @@ class DelimitedAppender : public CellAppender {
   }
 
  private:
-  // Each input has its own quoting, and a sorted row does not show which it came from.
+  // An input may need its own quoting only past its start, and then its rows keep their bytes.
   bool is_misread(std::size_t index, std::string_view row) {
     const bool is_whole = batch_.begin(index + 1) - batch_.begin(index) == row.size();
     if (is_whole && !has_run_on(head_.dialect, batch_, index)) return false;
@@ -111,21 +106,11 @@ class DelimitedAppender : public CellAppender {
   RowBatch other_;
 };
 
-void warn_of_unlike_quoting(const Findings& found) {
-  std::map<std::string, std::string> users;
-  for (const auto& [name, head, first_offset] : found.heads) {
-    std::string& user =
-        users.try_emplace(std::get<TableFacts>(head->facts).quoting, name).first->second;
-    user = std::min(user, name);
-  }
-  users.erase("");
-  if (users.size() < 2) return;
-  const auto& [one, its_user] = *users.begin();
-  const auto& [other, user] = *users.rbegin();
-  found.report.warnings.push_back(fmt::format(
-      "{}: it quotes with {}, but {} with {}. Rows keep their bytes, so other programs may misread "
-      "the result. Write the inputs in one way first.",
-      user, other, its_user, one));
+// Of the input that has the row at `offset`.
+std::size_t width_at(const Findings& found, std::uint64_t offset) {
+  const auto after = std::ranges::upper_bound(found.heads, offset, {}, &InputHead::first_offset);
+  const TableFacts& own = std::get<TableFacts>(after[-1].head->facts);
+  return own.rewriting ? own.width : std::get<TableFacts>(found.heads[0].head->facts).width;
 }
 
 class TableFormat : public LineFormat {
@@ -134,8 +119,45 @@ class TableFormat : public LineFormat {
 
   [[nodiscard]] std::optional<LaterRows> find_rows(const Extent& input, const Hints& hints,
                                                    const std::string& first_name) const override {
-    require_same_row_ends(head(), input, hints, first_name);
+    if (!joins_unlike_inputs()) require_same_row_ends(head(), input, hints, first_name);
+    if (has_other_row_ends(head(), input, hints)) return std::nullopt;
     return find_later_table(input, hints, head(), first_name);
+  }
+
+  // Words have no way to leave a cell empty.
+  [[nodiscard]] bool joins_unlike_inputs() const override {
+    return head().header && !head().dialect.splits_at_blanks;
+  }
+
+  [[nodiscard]] std::optional<LaterRows> find_unlike_rows(const Extent& input, const Hints& hints,
+                                                          const std::string& first_name,
+                                                          const Detect& detect) const override {
+    return find_unlike_table(input, hints, head(), first_name, detect);
+  }
+
+  [[nodiscard]] Style find_style(const Extent& rows, const Hints& hints) const override {
+    return find_table_style(head(), rows, hints);
+  }
+
+  [[nodiscard]] std::optional<UnitedHeads> unite(const Margins& margins,
+                                                 const Hints& hints) const override {
+    return unite_tables(margins, hints);
+  }
+
+  void require_column(std::size_t column) const override { require_in_every_input(head(), column); }
+
+  [[nodiscard]] std::size_t own_column(std::size_t column, const std::string& name) const override {
+    if (!facts_.rewriting) return Format::own_column(column, name);
+    const Rewriting& plan = *facts_.rewriting;
+    if (column >= plan.columns) return column - plan.columns + plan.places.size();
+    const auto place = [&](std::uint32_t own) { return plan.places[own]; };
+    const auto found = std::ranges::lower_bound(order_, column, {}, place);
+    return found != order_.end() && place(*found) == column ? *found : kMaxColumns;
+  }
+
+  [[nodiscard]] std::unique_ptr<RowRewriter> rewriter() const override {
+    if (!facts_.rewriting || facts_.rewriting->keeps_rows) return nullptr;
+    return std::make_unique<TableRewriter>(head());
   }
 
   [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& hints) const override {
@@ -203,7 +225,7 @@ class TableFormat : public LineFormat {
 
   [[nodiscard]] std::unique_ptr<TableOutput> open_output(const Anomalies& /*found*/,
                                                          io::Output& output) const override {
-    return std::make_unique<TableOutput>(head(), output, facts_.keeps_later_tops);
+    return open_table_output(head(), output);
   }
 
   // Titles and units must be read only once.
@@ -219,7 +241,14 @@ class TableFormat : public LineFormat {
     found.report.quote = dialect.quote == 0 ? "none" : std::string{dialect.quote};
     found.report.column_names.clear();  // its header shows them
 
-    warn_of_unlike_quoting(found);
+    std::vector<std::string>& warnings = found.report.warnings;
+    warnings.insert(warnings.end(), facts_.warnings.begin(), facts_.warnings.end());
+    if (!facts_.gaps.empty()) warnings.push_back(describe_gaps(head()));
+    found.warn(
+        found[kDoubtfulMark],
+        "the inputs may differ in their decimal marks, and this one does not show its own, so a "
+        "key here may be read a thousand times too large or too small. Use --decimal point or "
+        "--decimal comma if all have one mark.");
     const Anomaly& repeats = found[kRepeatedHeader];
     found.warn(
         repeats,
@@ -245,7 +274,7 @@ class TableFormat : public LineFormat {
             "this row has {}, but the table has {}{}. Such rows are kept, and sorted by the cells "
             "that they have. If that is wrong, check {}.",
             counted(ragged.first_width, is_of_words ? "word" : "cell"),
-            counted(facts_.width, "column"),
+            counted(width_at(found, ragged.first_offset), "column"),
             ragged.count == 1 ? ""
                               : fmt::format(" ({} differ in all)", counted(ragged.count, "row")),
             is_of_words ? "--delimiter" : "--delimiter, --quote, --escape and --footer-rows"));
@@ -253,6 +282,8 @@ class TableFormat : public LineFormat {
 
  private:
   const TableFacts& facts_ = std::get<TableFacts>(head().facts);
+  std::vector<std::uint32_t> order_ =
+      facts_.rewriting ? in_table_order(*facts_.rewriting) : std::vector<std::uint32_t>();
 };
 
 }  // namespace

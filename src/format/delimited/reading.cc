@@ -183,7 +183,10 @@ Dialect choose_later_dialect(const Extent& extent, const Hints& hints, const Dia
   const bool is_usual = first == usual_dialect(first.delimiter, hints);
   if (is_usual && std::ranges::none_of(kQuotings, holds, &Quoting::sign)) return first;
   // What only the first input showed may come late in this one.
-  if (!is_usual && (first.quote == '"' || !holds("\"")) &&
+  const bool doubles_quotes =
+      first.escape != 0 && !holds("\\\"") &&
+      !needed_quoting(extent, usual_dialect(first.delimiter, hints)).empty();
+  if (!is_usual && !doubles_quotes && (first.quote == '"' || !holds("\"")) &&
       is_well_formed({outline_rows(first, extent, hints.row_limit, kHeadRows), {}}, extent,
                      hints)) {
     return first;

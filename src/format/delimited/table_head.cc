@@ -202,6 +202,18 @@ bool divides_alike(const Extent& input, const Hints& hints, const Head& first) {
   return own.find(first.dialect.delimiter) != std::string::npos;
 }
 
+void refuse_later_header(const Extent& rows, const Hints& hints, const Head& own,
+                         const std::string& first_name) {
+  if (hints.header_rows || !own.dialect.has_delimiter()) return;
+  const FirstRows first(own.dialect, rows, hints);
+  // One cell that misfits may be a slip.
+  if (first.count(Fit::kValue) > 0 || !find_header_sign(first).is_sure()) return;
+  fail(kInput,
+       "{}: {} looks like a header, but {} has none, so their columns cannot be matched. Give each "
+       "input a header, or use -H if this is data.",
+       locate(*rows.input, rows.begin, own.dialect.row_ends), in_quotes(first.text()), first_name);
+}
+
 // The header, or else the first row, if the words are padded to line up with it.
 std::string padded_line_of(const Extent& input, const Hints& hints, const Head& head) {
   if (!head.dialect.splits_at_blanks || hints.delimiter || (!head.header && !hints.needs_columns)) {
@@ -253,13 +265,16 @@ Head table_head(const Extent& input, const Hints& hints, Reading reading) {
 
 std::optional<LaterRows> find_later_table(const Extent& input, const Hints& hints,
                                           const Head& first, const std::string& first_name) {
+  // It is about to be refused for lack of a key, and may not even be read right.
+  if (first.header && !first.header->is_complete) return LaterRows{input.end};
   Head own = first;
   Head top;
   top.dialect = own.dialect = choose_later_dialect(input, hints, first.dialect);
   if (first.header) top.header = find_header(own.dialect, input, first.columns, hints);
   const std::optional<Header>& header = top.header;
   if (!header || header->names != first.header->names) {
-    if (!divides_alike(input, hints, own)) return std::nullopt;
+    const bool is_unlike = header && !first.dialect.splits_at_blanks;
+    if (is_unlike || !divides_alike(input, hints, own)) return std::nullopt;
     if (header) {
       fail(kInput, "{}: the header differs: {}. Inputs that are sorted together need the same one.",
            locate(*input.input, header->begin, own.dialect.row_ends),
@@ -267,6 +282,7 @@ std::optional<LaterRows> find_later_table(const Extent& input, const Hints& hint
     }
   }
   find_later_top(input, hints, first, top);
+  if (!first.header) refuse_later_header(input.from(top.data_begin), hints, own, first_name);
   if (header && header->above != 0 && header->above != first.header->above && !hints.header_rows) {
     refuse_later_top(input, header->begin, first_name);
   }

@@ -72,6 +72,10 @@ struct Dialect {
   [[nodiscard]] constexpr char separator() const {
     return delimiter == '\n' ? terminator(row_ends) : delimiter;
   }
+  [[nodiscard]] constexpr bool quotes_as(const Dialect& other) const {
+    return quote == other.quote && escape == other.escape &&
+           escapes_only_in_quotes == other.escapes_only_in_quotes;
+  }
   [[nodiscard]] constexpr Dialect unquoted() const {
     Dialect other = *this;
     other.quote = 0;

@@ -33,11 +33,14 @@ Dialect whole_lines(const Extent& input, const Hints& hints) {
   return lines_ending(RowEnds::kFeed);
 }
 
+bool has_other_row_ends(const Head& first, const Extent& input, const Hints& hints) {
+  return first.dialect.row_ends == RowEnds::kFeed &&
+         whole_lines(input, hints).row_ends == RowEnds::kAny;
+}
+
 void require_same_row_ends(const Head& first, const Extent& input, const Hints& hints,
                            const std::string& first_name) {
-  if (first.dialect.row_ends != RowEnds::kFeed ||
-      whole_lines(input, hints).row_ends != RowEnds::kAny)
-    return;
+  if (!has_other_row_ends(first, input, hints)) return;
   fail(kInput,
        "{}: its first line ends in CR, but in {} lines end in LF and a CR is data. Inputs that are "
        "sorted together must be alike.",

@@ -27,7 +27,8 @@ class LineFormat : public Format {
 // lone CR is data, unless one ends the first row.
 Dialect whole_lines(const Extent& input, const Hints& hints);
 
-// Throws if a later input's lines end in CR, which is data in the first.
+// Whether a later input's lines end in CR, which is data in the first; and to throw if so.
+bool has_other_row_ends(const Head& first, const Extent& input, const Hints& hints);
 void require_same_row_ends(const Head& first, const Extent& input, const Hints& hints,
                            const std::string& first_name);
 

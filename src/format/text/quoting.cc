@@ -94,6 +94,30 @@ std::string_view unquote(const Dialect& dialect, std::string_view cell, char*& s
   return copy_content(dialect, inner, true, scratch);
 }
 
+std::optional<char> append_content(const Dialect& dialect, std::string_view content,
+                                   bool wants_quotes, Bytes& out) {
+  const auto divides = [&](char c) {
+    return c == dialect.separator() || (dialect.splits_at_blanks && is_blank(c)) ||
+           (dialect.row_ends == RowEnds::kNul ? c == '\0' : is_line_end(c));
+  };
+  const bool has_quotes =
+      dialect.quote != 0 &&
+      (wants_quotes || is_quoted(dialect, trim(content)) || std::ranges::any_of(content, divides));
+  const bool has_escapes = dialect.escape != 0 && (has_quotes || !dialect.escapes_only_in_quotes);
+  char* to = out.room(2 * content.size() + 2);
+  if (has_quotes) *to++ = dialect.quote;
+  for (const char c : content) {
+    if ((has_escapes && c == dialect.escape) || (has_quotes ? c == dialect.quote : divides(c))) {
+      if (!has_quotes && !has_escapes) return c;
+      *to++ = has_escapes ? dialect.escape : dialect.quote;
+    }
+    *to++ = c;
+  }
+  if (has_quotes) *to++ = dialect.quote;
+  out.end_at(to);
+  return std::nullopt;
+}
+
 bool has_ill_formed_quotes(const Dialect& dialect, const RowBatch& batch) {
   const auto is_ill_formed = [&](std::string_view cell) {
     return runs_on(dialect, cell) ||

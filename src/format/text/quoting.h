@@ -1,9 +1,12 @@
-// Takes quotes and escapes off cells, finds those that are ill formed, and finds rows among them.
+// Takes quotes and escapes off cells and puts them on, finds those that are ill formed, and finds
+// rows among them.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
+#include "base/buffer.h"
 #include "format/text/dialect.h"
 #include "format/text/scanner.h"
 
@@ -12,6 +15,11 @@ namespace rowsort::format {
 // A cell's content: a part of `cell` if that will do, or else a copy made at `scratch`, which is
 // moved past it. The copy is no longer than the cell.
 std::string_view unquote(const Dialect& dialect, std::string_view cell, char*& scratch);
+
+// The reverse: appends a cell with that content, in quotes if it needs or `wants_quotes`. If the
+// dialect has no way to write one of its characters, it returns that.
+std::optional<char> append_content(const Dialect& dialect, std::string_view content,
+                                   bool wants_quotes, Bytes& out);
 
 // Whether a trimmed cell opens with a quote; and if so, has more after its closing one.
 bool is_quoted(const Dialect& dialect, std::string_view cell);

@@ -1,0 +1,93 @@
+// Unlike inputs give what one file with all their rows gives, under any tuning.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "support/random.h"
+#include "support/tiny_tuning.h"
+#include "table/presorted.h"
+#include "table/table.h"
+
+namespace rowsort::table {
+namespace {
+
+using testing::Random;
+
+struct Exports {
+  std::vector<std::string> texts;
+  std::string united;
+};
+
+// Column 0 is the key, which ascends in each input if it `is_ordered`.
+Exports any_exports(Random& random, bool is_ordered) {
+  std::vector<std::size_t> table;
+  std::vector<std::vector<std::string>> rows;
+  Exports exports;
+  for (std::size_t inputs = random.between(2, 4); inputs > 0; --inputs) {
+    std::vector<std::size_t> own{0};
+    for (std::size_t column = 1; column < 6; ++column) {
+      if (column > 1 && random.one_in(3)) continue;
+      own.insert(own.begin() + static_cast<std::ptrdiff_t>(random.below(own.size() + 1)), column);
+    }
+    const char delimiter = exports.texts.empty() ? ',' : random.pick({',', ';', '\t'});
+    std::string& text = exports.texts.emplace_back();
+    const auto write = [&](const std::vector<std::string>& cells) {
+      for (const std::size_t column : own) text += cells[column] + delimiter;
+      text.back() = '\n';
+    };
+    write({"k", "b", "c", "d", "e", "f"});
+    for (const std::size_t column : own) {
+      if (std::ranges::count(table, column) == 0) table.push_back(column);
+    }
+    for (std::size_t row = 0, count = random.pick({1, 5, 200}); row < count; ++row) {
+      std::vector<std::string>& cells = rows.emplace_back(6);
+      for (const std::size_t column : own)
+        cells[column] = "x" + random.text("xy", random.below(30));
+      if (random.one_in(4)) cells[1] = "\"p,\nq\"";
+      cells[0] = std::to_string(is_ordered ? row / 2 : random.below(50));
+      write(cells);
+    }
+  }
+  rows.insert(rows.begin(), {"k", "b", "c", "d", "e", "f"});
+  for (const std::vector<std::string>& cells : rows) {
+    for (const std::size_t column : table) exports.united += cells[column] + ',';
+    exports.united.back() = '\n';
+  }
+  return exports;
+}
+
+std::string sorted_together(std::span<const std::string> texts, const pipeline::Request& request,
+                            bool is_presorted) {
+  io::Inputs inputs;
+  for (const std::string& text : texts) inputs.push_back(io::viewed_input("t.csv", text, {}));
+  const Options no_callbacks;
+  Monitor monitor(no_callbacks);
+  std::string result;
+  const auto output = io::open_output(Target::buffer(result), {}, 1);
+  if (is_presorted) {
+    merge_presorted(request, inputs, monitor, *output);
+  } else {
+    sort({request, inputs, monitor}, nullptr, *output);
+  }
+  output->commit();
+  return result;
+}
+
+TEST(UnlikeInputs, SortAsOneFileDoes) {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const bool is_ordered = random.one_in(2);
+    const Exports exports = any_exports(random, is_ordered);
+    pipeline::Request request{.keys = keys::KeyRequest("k"), .budget = {.memory = kMinBudget}};
+    if (random.one_in(4)) request.selection.limit = 30;
+    const std::string expected = sorted_together({&exports.united, 1}, request, false);
+    request.budget.threads = 3;
+    request.budget.temp_dir = ::testing::TempDir();
+    request.budget.adjust = testing::tiny_tuning(random);
+    ASSERT_EQ(sorted_together(exports.texts, request, is_ordered && random.one_in(2)), expected);
+  }
+}
+
+}  // namespace
+}  // namespace rowsort::table
