@@ -11,10 +11,10 @@
 namespace rowsort::format {
 
 std::span<const FormatType* const> format_types() {
-  static constexpr std::array kAll = {&kJsonArrayType, &kJsonLinesType, &kVcfType,     &kSamType,
-                                      &kGffType,       &kBedType,       &kPatternType, &kMarkupType,
-                                      &kLogfmtType,    &kMarkdownType,  &kLogType,     &kYamlType,
-                                      &kBoxedType,     &kTableType,     &kSpacedType,  &kListType};
+  static constexpr std::array kAll = {&kJsonType,   &kJsonLinesType, &kVcfType,     &kSamType,
+                                      &kGffType,    &kBedType,       &kPatternType, &kMarkupType,
+                                      &kLogfmtType, &kMarkdownType,  &kLogType,     &kYamlType,
+                                      &kBoxedType,  &kTableType,     &kSpacedType,  &kListType};
   return kAll;
 }
 

@@ -86,7 +86,7 @@ std::unique_ptr<const Format> open_as(Head head) {
 }
 
 // Each is defined in its folder, and has its place in format_types().
-extern const FormatType kJsonArrayType, kJsonLinesType, kVcfType, kSamType, kGffType, kBedType,
+extern const FormatType kJsonType, kJsonLinesType, kVcfType, kSamType, kGffType, kBedType,
     kPatternType, kMarkupType, kLogfmtType, kMarkdownType, kLogType, kYamlType, kBoxedType,
     kTableType, kSpacedType, kListType;
 

@@ -12,6 +12,7 @@
 #include "format/aligned/grid.h"
 #include "format/delimited/table_facts.h"
 #include "format/genomics/genomics.h"
+#include "format/json/json_facts.h"
 #include "format/lines/lines.h"
 #include "format/log/log_facts.h"
 #include "format/markdown/markdown.h"
@@ -52,8 +53,8 @@ struct Doubt {
 };
 
 // What one format alone needs to know of an input.
-using Facts = std::variant<std::monostate, AlignedTable, GenomicsFacts, ListFacts, LogFacts,
-                           MarkdownFacts, PatternFacts, TableFacts>;
+using Facts = std::variant<std::monostate, AlignedTable, GenomicsFacts, JsonFacts, ListFacts,
+                           LogFacts, MarkdownFacts, PatternFacts, TableFacts>;
 
 // All that it takes to make a Format.
 struct Head {
@@ -70,6 +71,8 @@ struct Head {
   // The part of its input that is written with this table.
   std::uint64_t part_begin = 0;
   std::uint64_t part_end = UINT64_MAX;
+  // The table lies in a row of a later one, and its part is just its own rows.
+  bool is_in_row = false;
   bool seeks_footer = true;  // otherwise it has only one that the user counts
   // Each input has a head of its own, and the table's unites them.
   bool reads_inputs_apart = false;
@@ -102,7 +105,7 @@ struct Head {
 
   bool operator==(const Head&) const = default;
   ROWSORT_FIELDS(format, description, facts, dialect, line_end, header, top_rows, data_begin,
-                 part_begin, part_end, seeks_footer, reads_inputs_apart, has_banners,
+                 part_begin, part_end, is_in_row, seeks_footer, reads_inputs_apart, has_banners,
                  mean_row_bytes, root_indent, names, columns, widest, default_keys, types,
                  text_type, is_list, has_missing_cells, has_own_numbers, evidence, runner_up,
                  doubts, has_signature)

@@ -36,6 +36,18 @@ void read_pattern(const Options& options, Hints& hints) {
   hints.pattern = options.pattern;
 }
 
+void read_path(const Options& options, Hints& hints) {
+  if (options.at.empty()) return;
+  if ((!hints.format.empty() && hints.format != kJsonType.name) || hints.has_dialect() ||
+      options.zero_terminated) {
+    fail(kUsage,
+         "--at picks a part of a JSON document, so it does not combine with another --format, or "
+         "with --pattern, --delimiter, --quote, --escape or --zero-terminated");
+  }
+  hints.format = kJsonType.name;
+  hints.at = options.at;
+}
+
 }  // namespace
 
 Hints read_hints(const Options& options) {
@@ -59,8 +71,8 @@ Hints read_hints(const Options& options) {
   }
 
   hints.format = options.format;
-  hints.at = options.at;
   read_pattern(options, hints);
+  read_path(options, hints);
   hints.zero_terminated = options.zero_terminated;
   if (hints.zero_terminated && hints.format.empty())
     hints.format = hints.delimiter ? "table" : "lines";

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "format/text/window.h"
@@ -46,10 +47,16 @@ struct Hints {
   std::vector<TimeBound> window;
   // The first detection ended in Misread.
   bool is_retry = false;
+  // There will be a second if the rows end so, so a guess may stand for a pass over the input.
+  bool may_guess = false;
 
   // The header must hold this many names, and `count_names` says how many of them a row holds.
   std::size_t names = 0;
   std::function<std::size_t(std::span<const std::string>)> count_names;
+  // The names of all the columns that are used: as in `names`, or else as the user wrote them. It
+  // may be null.
+  std::function<std::vector<std::string>(std::span<const std::string> names, std::string_view file)>
+      spell_keys;
   // A key is a position past the first.
   bool needs_columns = false;
   std::size_t last_position = 0;
@@ -60,7 +67,8 @@ struct Hints {
   // Whether an input after the first passes a test, which may get only its start. How the first is
   // read may depend on that. It may be null.
   std::function<bool(const std::function<bool(const Extent&)>& test)> any_later_input;
-  std::uint64_t reach = UINT64_MAX;  // how far into an input detection may look on a mere chance
+  // If only the start of an input is at hand: how far detection may look on a mere chance.
+  std::uint64_t reach = UINT64_MAX;
   std::size_t max_rows = kHeadRows;  // that detection looks at
 
   [[nodiscard]] bool has_keys() const { return names > 0 || last_position > 0; }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "format/formats.h"
+#include "table/document.h"
 #include "table/planner.h"
 
 namespace rowsort::table {
@@ -61,7 +62,8 @@ void GrowingPipe::start_again() {
 }
 
 void GrowingPipe::plan(const io::Input& so_far) {
-  format::Hints hints = hints_for(request_);
+  format::Hints hints = document_hints(request_);
+  hints.reach = so_far.size();
   hints.footer_rows = 0;
   layout_ = Layout::detect(so_far, hints);
   layout_.add(so_far, true, hints);

@@ -1,23 +1,17 @@
 #include "table/table.h"
 
-#include <algorithm>
-#include <functional>
 #include <optional>
 #include <utility>
 
-#include "base/fail.h"
-#include "format/formats.h"
 #include "format/text/window.h"
 #include "pipeline/driver.h"
 #include "table/diagnostics.h"
+#include "table/document.h"
 #include "table/planner.h"
 #include "table/text_writer.h"
 
 namespace rowsort::table {
 namespace {
-
-// It returns nothing, and has written nothing, if a row contradicts the layout's format.
-using Work = std::function<std::optional<Report>(const Layout& layout)>;
 
 pipeline::Driver make_driver(const Table& table, const Layout& layout) {
   const pipeline::Request& request = table.request;
@@ -69,93 +63,16 @@ std::optional<Report> explain_layout(const Table& table, const Layout& layout) {
   return is_misread ? std::nullopt : std::optional(std::move(report));
 }
 
-[[noreturn]] void refuse_changed(const Table& table) {
-  fail(kInput, "{}: it changed while it was being read.", table.inputs.front()->name());
-}
-
-// Counts lines on from the table in hand, or each message would read the document from its start.
-// It also holds the text that follows, since a small table takes many small reads.
-class Bookmarked final : public io::Input {
- public:
-  explicit Bookmarked(const io::Input& whole)
-      : Input(whole.name(), whole.size(), whole.encoding()), whole_(whole) {}
-
-  void read_at(std::uint64_t offset, std::span<char> into) const override {
-    if (offset < held_begin_ || offset + into.size() > held_begin_ + held_.size()) {
-      return whole_.read_at(offset, into);
-    }
-    held_.view().copy(into.data(), into.size(), offset - held_begin_);
-  }
-  [[nodiscard]] io::LinePlace line_before(std::uint64_t offset) const override {
-    return offset >= mark_.offset ? mark_ : io::LinePlace();
-  }
-  void move_to(const format::Head& head) {
-    mark_ = {head.part_begin, format::line_at(*this, head.part_begin, head.dialect.row_ends)};
-    if (!held_.empty() && head.part_begin - held_begin_ < kHeldBytes / 2) return;
-    held_begin_ = head.part_begin;
-    held_.resize(std::min(kHeldBytes, size() - held_begin_));
-    whole_.read_at(held_begin_, held_);
-  }
-
- private:
-  static constexpr std::uint64_t kHeldBytes = 64 * kKiB;
-
-  const io::Input& whole_;
-  io::LinePlace mark_;
-  std::uint64_t held_begin_ = 0;
-  Bytes held_;
-};
-
-// The tables of a document are worked on one by one, and reported as one.
-Report with_each_table(const Table& table, const Layout& first, const format::Hints& hints,
-                       const Work& work) {
-  constexpr std::size_t kMaxWarnings = 100;
-  Bookmarked input(*table.inputs.front());
-  std::optional<Report> all;
-  std::uint64_t more_warnings = 0;
-  first.format->for_each_table(format::after_bom(input), hints, [&](const format::Head& head) {
-    input.move_to(head);
-    Layout layout{format::open_format(head), input.name(), input.encoding()};
-    layout.add(input, true, hints);
-    std::optional<Report> report = work(layout);
-    if (!report) refuse_changed(table);
-    Report& one = *report;
-    if (!all) {
-      all = std::move(one);
-      return;
-    }
-    all->rows += one.rows;
-    all->rows_written += one.rows_written;
-    if (!all->disorder) all->disorder = one.disorder;
-    for (std::string& warning : one.warnings) {
-      if (all->warnings.size() < kMaxWarnings) {
-        all->warnings.push_back(std::move(warning));
-      } else {
-        ++more_warnings;
-      }
-    }
-  });
-  if (more_warnings > 0) {
-    all.value().warnings.push_back(fmt::format("{}: later tables bring {} more.", input.name(),
-                                               counted(more_warnings, "warning")));
-  }
-  return std::move(all).value();
-}
-
 // Runs `work` if there are rows; and again, under a second detection, if they contradict the first.
-// In a document, `check_first` reads every table before that, so a fault in the last leaves no
-// output.
-Report with_layout(const Table& table, const Work& work, const Work& check_first = nullptr) {
-  format::Hints hints = hints_for(table.request);
+Report with_layout(const Table& table, const TableWork& work, io::Output* output = nullptr) {
+  format::Hints hints = document_hints(table.request);
   for (const bool is_retry : {false, true}) {
     hints.is_retry = is_retry;
+    hints.may_guess = !is_retry;
     const Layout layout = lay_out(table.inputs, hints, tune(table.request.budget).codec_threads);
     if (layout.sources.empty()) return {};
-    if (!layout.next_table.empty()) {
-      if (check_first) with_each_table(table, layout, hints, check_first);
-      return with_each_table(table, layout, hints, work);
-    }
-    if (std::optional<Report> report = work(layout)) return std::move(*report);
+    if (!layout.next_table.empty()) return work_on_document(table, layout, hints, work, output);
+    if (std::optional<Report> report = work(table, layout, output)) return std::move(*report);
   }
   refuse_changed(table);
 }
@@ -163,17 +80,22 @@ Report with_layout(const Table& table, const Work& work, const Work& check_first
 }  // namespace
 
 Report sort(const Table& table, GrowingPipe* pipe, io::Output& output) {
-  return with_layout(
-      table, [&](const Layout& layout) { return sort_layout(table, layout, pipe, output); },
-      std::bind_front(check_layout, table));
+  const auto work = [&](const Table& one, const Layout& layout, io::Output* its_output) {
+    return sort_layout(one, layout, its_output == &output ? pipe : nullptr, *its_output);
+  };
+  return with_layout(table, work, &output);
 }
 
 Report check(const Table& table) {
-  return with_layout(table, std::bind_front(check_layout, table));
+  return with_layout(table, [](const Table& one, const Layout& layout, io::Output*) {
+    return check_layout(one, layout);
+  });
 }
 
 Report explain(const Table& table) {
-  return with_layout(table, std::bind_front(explain_layout, table));
+  return with_layout(table, [](const Table& one, const Layout& layout, io::Output*) {
+    return explain_layout(one, layout);
+  });
 }
 
 }  // namespace rowsort::table

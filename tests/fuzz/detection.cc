@@ -26,7 +26,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (size < 2) return 0;
   static const auto kKeys =
       std::to_array<std::vector<std::string>>({{}, {}, {"a"}, {"a", "b"}, {"1"}, {"3"}, {"2024"}});
-  constexpr std::array kNames = {"standard input", "t.csv", "t.log", "t.md", "t.bed"};
+  constexpr std::array kNames = {"standard input", "t.csv", "t.log", "t.md", "t.bed", "t.json"};
   const std::vector<std::string>& keys = kKeys[data[0] % kKeys.size()];
   const std::string name = kNames[data[0] / kKeys.size() % kNames.size()];
   const std::string text(data + 1, data + size);

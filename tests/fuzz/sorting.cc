@@ -21,6 +21,8 @@ rowsort::Options options_from(std::uint8_t keys, std::uint8_t flags) {
   if (flags / 32 == 6) options = {.keys = options.keys, .format = kFormats[flags % 4]};
   if ((flags & 32) != 0 && (flags & 18) == 0) options.format = flags < 128 ? "aligned" : "lines";
   if (flags / 16 == 14) options = {.keys = options.keys, .format = "markdown"};
+  constexpr std::array kPaths = {"", ".", "a", "a[0].b"};
+  if (flags / 4 == 33) options = {.keys = options.keys, .format = "json", .at = kPaths[flags % 4]};
   if (flags >= 240) options = {.job = "auto"};
   return options;
 }

@@ -23,8 +23,6 @@ namespace json = simdjson::ondemand;
 
 static_assert(kPadding >= simdjson::SIMDJSON_PADDING);
 
-constexpr int kDeepest = 1000;
-
 // Thrown inside a row, and given its place outside.
 struct Fault {
   std::string what;
@@ -54,13 +52,14 @@ std::string_view unescaped(std::string_view text, char*& scratch) {
 
 // Skipping a value does not count its depth, so long rows are measured first.
 void check_depth(std::string_view row) {
-  if (row.size() < std::size_t{2} * kDeepest) return;
-  if (std::ranges::count(row, '{') + std::ranges::count(row, '[') <= kDeepest) return;
+  if (row.size() < std::size_t{2} * kMaxJsonDepth) return;
+  if (std::ranges::count(row, '{') + std::ranges::count(row, '[') <= kMaxJsonDepth) return;
   for (JsonNesting nesting{row}; !nesting.done();) {
     nesting.step();
-    if (nesting.depth > kDeepest) {
-      throw Fault{fmt::format("nests more than {} deep, which is the limit", with_commas(kDeepest)),
-                  kLimit};
+    if (nesting.depth > kMaxJsonDepth) {
+      throw Fault{
+          fmt::format("nests more than {} deep, which is the limit", with_commas(kMaxJsonDepth)),
+          kLimit};
     }
   }
 }
@@ -180,7 +179,8 @@ std::vector<std::string> list_paths(std::span<const std::string_view> objects, i
 // Parses one row at a time, for its wanted cells.
 class Picker {
  public:
-  explicit Picker(std::span<const Wanted> wanted) : wanted_(wanted), depths_(wanted.size()) {
+  Picker(std::span<const Wanted> wanted, bool takes_arrays)
+      : wanted_(wanted), takes_arrays_(takes_arrays), depths_(wanted.size()) {
     for (std::size_t i = 0; i < wanted.size(); ++i) paths_.add(wanted[i].name, i);
   }
 
@@ -193,7 +193,11 @@ class Picker {
     saw_twice_ = false;
     scratch_ = &scratch;
     json::document document = parse(parser_, row);
-    visit(checked(document.get_object()), paths_, 0);
+    if (takes_arrays_ && row[0] == '[') {
+      visit(checked(document.get_array()), paths_, 0);
+    } else {
+      visit(checked(document.get_object()), paths_, 0);
+    }
     if (document.current_location().error() != simdjson::OUT_OF_BOUNDS) {
       throw Fault{"has more after its JSON object"};
     }
@@ -275,6 +279,7 @@ class Picker {
 
   json::parser parser_;
   std::span<const Wanted> wanted_;
+  bool takes_arrays_;
   PathLevel paths_;
   std::vector<int> depths_;  // where each cell was found
   std::span<std::string_view> cells_;
@@ -285,8 +290,8 @@ class Picker {
 
 class FieldCutter : public CellCutter {
  public:
-  FieldCutter(std::vector<Wanted> wanted, std::string_view advice, std::string_view usual_gap)
-      : CellCutter(std::move(wanted)), picker_(wanted_, advice), usual_gap_(usual_gap) {}
+  FieldCutter(std::vector<Wanted> wanted, std::string_view advice)
+      : CellCutter(std::move(wanted)), picker_(wanted_, advice) {}
 
   void prepare() override {
     const RowBatch& batch = *batch_;
@@ -315,19 +320,10 @@ class FieldCutter : public CellCutter {
     return false;
   }
 
-  void find_anomalies(std::uint64_t offset, Anomalies& found) const override {
-    for (std::size_t row = 0; !usual_gap_.empty() && row < batch_->size(); ++row) {
-      const std::string_view gap(batch_->text + batch_->marks[batch_->row_marks[row] + 1],
-                                 batch_->text + batch_->begin(row + 1));
-      if (gap != usual_gap_) found[0].add({1, offset + batch_->begin(row)});
-    }
-  }
-
   void shrink() override { picker_.shrink(); }
 
  private:
   FieldPicker picker_;
-  std::string_view usual_gap_;
   Buffer<std::string_view> cells_;  // row by row
   Buffer<std::string_view> column_;
 };
@@ -337,6 +333,7 @@ class FieldCutter : public CellCutter {
 struct FieldPicker::State {
   std::span<const Wanted> wanted;
   std::string_view advice;
+  bool takes_arrays;
   std::vector<JsonShape> shapes{};
   std::optional<Picker> picker{};
   Bytes scratch{};
@@ -357,7 +354,7 @@ struct FieldPicker::State {
   }
 
   [[gnu::noinline]] void parse(std::string_view object, std::span<std::string_view> cells) {
-    if (!picker) picker.emplace(wanted);
+    if (!picker) picker.emplace(wanted, takes_arrays);
     try {
       picker->pick(object, cells, free_scratch);
       if (std::exchange(may_learn, false) && !picker->saw_twice()) learn_shape(object, cells);
@@ -369,8 +366,8 @@ struct FieldPicker::State {
   }
 };
 
-FieldPicker::FieldPicker(std::span<const Wanted> wanted, std::string_view advice)
-    : state_(new State{wanted, advice}) {}
+FieldPicker::FieldPicker(std::span<const Wanted> wanted, std::string_view advice, bool takes_arrays)
+    : state_(new State{wanted, advice, takes_arrays}) {}
 FieldPicker::~FieldPicker() = default;
 
 void FieldPicker::start(const Window& window, const RowBatch& batch) {
@@ -396,9 +393,8 @@ void FieldPicker::shrink() {
   state_->picker.reset();
 }
 
-std::unique_ptr<CellCutter> make_field_cutter(std::vector<Wanted> wanted, std::string_view advice,
-                                              std::string_view usual_gap) {
-  return std::make_unique<FieldCutter>(std::move(wanted), advice, usual_gap);
+std::unique_ptr<CellCutter> make_field_cutter(std::vector<Wanted> wanted, std::string_view advice) {
+  return std::make_unique<FieldCutter>(std::move(wanted), advice);
 }
 
 void list_json_paths(const Format& format, const Extent& rows, std::uint64_t row_limit,
@@ -416,9 +412,16 @@ void list_json_paths(const Format& format, const Extent& rows, std::uint64_t row
   std::vector<std::string_view> objects;
   for (std::size_t row = 0; rows.size() > 0 && row < batch.size(); ++row) {
     objects.push_back(batch.cell(row, 0));
-    if (head.default_keys.empty()) head.default_keys = list_paths({&objects.back(), 1}, 0);
   }
+  head.default_keys = first_json_fields(objects);
   head.names = json_paths(objects);
+}
+
+std::vector<std::string> first_json_fields(std::span<const std::string_view> objects) {
+  for (const std::string_view& object : objects) {
+    if (auto fields = list_paths({&object, 1}, 0); !fields.empty()) return fields;
+  }
+  return {};
 }
 
 std::vector<std::string> json_paths(std::span<const std::string_view> objects) {

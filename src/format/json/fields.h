@@ -12,12 +12,16 @@ void list_json_paths(const Format& format, const Extent& rows, std::uint64_t row
 // The paths of padded objects, in the order that they are first met.
 std::vector<std::string> json_paths(std::span<const std::string_view> objects);
 
+// The fields of the first of those objects that has any.
+std::vector<std::string> first_json_fields(std::span<const std::string_view> objects);
+
 // A wanted name is a path, in which a whole name comes before a nested one. A cell is a string's
 // content, nothing for null, and any other value as it is written. Each thread needs its own.
 class FieldPicker {
  public:
   // `advice` ends the message about a row that is no object. Both must outlive it.
-  FieldPicker(std::span<const Wanted> wanted, std::string_view advice);
+  // If it `takes_arrays`, a row may be one, and a path then starts with an index.
+  FieldPicker(std::span<const Wanted> wanted, std::string_view advice, bool takes_arrays = false);
   ~FieldPicker();
 
   // The cells of the last batch end here.
@@ -33,10 +37,8 @@ class FieldPicker {
   std::unique_ptr<State> state_;
 };
 
-// Cuts with that. If there is a `usual_gap`, a row in which anything else follows the object is an
-// anomaly.
-std::unique_ptr<CellCutter> make_field_cutter(std::vector<Wanted> wanted, std::string_view advice,
-                                              std::string_view usual_gap = {});
+// Cuts with that.
+std::unique_ptr<CellCutter> make_field_cutter(std::vector<Wanted> wanted, std::string_view advice);
 
 // Appending throws for an object that has one of the names.
 std::unique_ptr<CellAppender> make_field_appender(std::span<const std::string> names);

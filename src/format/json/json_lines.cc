@@ -1,5 +1,4 @@
 // JSON Lines: one object a line, whose fields are the columns. One with times may be a log.
-#include "base/fail.h"
 #include "format/appender.h"
 #include "format/formats.h"
 #include "format/json/fields.h"
@@ -13,7 +12,6 @@
 namespace rowsort::format {
 namespace {
 
-// Throws if the input is one object over several lines.
 bool is_json_lines(const Extent& input, const Hints& hints) {
   if (!hints.format.empty()) return true;
   if (hints.delimiter) return false;
@@ -22,13 +20,7 @@ bool is_json_lines(const Extent& input, const Hints& hints) {
   const std::size_t second = start.find_first_not_of(kJsonSpaces, first + 1);
   if (first == std::string::npos || second == std::string::npos) return false;
   const bool is_object = start[first] == '{' && (start[second] == '"' || start[second] == '}');
-  if (is_object && start.find_first_of("\r\n", first) < second) {
-    fail(kInput,
-         "{}: this is one JSON object over several lines. Take out its array first, as jq .items "
-         "does, or write one object a line, as jq -c . does.",
-         input.input->name());
-  }
-  return is_object;
+  return is_object && start.find_first_of("\r\n", first) > second;
 }
 
 std::optional<Head> find_json_top(const Extent& input, const Hints& hints) {

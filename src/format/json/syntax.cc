@@ -1,5 +1,6 @@
 #include "format/json/syntax.h"
 
+#include <fmt/format.h>
 #include <unicode/utf16.h>
 #include <unicode/utf8.h>
 
@@ -39,6 +40,14 @@ bool is_json_number(std::string_view text) {
   if (!at.take('e') && !at.take('E')) return at.done();
   at.take_sign();
   return is_digits(at.rest());
+}
+
+std::string unexpected_json(std::string_view expected, std::string_view found) {
+  if (starts_comment(found)) {
+    return fmt::format("JSON has no comments, and {} could not move with its row. Take it out",
+                       in_quotes(found));
+  }
+  return fmt::format("{} should come here, not {}. Mend the JSON", expected, in_quotes(found));
 }
 
 char* unescape_json(std::string_view text, char* to) {

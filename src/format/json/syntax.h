@@ -2,16 +2,45 @@
 // allows.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "base/text.h"
+#include "format/json/json_facts.h"
+#include "values/swar.h"
 
 namespace rowsort::format {
 
 inline constexpr std::string_view kJsonSpaces = " \t\r\n";
 constexpr bool is_json_space(char c) { return is_blank(c) || is_line_end(c); }
+
+inline constexpr int kMaxJsonDepth = 1000;
+
+// Of the value that starts so.
+constexpr JsonKind json_kind(char first) {
+  if (first == '{') return JsonKind::kObject;
+  if (first == '[') return JsonKind::kArray;
+  return first == 'n' ? JsonKind::kNone : JsonKind::kScalar;
+}
+
+// The first quote, backslash or control character in padded text, or `end`.
+inline const char* find_string_stop(const char* at, const char* end) {
+  const auto below = [](std::uint64_t word, std::uint8_t least) {
+    return (word - swar::each_byte(least)) & ~word;
+  };
+  for (; at < end; at += sizeof(std::uint64_t)) {
+    const auto word = load<std::uint64_t>(at);
+    const std::uint64_t stops = (below(word ^ swar::each_byte('"'), 1) |
+                                 below(word ^ swar::each_byte('\\'), 1) | below(word, ' ')) &
+                                swar::kHighBits;
+    if (stops != 0) return std::min(at + std::countr_zero(stops) / 8, end);
+  }
+  return end;
+}
 
 // Follows brackets and strings a byte at a time, without parsing. Only an escape branches.
 struct JsonNesting {
@@ -47,6 +76,25 @@ struct JsonNesting {
 
 // Also Python's NaN, Infinity and -Infinity.
 bool is_json_number(std::string_view text);
+
+// A word is a scalar that is no string.
+constexpr bool is_json_word_byte(char c) {
+  return is_digit(c) || is_letter(c) || c == '.' || c == '-' || c == '+';
+}
+inline bool is_json_word(std::string_view text) {
+  return is_json_number(text) || text == "true" || text == "false" || text == "null";
+}
+
+// As JavaScript writes one.
+constexpr bool starts_comment(std::string_view text) {
+  return text.starts_with("//") || text.starts_with("/*");
+}
+
+// For messages, with advice and no last full stop.
+std::string unexpected_json(std::string_view expected, std::string_view found);
+inline constexpr std::string_view kMoreAfterJson =
+    "more follows the end of the JSON document. To sort several values, write one object a line, "
+    "as jq -c . does, or one array, as jq -s . does";
 
 // The cell for a token: a string's content, nothing for null, and any other scalar as it is
 // written. It has null data if the token is no scalar, or has an escape.

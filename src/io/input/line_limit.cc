@@ -12,9 +12,9 @@ std::size_t LimitedStream::read(std::span<char> into) {
   if (is_past_limit()) return 0;
   const std::size_t size = stream_.read(into);
   allow_for_format({into.data(), size});
-  if (has_footer_) return size;
+  if (has_footer_ || leeway_.is_unlimited) return size;
   std::span<char> line = into.first(size);
-  for (const char end : ends_) {
+  for (const char end : limit_.ends) {
     if (auto* last = static_cast<char*>(memrchr(line.data(), end, line.size()))) {
       line = {last + 1, into.data() + size};
       line_bytes_ = 0;
@@ -34,12 +34,11 @@ void LimitedStream::allow_for_format(std::string_view text) {
   if (!limit_.leeway || text.empty()) return;
   if (start_.size() < kStartBytes) {
     start_ += text.substr(0, kStartBytes - start_.size());
-    const LineLimit::Leeway leeway = limit_.leeway(start_);
-    ends_ = limit_.ends + std::string(leeway.row_end == 0 ? 0 : 1, leeway.row_end);
-    footer_ = leeway.footer;
+    leeway_ = limit_.leeway(start_);
   }
-  for (std::size_t at = 0;
-       footer_ != 0 && !has_footer_ && (at = text.find(footer_, at)) != text.npos; ++at) {
+  const char footer = leeway_.footer;
+  for (std::size_t at = 0; footer != 0 && !has_footer_ && (at = text.find(footer, at)) != text.npos;
+       ++at) {
     has_footer_ = is_line_end(at == 0 ? last_ : text[at - 1]);
   }
   last_ = text.back();

@@ -21,8 +21,8 @@ struct LineLimit {
 
   // In some formats a line may be longer than a row.
   struct Leeway {
-    char row_end = 0;  // also ends a row
-    char footer = 0;   // once a line starts with it, there is no limit
+    bool is_unlimited = false;
+    char footer = 0;  // once a line starts with it, there is no limit
   };
   std::function<Leeway(std::string_view start)> leeway{};  // by an input's first bytes
 };
@@ -31,8 +31,7 @@ struct LineLimit {
 class LimitedStream {
  public:
   // Both must outlive it.
-  LimitedStream(Reader& stream, const LineLimit& limit)
-      : stream_(stream), limit_(limit), ends_(limit.ends) {}
+  LimitedStream(Reader& stream, const LineLimit& limit) : stream_(stream), limit_(limit) {}
 
   // As Reader::Fill.
   std::size_t read(std::span<char> into);
@@ -45,9 +44,8 @@ class LimitedStream {
 
   Reader& stream_;
   const LineLimit& limit_;
-  std::string ends_;
   std::string start_;
-  char footer_ = 0;
+  LineLimit::Leeway leeway_;
   bool has_footer_ = false;
   char last_ = 0;
   std::uint64_t line_bytes_ = 0;

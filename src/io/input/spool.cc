@@ -59,6 +59,20 @@ void Spool::append(std::string_view bytes) {
   size_ += bytes.size();
 }
 
+void Spool::write_at(std::uint64_t offset, std::string_view bytes) {
+  std::string_view old = bytes.substr(0, size_ - offset);
+  bytes.remove_prefix(old.size());
+  if (file_ && !old.empty()) file_->write_at(offset, std::exchange(old, {}));
+  while (!old.empty()) {
+    Block& block = *std::prev(std::ranges::upper_bound(blocks_, offset, {}, &Block::begin));
+    const std::size_t at = offset - block.begin;
+    const std::size_t size = old.copy(block.bytes.data() + at, block.bytes.size() - at);
+    old.remove_prefix(size);
+    offset += size;
+  }
+  append(bytes);
+}
+
 void Spool::read_at(std::uint64_t offset, std::span<char> into) const {
   const std::shared_lock lock(mutex_);
   if (file_) return file_->read_at(offset, into);

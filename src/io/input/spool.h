@@ -18,7 +18,7 @@
 
 namespace rowsort::io {
 
-// Seekable bytes that are appended once: in memory while they fit, and then all in a temporary
+// Seekable bytes that are appended: in memory while they fit, and then all in a temporary
 // file. One spool serves every input of a sort, so that they need one descriptor between them.
 class Spool {
  public:
@@ -39,6 +39,8 @@ class Spool {
 
   // One thread appends, while any may read what size() has counted.
   void append(std::string_view bytes);
+  // Overwrites, and appends what passes the end. `offset` must not, and no thread may be reading.
+  void write_at(std::uint64_t offset, std::string_view bytes);
   // Memory at the end to read into, which saves append()'s copy; then call extend(). It is empty
   // once the memory is used up.
   std::span<char> room();
