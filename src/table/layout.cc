@@ -30,13 +30,14 @@ format::LaterRows find_later_rows(const Layout& layout, const io::Input& input,
   }
   const format::Extent all = format::after_bom(input);
   const format::Head& first = layout.format->head();
-  const auto alone = [&](format::Hints brief) {
+  const auto alone = [&] {
+    format::Hints brief = hints;
     brief.max_rows = format::kRowsCompared;
     return detection::detect(all, brief);
   };
   const auto require_same_kind = [&] {
     if (first.has_signature || !hints.format.empty()) return;
-    const format::Head own = alone(hints);
+    const format::Head own = alone();
     if (own.has_signature || (own.header && first.is_list)) {
       refuse(own.description + (own.has_signature ? "" : ", with a header"), first.description);
     }
@@ -51,9 +52,10 @@ format::LaterRows find_later_rows(const Layout& layout, const io::Input& input,
     throw;
   }
   if (!rows && joins_unlike) {
-    rows = layout.format->find_unlike_rows(all, hints, layout.first_name, alone);
+    const auto detect = [&](const format::Hints& own) { return detection::detect(all, own); };
+    rows = layout.format->find_unlike_rows(all, hints, layout.first_name, detect);
   }
-  if (!rows) refuse(alone(hints).description, first.description);
+  if (!rows) refuse(alone().description, first.description);
   return std::move(*rows);
 }
 

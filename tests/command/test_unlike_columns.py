@@ -136,6 +136,22 @@ def test_a_late_escape_changes_no_other_input(rowsort, tmp_path):
     assert output == b'n,path\n1,"C:\\\\server"\n2,"5"" nail, iron"\n3,"x"\n'
 
 
+@pytest.mark.parametrize("header", ["k,v", "v;K"])
+@pytest.mark.parametrize("options", ["", "-k k"])
+def test_a_later_header_below_many_comments(rowsort, tmp_path, header, options):
+    (tmp_path / "a").write_text("k,v\n2,2\n")
+    (tmp_path / "b").write_text("# note\n" * 300 + f"{header}\n1{header[1]}1\n3{header[1]}3\n")
+    assert output_of(shell(rowsort, tmp_path, f"rowsort {options} a b")) == b"k,v\n1,1\n2,2\n3,3\n"
+
+
+def test_units_below_a_respelt_header_are_not_lost(rowsort, tmp_path):
+    (tmp_path / "a").write_text("item,weight\nnut,2\n")
+    (tmp_path / "b").write_text("ITEM,WEIGHT\n,kg\npin,1\nrod,7\nbar,5\n")
+    run = shell(rowsort, tmp_path, "rowsort -k weight --limit 2 a b")
+    assert run.stdout == b"item,weight\n,kg\npin,1\nnut,2\n"
+    assert b'b:2: ",kg" is taken for units' in run.stderr
+
+
 def test_thousands_of_inputs_and_columns(rowsort, tmp_path):
     (tmp_path / "in").mkdir()
     for n in range(1000):

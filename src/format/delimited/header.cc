@@ -34,7 +34,7 @@ class HeaderSearch {
 
   std::optional<Header> find() {
     RowCursor row(dialect_, extent_, hints_.row_limit);
-    const std::size_t end = hints_.header_rows.value_or(kHeadRows);
+    const std::size_t end = hints_.header_rows.value_or(hints_.max_rows);
     for (std::size_t index = 0; index < end && !row_.is_complete && row.try_next(); ++index) {
       if (index > 0 || hints_.header_rows || !delimiter_in(row.text())) consider(row, index);
     }

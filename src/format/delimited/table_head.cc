@@ -270,7 +270,13 @@ std::optional<LaterRows> find_later_table(const Extent& input, const Hints& hint
   Head own = first;
   Head top;
   top.dialect = own.dialect = choose_later_dialect(input, hints, first.dialect);
-  if (first.header) top.header = find_header(own.dialect, input, first.columns, hints);
+  if (first.header) {
+    // Under another delimiter every row would be searched in vain. find_unlike_table() goes
+    // further.
+    Hints brief = hints;
+    if (!first.dialect.splits_at_blanks) brief.max_rows = first.header->row + kRowsCompared;
+    top.header = find_header(own.dialect, input, first.columns, brief);
+  }
   const std::optional<Header>& header = top.header;
   if (!header || header->names != first.header->names) {
     const bool is_unlike = header && !first.dialect.splits_at_blanks;

@@ -157,6 +157,8 @@ class TableUnion {
       if (quoting.empty()) quoting = needed;
       const bool has_other_quote = first_.dialect.quote != 0 && own.quote != first_.dialect.quote;
       const bool conflicts = !needed.empty() && (needed != quoting || has_other_quote);
+      const auto& below = table_facts(*heads_[input]).sub_headings;
+      if (!below.empty() && below != facts_.sub_headings) return false;
       if (conflicts || own.delimiter != first_.dialect.delimiter ||
           own.row_ends != first_.dialect.row_ends || !keeps_columns(*heads_[input]) ||
           has_other_encoding(input)) {

@@ -72,7 +72,9 @@ std::optional<LaterRows> find_unlike_table(const Extent& input, const Hints& hin
            head.header->is_complete;
   };
   Hints own_hints = hints;
+  own_hints.max_rows = kRowsCompared;
   Head own = detect(own_hints);
+  if (!is_usable(own) || own.top_rows > kRowsCompared / 2) own = detect(own_hints = hints);
   if (own.has_signature) return std::nullopt;
   if (!is_usable(own)) {
     own_hints = looking_for(first.names, hints);
