@@ -108,6 +108,10 @@ TEST(TableRewriter, AgreesWithItsTwinAndKeepsEveryCell) {
         const std::size_t placed = plan.places.size();
         expected[i < placed ? plan.places[i] : plan.columns + i - placed] = own[i];
       }
+      if (batch.row(row).find_first_not_of(' ') == std::string::npos) {
+        ASSERT_EQ(written.row(row), batch.row(row));
+        continue;
+      }
       std::vector<std::string> found = contents_of(plan.dialect, written, row);
       found.resize(expected.size());
       ASSERT_EQ(found, expected);

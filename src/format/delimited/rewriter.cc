@@ -27,6 +27,11 @@ std::string find_specials(const Dialect& from, const Dialect& to) {
   return bytes;
 }
 
+// It stays as it is. A tab might divide it in the table.
+bool is_blank_row(std::string_view row) {
+  return row.find_first_not_of(' ') == std::string_view::npos;
+}
+
 std::string describe_character(char32_t code) {
   std::string text;
   icu::UnicodeString(static_cast<UChar32>(code)).toUTF8String(text);
@@ -107,7 +112,7 @@ bool TableRewriter::is_regular(const RowBatch& batch, std::size_t row) const {
   const std::size_t width = facts_.width;
   const std::size_t placed = order_.size();
   if (batch.width(row) != width) return false;
-  if (width <= placed) return width > 1 || !batch.row(row).empty();
+  if (width <= placed) return width > 1 || !is_blank_row(batch.row(row));
   const std::size_t mark = batch.row_marks[row];
   return !plan_.keeps_columns && batch.between(mark + placed, mark + width).size() < width - placed;
 }
@@ -187,7 +192,8 @@ void TableRewriter::rewrite(const Window& window, const RowBatch& batch,
 }
 
 bool TableRewriter::append_row(std::span<const std::string_view> cells, Bytes& out) {
-  if (cells.size() == 1 && cells[0].empty()) {
+  if (cells.size() == 1 && is_blank_row(cells[0])) {
+    out.append(cells[0]);
     out.append(line_end_);
     return true;
   }
