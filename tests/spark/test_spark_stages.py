@@ -307,8 +307,8 @@ def test_the_smallest_tables(compare, table):
     [
         ([PLAIN + b'1,"open\n' + PLAIN], {"keys": "k"}),
         ([PLAIN, PLAIN + b'1,"first\n', b'k,v\n1,"second\n'], {"keys": "k"}),
-        ([PLAIN, b"k,w\n1,2\n"], {"keys": "k"}),
-        ([PLAIN, PLAIN.decode().encode("utf-16")], {"keys": "k"}),
+        ([PLAIN, b"j,w\n1,2\n"], {"keys": "k"}),
+        ([PLAIN, PLAIN.decode().encode("utf-16")], {"keys": "1", "header_rows": 0}),
         ([PLAIN, gzip.compress(PLAIN)[:-20]], {"keys": "k"}),
         ([PLAIN + b"ask,1\n"], {"keys": "k", "strict": True}),
         ([gzip.compress(PLAIN)], {"keys": "kk"}),
