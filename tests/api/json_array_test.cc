@@ -59,6 +59,30 @@ TEST(JsonArray, MovesOnlyItsElementsWhateverTheTuning) {
   }
 }
 
+TEST(JsonArray, SortsAlikeInADocumentWhateverTheTuning) {
+  for (int seed = 0; seed < 12; ++seed) {
+    Random random(seed);
+    std::string input = R"({"n":[2,1])";
+    std::string expected = input;
+    for (std::size_t arrays = random.between(1, 3); arrays > 0; --arrays) {
+      std::vector<ArrayElement> elements;
+      // A long one has its end guessed.
+      for (const std::size_t count = random.pick({1, 30, 4000}); elements.size() < count;) {
+        elements.push_back(random_element(random, elements.size()));
+      }
+      const std::vector<std::string> gaps(elements.size(), random.pick({",", ",\n"}));
+      input += R"(,"rows":)" + joined(elements, gaps);
+      std::ranges::stable_sort(elements, {}, &ArrayElement::key);
+      expected += R"(,"rows":)" + joined(elements, gaps);
+    }
+    input += '}';
+    std::string output;
+    api::sort({Source::buffer(input)}, Target::buffer(output), {.keys = "k[1].v"},
+              tiny_tuning(random));
+    ASSERT_TRUE(output == expected + '}') << "seed " << seed;
+  }
+}
+
 }  // namespace
 
 }  // namespace rowsort::testing

@@ -70,6 +70,8 @@ void name_cells(std::vector<std::string_view> rows, const JsonFacts& facts, Head
       head.default_keys.push_back(fmt::format("[{}]", i));
   }
   if (head.default_keys.empty()) head.default_keys = {std::string(kMemberValue)};
+  std::erase_if(head.names, [](const std::string& name) { return name.starts_with('['); });
+  std::erase(head.names, head.default_keys[0]);
   head.names.insert(head.names.begin(), head.default_keys.begin(), head.default_keys.end());
 }
 
