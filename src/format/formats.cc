@@ -45,7 +45,8 @@ io::LineLimit::Leeway line_leeway(std::string_view start) {
   const std::size_t first = start.find_first_not_of("\xEF\xBB\xBF \t\r\n");
   if (first == std::string_view::npos) return {};
   for (const FormatType* type : format_types()) {
-    if (type->may_start != nullptr && type->may_start(start, first)) return type->leeway;
+    if (type->leeway == nullptr) continue;
+    if (const auto leeway = type->leeway(start, first)) return *leeway;
   }
   return {};
 }

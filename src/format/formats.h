@@ -64,11 +64,12 @@ struct FormatType {
   bool (*is_named)(std::string_view file_name) = nullptr;
   // Warns in the head of what won instead, if the name speaks for it and the content does not.
   void (*doubt)(const Extent& input, const Hints& hints, Head& winner) = nullptr;
-  // If a line may be longer than a row: how, and whether a stream that starts so may be of this
-  // format. start[first] is its first byte that is no white space.
-  io::LineLimit::Leeway leeway{};
-  bool (*may_start)(std::string_view start, std::size_t first) = nullptr;
-  bool takes_dialect = false;  // --delimiter, --quote and --escape apply
+  // If a line may be longer than a row: how, in a stream that starts so and may be of this format.
+  // start[first] is its first byte that is no white space.
+  std::optional<io::LineLimit::Leeway> (*leeway)(std::string_view start,
+                                                 std::size_t first) = nullptr;
+  bool has_long_footer = false;  // whose lines may be longer than a row
+  bool takes_dialect = false;    // --delimiter, --quote and --escape apply
 };
 
 // For a format whose signature is all its evidence. `Detect` returns nothing if it is absent.

@@ -43,9 +43,8 @@ void GrowingPipe::collect(bool is_arriving) {
   try {
     if (!format::is_misread([&] { task_.wait(); }) && holds_) return;
   } catch (const format::BadRow& fault) {
-    const bool may_be_footer =
-        !layout_.sources.empty() &&
-        format::format_named(layout_.format->head().format).leeway.footer != 0;
+    const bool may_be_footer = !layout_.sources.empty() &&
+                               format::format_named(layout_.format->head().format).has_long_footer;
     if (is_arriving && !partitions_ && fault.kind() == Error::Kind::kLimit && !may_be_footer) throw;
   } catch (const Error&) {
     // Handled below.

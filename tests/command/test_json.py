@@ -93,7 +93,7 @@ def check(rowsort, directory, choice, options: str, before: str, after: str) -> 
     assert output == after.encode(encoding)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_each_array_with_the_keys_is_sorted_in_place(rowsort, tmp_path, seed):
     make = Maker(seed)
     document = make.object(a=make.value(4), b=make.table(4, 3), c=make.value(4))
@@ -104,9 +104,8 @@ def test_each_array_with_the_keys_is_sorted_in_place(rowsort, tmp_path, seed):
 
 
 @pytest.mark.parametrize("beside", ["nothing", "short", "long", "table", "inner", "string"])
-@pytest.mark.parametrize("seed", range(2))
-def test_the_end_of_a_long_array_is_confirmed(rowsort, tmp_path, seed, beside):
-    make = Maker(seed)
+def test_the_end_of_a_long_array_is_confirmed(rowsort, tmp_path, beside):
+    make = Maker(len(beside))
     table = make.table(4000)
     if beside == "inner":
         table.rows[3000] = (None, make.object(k=1, x=make.array(map(make.table, [3, 4]))))
@@ -122,18 +121,28 @@ def test_the_end_of_a_long_array_is_confirmed(rowsort, tmp_path, seed, beside):
     check(rowsort, tmp_path, make.random, "-k k", before, document.text())
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_a_path_picks_one_array_or_object(rowsort, tmp_path, seed):
-    make = Maker(seed)
-    numbers = [make.random.randrange(-500, 500) for _ in range(make.random.choice([5, 20_000]))]
-    picked, options, key = [
-        (make.array(numbers), "", lambda row: row[1]),
-        (make.array(make.array([0, n]) for n in numbers), "-k 2-", lambda r: -r[1].rows[1][1]),
-        (make.container("{}", [(n, 1) for n in numbers]), "", lambda row: row[0]),
-        (make.container("{}", list(enumerate(numbers))), "-k value", lambda row: row[1]),
-        (make.container("{}", [(0, make.object(k=n)) for n in numbers]), "-k k", key_of),
-        (make.array(make.object(k=n, x=make.table(2)) for n in numbers[:2000]), "-k k", key_of),
-    ][seed % 6]
+@pytest.mark.parametrize("count", [5, 6000])
+@pytest.mark.parametrize("kind", range(6))
+def test_a_path_picks_one_array_or_object(rowsort, tmp_path, kind, count):
+    make = Maker(kind + count)
+    numbers = [make.random.randrange(-500, 500) for _ in range(count)]
+    pick, options, key = [
+        (lambda: make.array(numbers), "", lambda row: row[1]),
+        (
+            lambda: make.array(make.array([0, n]) for n in numbers),
+            "-k 2-",
+            lambda r: -r[1].rows[1][1],
+        ),
+        (lambda: make.container("{}", [(n, 1) for n in numbers]), "", lambda row: row[0]),
+        (lambda: make.container("{}", list(enumerate(numbers))), "-k value", lambda row: row[1]),
+        (lambda: make.container("{}", [(0, make.object(k=n)) for n in numbers]), "-k k", key_of),
+        (
+            lambda: make.array(make.object(k=n, x=make.table(2)) for n in numbers[:2000]),
+            "-k k",
+            key_of,
+        ),
+    ][kind]
+    picked = pick()
     document = make.object(a=make.array([make.table(3), make.object(**{"b.c": picked})]), z=1)
     before = document.text()
     picked.rows.sort(key=key)

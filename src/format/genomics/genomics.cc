@@ -240,9 +240,10 @@ constexpr FormatType type_of(std::string_view name) {
 
 // The sequence below the features may be one line.
 constexpr FormatType with_sequences(FormatType type) {
-  type.leeway.footer = '>';
-  type.may_start = [](std::string_view start, std::size_t first) {
-    return start[first] == '#' || start.find('\t') != std::string_view::npos;
+  type.has_long_footer = true;
+  type.leeway = [](std::string_view start, std::size_t first) {
+    const bool may_start = start[first] == '#' || start.find('\t') != std::string_view::npos;
+    return may_start ? std::optional(io::LineLimit::Leeway{.footer = '>'}) : std::nullopt;
   };
   return type;
 }

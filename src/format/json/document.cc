@@ -346,7 +346,6 @@ constexpr FormatType kJsonType{.name = "json",
                                .signature = Signature::kStart,
                                .propose = propose_signed<detect_json>,
                                .open = open_as<JsonFormat>,
-                               .leeway = {.is_unlimited = true},
-                               .may_start = may_start_json};
+                               .leeway = json_leeway};
 
 }  // namespace rowsort::format

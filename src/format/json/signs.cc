@@ -131,11 +131,17 @@ bool is_broken_document(const Extent& input, const JsonStart& start, const JsonO
                               : is_broken_array(input, start, outline);
 }
 
-bool may_start_json(std::string_view start, std::size_t first) {
-  if (start[first] != '[' && start[first] != '{') return false;
+// An array of objects is nearly always the table, so one that never ends is stopped. In any other
+// document, what stands beside the rows may have any length.
+std::optional<io::LineLimit::Leeway> json_leeway(std::string_view start, std::size_t first) {
+  using Leeway = io::LineLimit::Leeway;
+  if (start[first] != '[' && start[first] != '{') return std::nullopt;
   JsonStart signs;
   read_first_line(start.substr(first), false, signs);
-  return !signs.ends_on_first_line;
+  if (signs.ends_on_first_line) return std::nullopt;
+  const std::size_t second = start.find_first_not_of(kJsonSpaces, first + 1);
+  const bool has_objects = start[first] == '[' && second < start.size() && start[second] == '{';
+  return has_objects ? Leeway{.row_end = '}'} : Leeway{.is_unlimited = true};
 }
 
 std::optional<std::uint64_t> end_of_bare_array(const Extent& rows) {

@@ -9,6 +9,7 @@
 
 #include "format/hints.h"
 #include "format/json/outline.h"
+#include "io/input/line_limit.h"
 
 namespace rowsort::format {
 
@@ -35,8 +36,8 @@ std::optional<JsonStart> find_json_start(const Extent& input, const Hints& hints
 // Whether text with the outline's fault is meant to be a document.
 bool is_broken_document(const Extent& input, const JsonStart& start, const JsonOutline& outline);
 
-// Whether a stream that starts so may be one. start[first] is its first byte that is no blank.
-bool may_start_json(std::string_view start, std::size_t first);
+// For FormatType::leeway.
+std::optional<io::LineLimit::Leeway> json_leeway(std::string_view start, std::size_t first);
 
 // Of an array that is all of its input: the end of its rows, unless the input ends as none does.
 std::optional<std::uint64_t> end_of_bare_array(const Extent& rows);

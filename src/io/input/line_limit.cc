@@ -14,7 +14,7 @@ std::size_t LimitedStream::read(std::span<char> into) {
   allow_for_format({into.data(), size});
   if (has_footer_ || leeway_.is_unlimited) return size;
   std::span<char> line = into.first(size);
-  for (const char end : limit_.ends) {
+  for (const char end : ends_) {
     if (auto* last = static_cast<char*>(memrchr(line.data(), end, line.size()))) {
       line = {last + 1, into.data() + size};
       line_bytes_ = 0;
@@ -35,6 +35,7 @@ void LimitedStream::allow_for_format(std::string_view text) {
   if (start_.size() < kStartBytes) {
     start_ += text.substr(0, kStartBytes - start_.size());
     leeway_ = limit_.leeway(start_);
+    ends_ = limit_.ends + std::string(leeway_.row_end == 0 ? 0 : 1, leeway_.row_end);
   }
   const char footer = leeway_.footer;
   for (std::size_t at = 0; footer != 0 && !has_footer_ && (at = text.find(footer, at)) != text.npos;

@@ -22,7 +22,8 @@ struct LineLimit {
   // In some formats a line may be longer than a row.
   struct Leeway {
     bool is_unlimited = false;
-    char footer = 0;  // once a line starts with it, there is no limit
+    char row_end = 0;  // also ends a row
+    char footer = 0;   // once a line starts with it, there is no limit
   };
   std::function<Leeway(std::string_view start)> leeway{};  // by an input's first bytes
 };
@@ -31,7 +32,8 @@ struct LineLimit {
 class LimitedStream {
  public:
   // Both must outlive it.
-  LimitedStream(Reader& stream, const LineLimit& limit) : stream_(stream), limit_(limit) {}
+  LimitedStream(Reader& stream, const LineLimit& limit)
+      : stream_(stream), limit_(limit), ends_(limit.ends) {}
 
   // As Reader::Fill.
   std::size_t read(std::span<char> into);
@@ -44,6 +46,7 @@ class LimitedStream {
 
   Reader& stream_;
   const LineLimit& limit_;
+  std::string ends_;
   std::string start_;
   LineLimit::Leeway leeway_;
   bool has_footer_ = false;
