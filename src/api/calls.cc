@@ -4,9 +4,8 @@
 #include <utility>
 
 #include "api/inputs.h"
+#include "api/outputs.h"
 #include "api/request.h"
-#include "format/output_name.h"
-#include "format/text/window.h"
 #include "io/checks.h"
 #include "io/output/output.h"
 #include "table/planner.h"
@@ -35,12 +34,13 @@ bool load_for_sort(const pipeline::Request& request, Inputs& inputs) {
   return true;
 }
 
-Report sort_table(const table::Table& table, Inputs& inputs, bool is_streamed, io::Output& output) {
+Report sort_table(const table::Table& table, Inputs& inputs, bool is_streamed,
+                  table::TableTarget& target) {
   if (is_streamed) {
-    if (std::optional<Report> report = table::sort_window(table, output)) return std::move(*report);
+    if (std::optional<Report> report = table::sort_window(table, target)) return std::move(*report);
     inputs.load(true);
   }
-  return table::sort(table, inputs.pipe(), output);
+  return table::sort(table, inputs.pipe(), target);
 }
 
 }  // namespace
@@ -48,27 +48,22 @@ Report sort_table(const table::Table& table, Inputs& inputs, bool is_streamed, i
 Report run_sort(std::span<const Source> sources, const Target& target, const Options& options,
                 pipeline::Request request, const OpenOutput& open_output) {
   Monitor monitor(options);
-  Inputs inputs(sources, &target, options, request, monitor);
-  format::refuse_binary_name(target, inputs.sources());
+  const bool is_split = request.selection.is_split();  // a new folder is none of the sources
+  Inputs inputs(sources, is_split ? nullptr : &target, options, request, monitor);
+  const auto output =
+      is_split ? open_folder_output(target, request, monitor)
+               : open_file_output(target, inputs.sources(), request, open_output, monitor);
   request.hints.is_overwritten = io::is_a_source(target, inputs.sources());
-  auto output = open_output(target, inputs.sources(), tune(request.budget).codec_threads, &monitor);
   const bool is_streamed = options.presorted || !load_for_sort(request, inputs);
   if (is_streamed) inputs.open_streams();
 
-  const io::Input& first = inputs.first_with_rows();
-  output = io::encode_output(std::move(output), first.encoding());
-  // With no rows, there is at most a byte order mark to keep.
-  if (!table::has_rows(first)) format::copy_bytes({&first, 0, first.size()}, *output);
+  const std::size_t first = inputs.first_with_rows();
+  output->take_after(*inputs.all()[first], inputs.sources()[first]);
   Report report = options.presorted
                       ? table::merge_presorted(request, inputs.all(), monitor, *output)
                       : sort_table({request, inputs.all(), monitor}, inputs, is_streamed, *output);
-
-  if (auto warning = format::text_name_warning(target, inputs.sources(), report)) {
-    report.warnings.push_back(std::move(*warning));
-    enforce_strict(request, report);  // a file is all or nothing
-  }
   monitor.poll();
-  output->commit();
+  output->commit(report);
   return report;
 }
 

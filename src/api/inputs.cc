@@ -155,10 +155,10 @@ void Inputs::open_streams() {
                              /*one_by_one=*/!options_.presorted);
 }
 
-const io::Input& Inputs::first_with_rows() const {
+std::size_t Inputs::first_with_rows() const {
   const auto first =
       std::ranges::find_if(inputs_, [](const auto& input) { return table::has_rows(*input); });
-  return first == inputs_.end() ? *inputs_.front() : **first;
+  return first == inputs_.end() ? 0 : first - inputs_.begin();
 }
 
 }  // namespace rowsort::api

@@ -35,8 +35,8 @@ class Inputs {
   // Whether every source is a buffer, or the path of a regular file.
   [[nodiscard]] bool can_be_read_again() const;
   [[nodiscard]] const io::Inputs& all() const { return inputs_; }
-  // Or else the first. The output is stored as it is.
-  [[nodiscard]] const io::Input& first_with_rows() const;
+  // Its index, or else 0. The output is stored as it is.
+  [[nodiscard]] std::size_t first_with_rows() const;
   // What was done while the only input arrived, or null.
   [[nodiscard]] table::GrowingPipe* pipe() { return pipe_ ? &*pipe_ : nullptr; }
 

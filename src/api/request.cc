@@ -69,6 +69,9 @@ void check_job(const Options& options) {
 
 void check_combinations(const Options& options) {
   if (!options.job.empty()) check_job(options);
+  if (!options.split_by.empty() && options.split_rows > 0) {
+    fail(kUsage, "--split-by and --split-rows cannot be combined; give one.");
+  }
   if (!options.tree.empty() && options.tree != "indent" &&
       options.tree.find(',') == std::string::npos) {
     refuse_value("tree", "indent, or two columns as in id,parent", options.tree);
@@ -131,6 +134,8 @@ void check_selection(const Options& options) {
                                              {"shuffle", options.shuffle},
                                              {"since", !options.since.empty()},
                                              {"until", !options.until.empty()},
+                                             {"split-by", !options.split_by.empty()},
+                                             {"split-rows", options.split_rows > 0},
                                              {"presorted", options.presorted}});
   if (!options.tree.empty() && !flat.empty()) {
     fail(kUsage, "--{} does not combine with --tree", flat);
@@ -161,6 +166,10 @@ ops::Selection selection_of(const Options& options) {
   selection.orders_ties = selection.heeds_ties() && (options.shuffle || !options.ties_on.empty());
   selection.has_window = !options.since.empty() || !options.until.empty();
   selection.with_filename = options.with_filename;
+  selection.split_rows = options.split_rows;
+  selection.split_by = options.split_by;
+  selection.sorts_by_file =
+      !options.split_by.empty() && !selection.heeds_ties() && !options.limit && !options.presorted;
   selection.compares_rows = selection.unique && !has_keys(options) && options.job.empty();
   if (options.shuffle) selection.shuffle_seed = options.seed ? *options.seed : fresh_seed();
   return selection;
@@ -233,6 +242,8 @@ void refuse_results(const Options& options, std::string_view mode) {
                                              {"count", !options.count.empty()},
                                              {"shuffle", options.shuffle},
                                              {"with-filename", options.with_filename},
+                                             {"split-by", !options.split_by.empty()},
+                                             {"split-rows", options.split_rows > 0},
                                              {"presorted", options.presorted}});
   if (!name.empty()) fail(kUsage, "--{} does not combine with {}", name, mode);
 }
@@ -259,6 +270,10 @@ pipeline::Request make_request(const Options& options, const AdjustTuning& adjus
   if (request.selection.compares_rows) {
     request.selection.repeats_budget =
         request.budget.lend(std::min(request.budget.memory / 6, 1024 * kMiB));
+  }
+  if (!options.split_by.empty() && !request.selection.sorts_by_file) {
+    request.selection.split_budget = request.budget.lend(request.budget.memory / 4);
+    request.selection.split_budget.threads = request.budget.threads;
   }
   request.keys = keys::KeyRequest(options.keys, options.key_list, tune(request.budget).held_limit);
   request.budget.held = request.keys.list_bytes() * (options.ignore_case ? 2 : 1);  // and folded

@@ -91,7 +91,7 @@ std::string completions(std::string_view option, std::string_view typed,
   const std::size_t start = last_key_start(typed);
   const CommandLine line = parse_leniently(words);
   std::vector<std::string> names = header_names(line);
-  if (option == "key")
+  if (option != "tree")
     std::ranges::transform(line.options.let, std::back_inserter(names), keys::defined_name);
   for (const std::string& name : names) {
     // Control characters would reach the terminal as they are.

@@ -14,7 +14,7 @@
 
 #include "base/text.h"
 #include "io/os/descriptor.h"
-#include "io/output/atomic_file.h"
+#include "io/output/staging.h"
 
 namespace rowsort::cli {
 namespace {
@@ -86,7 +86,7 @@ std::string describe(const Progress& progress, double seconds) {
 }
 
 void clean_up_and_die(int signal) {
-  io::remove_staged_file();
+  io::remove_latest_staged();
   erase_status_line();
   die_of(signal);
 }

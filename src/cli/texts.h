@@ -19,9 +19,9 @@ std::string short_help();
 std::string explanation(const Report& report, std::string_view file);
 
 // Behind the hidden `rowsort --complete OPTION TYPED WORD...`, which the shell completions call.
-// The ways to go on with `typed`, the start of a value of the option "key" or "tree": whole values,
-// one a line, each starting with `typed`, and not yet quoted for any shell. `words` is the command
-// line, whose first regular file gives the column names.
+// The ways to go on with `typed`, the start of a value of an option that takes columns: whole
+// values, one a line, each starting with `typed`, and not yet quoted for any shell. `words` is the
+// command line, whose first regular file gives the column names.
 std::string completions(std::string_view option, std::string_view typed,
                         std::span<const std::string> words);
 

@@ -162,7 +162,6 @@ void Coordinator::guess_types() {
   unite();
   ship_origins();
   task_.shipped.key = table::resolve_keys(task_.request, layout_);
-  table::require_keys(task_.request, layout_, task_.shipped.key);
   table::plan_window(task_.request.hints, around_, task_.shipped.key);
 
   if (sample_texts_.empty()) sample_texts_.emplace_back(0, Bytes(0));

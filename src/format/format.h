@@ -303,6 +303,10 @@ class Format {
   }
   // The part of a written top that must stand above any rows for them to be read alone.
   [[nodiscard]] virtual Extent header_in(const Extent& top) const { return top; }
+  // Likewise, the start of a footer that must stand below them.
+  [[nodiscard]] virtual Extent closing_in(const Extent& footer) const {
+    return {footer.input, footer.begin, footer.begin};
+  }
 
   // Adds what is particular to the format, and the warnings about its anomalies.
   virtual void describe(const Findings& /*found*/) const {}

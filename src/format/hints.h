@@ -53,8 +53,7 @@ struct Hints {
   // The header must hold this many names, and `count_names` says how many of them a row holds.
   std::size_t names = 0;
   std::function<std::size_t(std::span<const std::string>)> count_names;
-  // The names of all the columns that are used: as in `names`, or else as the user wrote them. It
-  // may be null.
+  // The names of all the columns that are used: as in `names`, or else as the user wrote them.
   std::function<std::vector<std::string>(std::span<const std::string> names, std::string_view file)>
       spell_keys;
   // A key is a position past the first.

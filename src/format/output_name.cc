@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <string_view>
 
 #include "base/fail.h"
 #include "base/text.h"
 #include "io/access.h"
-#include "io/compression/compression.h"
 
 namespace rowsort::format {
 namespace {
@@ -44,6 +44,17 @@ bool suits(std::string_view extension, const Report& report) {
   return !is_among({".htm", ".html", ".toml", ".xml", ".yaml", ".yml"});
 }
 
+std::string usual_extension(const Head& head) {
+  constexpr auto kNamedAlike =
+      std::to_array<std::string_view>({"json", "jsonl", "log", "vcf", "sam", "gff", "bed"});
+  if (std::ranges::count(kNamedAlike, head.format) > 0) return '.' + head.format;
+  if (head.format == "markdown") return ".md";
+  if (head.format != "table") return ".txt";
+  const char delimiter = head.dialect.delimiter;
+  if (delimiter == '\t') return ".tsv";
+  return delimiter == ',' || delimiter == ';' ? ".csv" : ".txt";
+}
+
 }  // namespace
 
 void refuse_binary_name(const Target& target, std::span<const Source> sources) {
@@ -57,6 +68,22 @@ void refuse_binary_name(const Target& target, std::span<const Source> sources) {
   if (extension == ".bcf") cure = "Pipe the rows into bcftools view -Ob -o FILE";
   fail(kUsage, "{}: rowsort writes text, not {} files. {}.", printable(Access::name(target)),
        extension, cure);
+}
+
+std::string extension_for(const std::string& input, const io::Compression* compression,
+                          const Head& head) {
+  std::filesystem::path name = input;
+  std::string outer(compression != nullptr ? compression->extension : "");
+  if (io::compression_of_name(input) != nullptr) {
+    outer = name.extension();
+    name = name.stem();
+  }
+  const auto is_rotation = [](const std::string& last) {
+    return last.size() > 1 && is_digits(last.substr(1));
+  };
+  if (is_rotation(name.extension())) name = name.stem();
+  const std::string inner = name.extension();
+  return (inner.size() > 1 ? inner : usual_extension(head)) + outer;
 }
 
 std::optional<std::string> text_name_warning(const Target& target, std::span<const Source> sources,

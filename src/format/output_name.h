@@ -5,6 +5,8 @@
 #include <span>
 #include <string>
 
+#include "format/head.h"
+#include "io/compression/compression.h"
 #include "rowsort/report.h"
 #include "rowsort/streams.h"
 
@@ -18,5 +20,10 @@ void refuse_binary_name(const Target& target, std::span<const Source> sources);
 // A warning, if the name is that of another kind of text than `report` describes.
 std::optional<std::string> text_name_warning(const Target& target, std::span<const Source> sources,
                                              const Report& report);
+
+// For files that are stored as the input of that name is: its extension less a rotation's number,
+// or else the format's usual one; and then that of its compression, which may be null.
+std::string extension_for(const std::string& input, const io::Compression* compression,
+                          const Head& head);
 
 }  // namespace rowsort::format

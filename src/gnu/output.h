@@ -22,7 +22,7 @@ class LineWriter : public ops::Writer {
   [[nodiscard]] bool overwrites(const struct stat& file) const;
 
   void start(std::optional<std::uint64_t> bytes) override;
-  void flush() { output_->flush(); }
+  void flush() override { output_->flush(); }
   void finish() override { output_->commit(); }
 
  private:

@@ -28,16 +28,16 @@ struct TypeSpec {
 
 // A key that has been resolved against the header.
 struct ColumnKey {
-  // Besides those that order rows, an expression has a key for each of its operands, and a time
-  // window may have one of its own.
-  enum class Use : std::uint8_t { kOrder, kAmount, kPresence, kText, kWindow };
+  // Besides those that order rows, an expression has a key for each of its operands, a time
+  // window may have one of its own, and a split has one for the cell that names a row's file.
+  enum class Use : std::uint8_t { kOrder, kAmount, kPresence, kText, kWindow, kFile };
 
   std::size_t column = 0;  // from 0; unused in JSON Lines
   std::string name{};      // in UTF-8; empty if the column has none. In JSON Lines, the path
   TypeSpec type{};
   bool descending = false;
   bool nulls_first = false;
-  bool is_identity = false;      // a tree's id or parent, whose case always counts
+  bool is_identity = false;  // a tree's id or parent, or a file's name, whose case always counts
   bool has_format_type = false;  // the one that the format gives its column
   Use use = Use::kOrder;
   std::optional<std::uint32_t> term{};  // that computes its cells, if it is no column

@@ -4,8 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "io/input/spool.h"
-#include "sort/sorter.h"
+#include "ops/deferred_sort.h"
 
 namespace rowsort::ops {
 namespace {
@@ -23,7 +22,7 @@ class TalliedRows : sorting::Sink {
  public:
   using Use = std::function<void(std::string_view row, const Tally& tally, bool ties)>;
 
-  explicit TalliedRows(const Budget& budget) : budget_(budget), spool_(0, budget.temp_dir) {}
+  explicit TalliedRows(const Budget& budget) : sort_(budget, 0) {}
 
   void add(std::uint64_t number, std::string_view row, const Tally& tally) {
     // The key, and then the payload.
@@ -31,41 +30,17 @@ class TalliedRows : sorting::Sink {
     store(record_.data(), __builtin_bswap64(number));
     store(record_.data() + sizeof number, tally);
     record_.append(row);
-    const auto payload_size = static_cast<std::uint32_t>(record_.size() - sizeof number);
-    const std::uint32_t size = sorting::stored::size(sizeof number, payload_size);
-    unwritten_.end_at(sorting::stored::write(unwritten_.room(size), record_.data(), sizeof number,
-                                             record_.data() + sizeof number, payload_size));
-    ++records_.rows;
-    records_.bytes += size;
-    records_.largest = std::max(records_.largest, size);
-    if (unwritten_.size() >= 64 * kKiB) flush();
+    sort_.add(record_.view().substr(0, sizeof number), record_.view().substr(sizeof number));
   }
 
   // Only once.
   void read(Monitor& monitor, Use use) {
-    flush();
     record_.release();
-    unwritten_.release();
-    records_.read = [this, done = std::uint64_t{0}](std::span<char> into) mutable {
-      spool_.read_at(std::exchange(done, done + into.size()), into);
-    };
-    // Its progress is no phase of the whole sort.
-    const Options polling{.cancelled = [&] { return monitor.poll(), false; }};
-    Monitor quiet(polling);
-    sorting::Sorter sorter({.boundaries = true},
-                           tune(budget_, {records_.bytes, records_.bytes / records_.rows}), quiet);
-    sorter.take(records_);
-    spool_.clear();
     use_ = std::move(use);
-    sorter.drain(*this);
+    sort_.drain(monitor, *this);
   }
 
  private:
-  void flush() {
-    spool_.append(unwritten_.view());
-    unwritten_.clear();
-  }
-
   void write(const sorting::SortedRows& rows) override {
     for (std::size_t i = 0; i < rows.size; ++i) {
       const std::string_view payload = rows.row(i);
@@ -74,11 +49,8 @@ class TalliedRows : sorting::Sink {
     }
   }
 
-  const Budget& budget_;
-  io::Spool spool_;
-  sorting::RecordSource records_;
+  DeferredSort sort_;
   Bytes record_;
-  Bytes unwritten_;
   Use use_;
 };
 

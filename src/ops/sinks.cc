@@ -210,8 +210,8 @@ bool finishes_ties(const Selection& selection) {
 
 sorting::Demand demand_of(const Selection& selection) {
   const bool needs_all = joins_repeats(selection);
-  return {.boundaries = selection.heeds_ties() || selection.limit,
-          .groups = selection.has_groups,
+  return {.boundaries = selection.heeds_ties() || selection.limit || selection.is_split(),
+          .groups = selection.has_groups || selection.sorts_by_file,
           .rows_per_key = selection.unique && !needs_all ? 1 : UINT64_MAX,
           .rows_per_group = needs_all ? UINT64_MAX : selection.limit.value_or(UINT64_MAX),
           .whole_ties = finishes_ties(selection),

@@ -32,10 +32,20 @@ struct Selection {
   Budget repeats_budget{};  // for that
   bool has_window = false;  // rows outside it never reach the sinks
   bool with_filename = false;
+  // The writer starts another file after so many rows, or has one for each cell of this column.
+  std::uint64_t split_rows = 0;
+  std::string split_by{};
+  // No sink needs the whole order, so that cell leads the key, and each file is a group.
+  bool sorts_by_file = false;
+  Budget split_budget{};       // if not, for a second sort by that cell
   bool marks_sources = false;  // each payload starts with a SourceMark, for the writer
 
   [[nodiscard]] bool heeds_ties() const { return unique || with_ties || !rank.empty(); }
   [[nodiscard]] bool keeps_all() const { return !unique && !limit && !has_window; }
+  [[nodiscard]] bool is_split() const { return split_rows > 0 || !split_by.empty(); }
+  [[nodiscard]] std::size_t numbers_per_row() const {
+    return std::size_t{!count.empty()} + std::size_t{!rank.empty()};
+  }
 };
 
 struct SourceMark {

@@ -20,6 +20,8 @@ class Writer : public sorting::Sink {
 
   // `bytes` is the size of the rows to come, if that is known.
   virtual void start(std::optional<std::uint64_t> /*bytes*/) {}
+  // Passes on what it has gathered, where a reader may be waiting for it.
+  virtual void flush() {}
   virtual void finish() {}
 
   bool encode(Bytes& rows) const final {

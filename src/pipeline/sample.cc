@@ -160,6 +160,7 @@ sorting::Estimate estimate(const Sample& sample, RowSet& rows) {
   std::uint64_t read_bytes = 0;
   std::uint64_t payload_bytes = 0;
   std::uint64_t key_bytes = 0;
+  std::uint64_t rewritten_bytes = 0;
   std::uint64_t count = 0;
   Shuffler shuffler(rows.key);
   read_sample(sample, rows, {.keys = true}, [&](const RowReader& reader, std::uint64_t passed) {
@@ -172,6 +173,8 @@ sorting::Estimate estimate(const Sample& sample, RowSet& rows) {
       payload_bytes += keyed.payload_size(i);
       key_bytes += key.size();
     }
+    if (keyed.row_begins != nullptr && keyed.size > 0)
+      rewritten_bytes += keyed.payload_ends[keyed.size - 1];
     read_bytes += passed;
     count += reader.stats().rows;
     return key_bytes + count * sorting_cost(0, 0) < 2 * rows.tuning.sample_bytes;
@@ -188,7 +191,7 @@ sorting::Estimate estimate(const Sample& sample, RowSet& rows) {
   result.stored_bytes = static_cast<std::uint64_t>(result.scale * static_cast<double>(stored));
   // The rows outside a window have keys too, while they are read.
   if (rows.key.window) key_bytes = key_bytes * count / result.keys.size();
-  rows.keyed_bytes_per_byte = per_byte(key_bytes + count * kBoundBytes);
+  rows.keyed_bytes_per_byte = per_byte(key_bytes + rewritten_bytes + count * kBoundBytes);
   return result;
 }
 

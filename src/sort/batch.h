@@ -22,6 +22,8 @@ struct KeyedBatch {
   const std::uint32_t* payload_begins = nullptr;
   const std::uint32_t* payload_ends = nullptr;
   std::uint64_t first_offset = 0;  // of `payloads` in their source
+  // If the payloads were rewritten: where each row starts in its source, past `first_offset`.
+  const std::uint32_t* row_begins = nullptr;
 
   [[nodiscard]] std::string_view key(std::size_t i) const {
     return {keys + key_begins[i], key_ends[i] - key_begins[i]};
@@ -33,7 +35,7 @@ struct KeyedBatch {
     return {payloads + payload_begins[i], payload_size(i)};
   }
   [[nodiscard]] std::uint64_t offset(std::size_t i) const {
-    return first_offset + payload_begins[i];
+    return first_offset + (row_begins != nullptr ? row_begins : payload_begins)[i];
   }
 };
 

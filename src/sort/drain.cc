@@ -12,17 +12,18 @@
 namespace rowsort::sorting {
 namespace {
 
+constexpr std::size_t kGatherStep = 32;
+
 std::string_view result_of(const Record& record, bool key_tails) {
   return key_tails ? record.tail() : std::string_view(record.payload(), record.payload_size);
 }
 
 void gather_all(std::span<const Record> records, const KeySorter& order, bool key_tails,
                 OutputBlock& block) {
-  constexpr std::size_t kCopyStep = 32;
   char* to = block.bytes.data();
   for (std::size_t rank = 0; rank < records.size(); ++rank) {
     const std::string_view row = result_of(records[order[rank]], key_tails);
-    copy_over<kCopyStep>(to, row.data(), row.size());
+    copy_over<kGatherStep>(to, row.data(), row.size());
     to += row.size();
   }
   block.bytes.end_at(to);
@@ -31,7 +32,13 @@ void gather_all(std::span<const Record> records, const KeySorter& order, bool ke
 
 std::string_view group_of(std::string_view key) { return key.substr(0, noted_size(key)); }
 
-void gather_demanded(std::span<const Record> records, const KeySorter& order, const Demand& demand,
+// Both are padded. On keys this short, a call to memcmp would take most of the time.
+bool starts_with(std::string_view key, std::string_view prefix) {
+  return key.size() >= prefix.size() &&
+         common_prefix(key.data(), prefix.data(), prefix.size()) == prefix.size();
+}
+
+void gather_demanded(std::span<const Record> records, const KeySorter& order, const Demand demand,
                      OutputBlock& block) {
   const bool has_groups = demand.groups && !records.empty();
   std::string_view group = has_groups ? group_of(records[order[0]].key_view()) : "";
@@ -43,14 +50,19 @@ void gather_demanded(std::span<const Record> records, const KeySorter& order, co
   bool is_past = false;
   std::uint64_t group_rows = 0;
   std::uint64_t key_rows = 0;
+  char* const bytes = block.bytes.data();
+  std::uint32_t* const ends = block.ends.room(records.size());
+  Boundary* const boundaries = block.boundaries.room(records.size());
+  std::uint32_t size = 0;
+  std::size_t rows = 0;
   for (std::size_t rank = 0; rank < records.size(); ++rank) {
     const Record& record = records[order[rank]];
     const std::string_view key = record.key_view();
     const std::string_view tying = demand.tying(key);
-    const bool ties = rank == 0 ? block.continues_tie : tying == last_key;
+    const bool ties = rank == 0 ? block.continues_tie : starts_with(tying, last_key);
     last_key = tying;
     Boundary boundary = ties ? Boundary::kTie : Boundary::kKey;
-    if (!key.starts_with(group)) {
+    if (!starts_with(key, group)) {
       group = group_of(key);
       group_rows = 0;
       boundary = Boundary::kGroup;
@@ -63,13 +75,16 @@ void gather_demanded(std::span<const Record> records, const KeySorter& order, co
     if (!ties || !demand.whole_ties) is_past = group_rows >= demand.rows_per_group;
     ++group_rows;
     if (is_past) continue;
-    if (block.ends.empty()) first_written = tying;
+    if (rows == 0) first_written = tying;
     last_written = tying;
-    block.bytes.append(row);
-    block.ends.push_back(static_cast<std::uint32_t>(block.bytes.size()));
-    block.boundaries.push_back(boundary);
+    copy_over<kGatherStep>(bytes + size, row.data(), row.size());
+    ends[rows] = size += static_cast<std::uint32_t>(row.size());
+    boundaries[rows++] = boundary;
   }
-  block.rows = block.ends.size();
+  block.bytes.end_at(bytes + size);
+  block.ends.end_at(ends + rows);
+  block.boundaries.end_at(boundaries + rows);
+  block.rows = rows;
   block.last_group = group;
   if (!demand.orders_ties) return;
   block.first_key = first_written;

@@ -49,10 +49,15 @@ struct SortedRows {
   [[nodiscard]] std::string_view row(std::size_t index) const {
     return {index == 0 ? bytes.data() : origin + ends[index - 1], origin + ends[index]};
   }
-  // `begin` must be below `end`, and a row may have one number at most.
-  [[nodiscard]] SortedRows slice(std::size_t begin, std::size_t end) const {
-    return {end - begin,        {row(begin).data(), origin + ends[end - 1]},   origin, ends + begin,
-            boundaries + begin, numbers == nullptr ? nullptr : numbers + begin};
+  // `begin` must be below `end`.
+  [[nodiscard]] SortedRows slice(std::size_t begin, std::size_t end,
+                                 std::size_t numbers_per_row = 1) const {
+    return {end - begin,
+            {row(begin).data(), origin + ends[end - 1]},
+            origin,
+            ends + begin,
+            boundaries + begin,
+            numbers == nullptr ? nullptr : numbers + begin * numbers_per_row};
   }
 };
 

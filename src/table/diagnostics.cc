@@ -109,7 +109,8 @@ void report_computed(const pipeline::Request& request, const keys::KeyPlan& plan
     report.keys[i].detail = "computed";
   }
   const std::vector<std::string>& names = request.let.names;
-  if (names.empty() || request.keys.found_in(names) > 0) return;
+  const keys::KeyRequest split(request.selection.split_by);
+  if (names.empty() || request.keys.found_in(names) + split.found_in(names) > 0) return;
   report.warnings.push_back(
       fmt::format("no key uses what --let defines, so it changes nothing. Add -k {}.",
                   keys::spelling({.name = names.back()})));
@@ -172,7 +173,6 @@ Report diagnose(const pipeline::Request& request, const Layout& layout, const ke
                 const pipeline::TypeResolver& types, const format::Locate& locate) {
   const format::Head& head = layout.format->head();
   const pipeline::ScanStats& stats = types.encoded();
-  require_keys(request, layout, plan);
   Report report;
   report.rows = stats.rows;
   report.format = head.format;

@@ -166,36 +166,11 @@ pipeline::Request only_ordering(pipeline::Request request) {
   return request;
 }
 
-// The columns of the keys, of a tree and of what is computed.
-std::vector<std::string> used_paths(const pipeline::Request& request,
-                                    std::span<const std::string> names, std::string_view file) {
-  std::vector<Key> operands;
-  for (const keys::Term& term : request.let.terms) {
-    if (term.op == keys::Term::Op::kColumn)
-      operands.push_back({.column = term.text, .position = term.position});
-  }
-  std::vector<std::string> paths;
-  for (const keys::KeyRequest& some :
-       {request.keys, keys::KeyRequest("", operands), keys::KeyRequest(request.tree_columns)}) {
-    if (some.empty()) continue;
-    for (keys::ColumnKey& key : some.resolve_paths(names, file, request.let.names)) {
-      if (!key.term && std::ranges::count(paths, key.name) == 0)
-        paths.push_back(std::move(key.name));
-    }
-  }
-  return paths;
-}
-
 }  // namespace
 
-format::Hints document_hints(const pipeline::Request& request) {
-  format::Hints hints = hints_for(request);
-  hints.spell_keys = std::bind_front(used_paths, std::cref(request));
-  return hints;
-}
-
 Report work_on_document(const Table& document, const Layout& first, const format::Hints& hints,
-                        const TableWork& work, io::Output* output) {
+                        const TableWork& work, TableTarget* target) {
+  io::Output* const output = target == nullptr ? nullptr : &target->open_document(first);
   const io::Input& whole = *document.inputs.front();
   pipeline::Request request = document.request;
   request.strict = false;  // until the warnings are joined
@@ -206,6 +181,7 @@ Report work_on_document(const Table& document, const Layout& first, const format
   Draft draft(whole, memory, request.budget.temp_dir);
   io::Spool result(memory, request.budget.temp_dir);
   const auto sorted = io::gather_writes(std::make_unique<SpoolOutput>(result, 0));
+  OneOutput in_result(*sorted);
 
   JoinedReport report;
   std::uint64_t end = 0;
@@ -217,10 +193,11 @@ Report work_on_document(const Table& document, const Layout& first, const format
     std::optional<Report> one;
     if (head.is_in_row && output != nullptr) {
       SpoolOutput rewritten = draft.start_rewriting();
-      one = work(table, layout, &rewritten);
+      OneOutput in_draft(rewritten);
+      one = work(table, layout, &in_draft);
       if (one) draft.end_rewriting(head);
     } else {
-      one = work(table, layout, output == nullptr ? nullptr : sorted.get());
+      one = work(table, layout, output == nullptr ? nullptr : &in_result);
       end = std::min(head.part_end, whole.size());
     }
     if (!one) refuse_changed(document);

@@ -10,19 +10,15 @@
 
 namespace rowsort::table {
 
-// It returns nothing, and has written nothing, if a row contradicts the layout's format. `output`
+// It returns nothing, and has written nothing, if a row contradicts the layout's format. `target`
 // is null unless the table is to be sorted.
 using TableWork = std::function<std::optional<Report>(const Table& table, const Layout& layout,
-                                                      io::Output* output)>;
+                                                      TableTarget* target)>;
 
-// The request's, with what a format needs to find the tables that have the keys. They refer to
-// `request`.
-format::Hints document_hints(const pipeline::Request& request);
-
-// `first` is the layout of the first table. Nothing reaches `output`, which may be null, until all
+// `first` is the layout of the first table. Nothing reaches `target`, which may be null, until all
 // are sorted. A table in a row of another is only ordered, since that row must lose nothing.
 Report work_on_document(const Table& document, const Layout& first, const format::Hints& hints,
-                        const TableWork& work, io::Output* output);
+                        const TableWork& work, TableTarget* target);
 
 [[noreturn]] void refuse_changed(const Table& table);
 

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "format/formats.h"
-#include "table/document.h"
 #include "table/planner.h"
 
 namespace rowsort::table {
@@ -61,7 +60,7 @@ void GrowingPipe::start_again() {
 }
 
 void GrowingPipe::plan(const io::Input& so_far) {
-  format::Hints hints = document_hints(request_);
+  format::Hints hints = hints_for(request_);
   hints.reach = so_far.size();
   hints.footer_rows = 0;
   layout_ = Layout::detect(so_far, hints);

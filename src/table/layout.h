@@ -41,6 +41,12 @@ struct Layout {
   [[nodiscard]] std::uint64_t own_format_bytes() const;
 };
 
+// The one in which the source's rows are sorted and written.
+inline const std::shared_ptr<const format::Format>& payload_format(const TextSource& source,
+                                                                   const Layout& layout) {
+  return source.is_among_rewritten ? layout.format : source.format;
+}
+
 // Whether the input has anything besides a byte order mark.
 bool has_rows(const io::Input& input);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "keys/let/binder.h"
 #include "keys/syntax/key_syntax.h"
 #include "keys/unicode.h"
+#include "table/diagnostics.h"
 #include "table/text_writer.h"
 
 namespace rowsort::table {
@@ -61,11 +63,12 @@ void apply_type(const format::Head& head, keys::ColumnKey& key) {
   }
 }
 
+bool is_plain(const keys::ColumnKey& key) {
+  return key.type.name.empty() && !key.descending && !key.nulls_first;
+}
+
 void add_tree_columns(const std::string& text, const Layout& layout, keys::KeyPlan& plan) {
   auto columns = find_columns(keys::KeyRequest(text), layout);
-  const auto is_plain = [](const keys::ColumnKey& key) {
-    return key.type.name.empty() && !key.descending && !key.nulls_first;
-  };
   if (columns.size() != 2 || !std::ranges::all_of(columns, is_plain) || columns[0] == columns[1]) {
     fail(kUsage, "--tree takes indent, or two columns as in id,parent; not {}", in_quotes(text));
   }
@@ -74,6 +77,28 @@ void add_tree_columns(const std::string& text, const Layout& layout, keys::KeyPl
     column.is_identity = true;
     plan.noted_keys.push_back(plan.keys.size());
     plan.keys.push_back(std::move(column));
+  }
+}
+
+void add_file_column(const pipeline::Request& request, const Layout& layout, keys::KeyPlan& plan) {
+  const std::string& text = request.selection.split_by;
+  auto columns = find_columns(keys::KeyRequest(text), layout, request.let.names);
+  if (columns.size() != 1 || !is_plain(columns[0])) {
+    fail(kUsage, "--split-by takes one column, with no type or direction; not {}", in_quotes(text));
+  }
+  columns[0].use = keys::ColumnKey::Use::kFile;
+  columns[0].is_identity = true;
+  plan.keys.push_back(std::move(columns[0]));
+  ++plan.operands;
+  plan.file_leads = request.selection.sorts_by_file;
+  if (plan.file_leads) plan.noted_keys.push_back(0);
+}
+
+// Once it is bound, since even a computed number names its file as text.
+void settle_file_column(keys::ColumnKey& key, const keys::KeyPlan& plan) {
+  key.type = {.name = "text"};
+  if (key.term && plan.numbers_rows()) {
+    fail(kUsage, "a computed --split-by does not combine with row(). Use --split-rows.");
   }
 }
 
@@ -128,15 +153,40 @@ int offset_of_bound(const format::TimeBound& bound, const values::LocalZone& zon
   return bound.option == "since" ? offsets.earlier : offsets.later;
 }
 
-// The header holds the columns that expressions use, and not those that they define.
-void hint_at_operands(const pipeline::Request& request, format::Hints& hints) {
+// Those of a tree or of a split, which do not combine.
+keys::KeyRequest other_columns(const pipeline::Request& request) {
+  return keys::KeyRequest(request.tree_columns + request.selection.split_by);
+}
+
+keys::KeyRequest operand_columns(const pipeline::Request& request) {
   std::vector<Key> operands;
   for (const keys::Term& term : request.let.terms) {
     if (term.op == keys::Term::Op::kColumn) operands.push_back(key_for(term));
   }
-  const keys::KeyRequest used("", operands);
+  return keys::KeyRequest("", operands);
+}
+
+// The columns of the keys, of a tree or a split, and of what is computed.
+std::vector<std::string> used_paths(const pipeline::Request& request,
+                                    std::span<const std::string> names, std::string_view file) {
+  std::vector<std::string> paths;
+  for (const keys::KeyRequest& some :
+       {request.keys, operand_columns(request), other_columns(request)}) {
+    if (some.empty()) continue;
+    for (keys::ColumnKey& key : some.resolve_paths(names, file, request.let.names)) {
+      if (!key.term && std::ranges::count(paths, key.name) == 0)
+        paths.push_back(std::move(key.name));
+    }
+  }
+  return paths;
+}
+
+// The header holds the columns that expressions use, and not those that they define.
+void hint_at_operands(const pipeline::Request& request, format::Hints& hints) {
+  const keys::KeyRequest used = operand_columns(request);
   const std::vector<std::string>& defined = request.let.names;
-  const std::size_t computed = request.keys.found_in(defined);
+  const std::size_t computed =
+      request.keys.found_in(defined) + other_columns(request).found_in(defined);
   hints.names = hints.names + used.named() - computed;
   hints.last_position = std::max(hints.last_position, used.last_position());
   hints.count_names = [&defined, used, computed,
@@ -151,12 +201,13 @@ void hint_at_operands(const pipeline::Request& request, format::Hints& hints) {
 
 format::Hints hints_for(const pipeline::Request& request) {
   format::Hints hints = request.hints;
-  const keys::KeyRequest tree(request.tree_columns);
-  hints.names = request.keys.named() + tree.named();
-  hints.count_names = [&request, tree](std::span<const std::string> names) {
-    return request.keys.found_in(names) + tree.found_in(names);
+  const keys::KeyRequest others = other_columns(request);
+  hints.names = request.keys.named() + others.named();
+  hints.count_names = [&request, others](std::span<const std::string> names) {
+    return request.keys.found_in(names) + others.found_in(names);
   };
-  hints.last_position = std::max(request.keys.last_position(), tree.last_position());
+  hints.spell_keys = std::bind_front(used_paths, std::cref(request));
+  hints.last_position = std::max(request.keys.last_position(), others.last_position());
   if (!request.let.names.empty()) hint_at_operands(request, hints);
   hints.needs_columns = hints.last_position > 1 || request.keys.has_range();
   if (!hints.has_keys()) hints.first_type = request.key_type.name;
@@ -194,8 +245,11 @@ keys::KeyPlan resolve_keys(const pipeline::Request& request, const Layout& layou
     plan.rules.nothing_is_missing = true;
   for (keys::ColumnKey& key : plan.keys) apply_type(layout.format->head(), key);
   if (!request.tree_columns.empty()) add_tree_columns(request.tree_columns, layout, plan);
+  if (!request.selection.split_by.empty()) add_file_column(request, layout, plan);
   add_computed_columns(request.let, layout, plan);
+  if (const auto file = plan.file_key()) settle_file_column(plan.keys[*file], plan);
   if (request.selection.has_window) add_window_key(layout, plan);
+  require_keys(request, layout, plan);
   plan.types.resize(plan.keys.size());
   return plan;
 }
@@ -248,9 +302,14 @@ ops::Selection selection_for(const pipeline::Request& request, const Layout& lay
     return layout.format->head().has_banners && source.begin > source.top_begin;
   };
   ops::Selection selection = request.selection;
+  // The cell that names a row's file is cut again as the row is written.
+  const auto needs_own_cutter = [&](const TextSource& source) {
+    return !selection.split_by.empty() && payload_format(source, layout) != layout.format;
+  };
   selection.marks_sources =
       layout.sources.size() > 1 &&
-      (selection.with_filename || std::ranges::any_of(layout.sources, has_banner));
+      (selection.with_filename || std::ranges::any_of(layout.sources, has_banner) ||
+       std::ranges::any_of(layout.sources, needs_own_cutter));
   return selection;
 }
 

@@ -22,7 +22,7 @@ class PresortedMerge {
   PresortedMerge(const pipeline::Request& request, StreamedTable& table, Monitor& monitor)
       : request_(request), table_(table), monitor_(monitor) {}
 
-  Report write(io::Output& output);
+  Report write(TableTarget& target);
 
  private:
   class Input;
@@ -93,7 +93,7 @@ class PresortedMerge::Input : public sorting::MergeSource {
     offsets_.clear();
     const bool marks = all_.selection_.marks_sources;
     const std::uint32_t source = all_.table_.layout.sources[index_].index;
-    if (has_gaps || marks) {
+    if (has_gaps || marks || rows.row_begins != nullptr) {
       for (std::size_t i = 0; i <= last; ++i) {
         if (marks) pipeline::append_mark({source, rows.payload_size(i)}, block.payloads);
         block.payloads.append(rows.payload(i));
@@ -135,18 +135,18 @@ void PresortedMerge::count_decoder(int change) {
        counted(decoders_ - 1, "compressed input"));
 }
 
-Report PresortedMerge::write(io::Output& output) {
+Report PresortedMerge::write(TableTarget& target) {
   constexpr std::uint64_t kBytesPerSource = 3 * kKiB;
   constexpr std::uint64_t kUsualBytes = 6 * kMiB;
   const bool is_all_here =
       std::ranges::count(table_.streams, nullptr) == std::ssize(table_.streams);
   monitor_.begin("merging", is_all_here ? table_.layout.data_bytes() : 0);
 
-  TableWriter writer(table_.contents(request_), output);
+  const std::unique_ptr<ops::Writer> writer = target.open_writer(table_.contents(request_));
   const ops::SinkChain sinks(selection_, content_to_compare(request_, table_.layout), false,
-                             monitor_, writer);
-  writer.start(is_all_here && selection_.keeps_all() ? std::optional(table_.rows.size())
-                                                     : std::nullopt);
+                             monitor_, *writer);
+  writer->start(is_all_here && selection_.keeps_all() ? std::optional(table_.rows.size())
+                                                      : std::nullopt);
 
   std::vector<std::unique_ptr<sorting::MergeSource>> sources;
   sources.reserve(table_.streams.size());
@@ -157,24 +157,24 @@ Report PresortedMerge::write(io::Output& output) {
       .memory =
           std::min(std::max(kUsualBytes, kBytesPerSource * sources.size()), tuning_.memory / 3 * 2),
       .threads = table_.takes_turns ? 1 : tuning_.threads,
-      .flush = [&] { output.flush(); }};
+      .flush = [&] { writer->flush(); }};
   readers_.resize(merging.threads);
   merge(sources, merging, sinks.first());
   table_.end_streams(!sinks.first().is_full());
   sinks.first().end_ties();
 
   Report report = table_.types.report();
-  writer.finish();
-  report.rows_written = writer.rows();
+  writer->finish();
+  report.rows_written = writer->rows();
   return report;
 }
 
 }  // namespace
 
 Report merge_presorted(const pipeline::Request& request, const io::Inputs& inputs, Monitor& monitor,
-                       io::Output& output) {
+                       TableTarget& target) {
   const std::unique_ptr<StreamedTable> table = StreamedTable::open(request, inputs, monitor);
-  return table ? PresortedMerge(request, *table, monitor).write(output) : Report();
+  return table ? PresortedMerge(request, *table, monitor).write(target) : Report();
 }
 
 }  // namespace rowsort::table

@@ -56,6 +56,7 @@ KeyedBatch SubtreeSorter::sort(const KeyedBatch& rows, std::span<const std::uint
   bounds_.assign(1, rows.payload_begins[0]);
   key_begins_.clear();
   key_ends_.clear();
+  root_begins_.clear();
 
   char* to = text_.data() + rows.payload_begins[0];
   for (std::uint32_t root = 0; root < rows.size; root = subtree_ends_[root]) {
@@ -71,9 +72,12 @@ KeyedBatch SubtreeSorter::sort(const KeyedBatch& rows, std::span<const std::uint
     bounds_.push_back(static_cast<std::uint32_t>(to - text_.data()));
     key_begins_.push_back(rows.key_begins[root]);
     key_ends_.push_back(rows.key_ends[root]);
+    if (rows.row_begins != nullptr) root_begins_.push_back(rows.row_begins[root]);
   }
-  return {key_begins_.size(), rows.keys,      key_begins_.data(), key_ends_.data(),
-          text_.data(),       bounds_.data(), bounds_.data() + 1, rows.first_offset};
+  return {
+      key_begins_.size(), rows.keys,         key_begins_.data(),
+      key_ends_.data(),   text_.data(),      bounds_.data(),
+      bounds_.data() + 1, rows.first_offset, root_begins_.empty() ? nullptr : root_begins_.data()};
 }
 
 }  // namespace rowsort::table

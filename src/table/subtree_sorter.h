@@ -35,6 +35,7 @@ class SubtreeSorter {
   Buffer<std::uint32_t> bounds_;
   Buffer<std::uint32_t> key_begins_;
   Buffer<std::uint32_t> key_ends_;
+  Buffer<std::uint32_t> root_begins_;
   std::optional<pipeline::Inversion> inversion_;
 };
 

@@ -28,15 +28,14 @@ Report report_on(const Table& table, const Layout& layout, const pipeline::Drive
 }
 
 std::optional<Report> sort_layout(const Table& table, const Layout& layout, GrowingPipe* pipe,
-                                  io::Output& output) {
+                                  TableTarget& target) {
   auto head_start = pipe != nullptr ? pipe->hand_over(layout) : std::nullopt;
   pipeline::Driver driver = make_driver(table, layout);
   if (!driver.sort(std::move(head_start))) return std::nullopt;
   Report report = report_on(table, layout, driver);
-  TableWriter writer({table.request, layout, driver.rows().key, driver.remarks(),
-                      driver.types().encoded().anomalies},
-                     output);
-  report.rows_written = driver.write(writer);
+  report.rows_written =
+      driver.write(*target.open_writer({table.request, layout, driver.rows().key, driver.remarks(),
+                                        driver.types().encoded().anomalies}));
   return report;
 }
 
@@ -64,36 +63,36 @@ std::optional<Report> explain_layout(const Table& table, const Layout& layout) {
 }
 
 // Runs `work` if there are rows; and again, under a second detection, if they contradict the first.
-Report with_layout(const Table& table, const TableWork& work, io::Output* output = nullptr) {
-  format::Hints hints = document_hints(table.request);
+Report with_layout(const Table& table, const TableWork& work, TableTarget* target = nullptr) {
+  format::Hints hints = hints_for(table.request);
   for (const bool is_retry : {false, true}) {
     hints.is_retry = is_retry;
     hints.may_guess = !is_retry;
     const Layout layout = lay_out(table.inputs, hints, tune(table.request.budget).codec_threads);
     if (layout.sources.empty()) return {};
-    if (!layout.next_table.empty()) return work_on_document(table, layout, hints, work, output);
-    if (std::optional<Report> report = work(table, layout, output)) return std::move(*report);
+    if (!layout.next_table.empty()) return work_on_document(table, layout, hints, work, target);
+    if (std::optional<Report> report = work(table, layout, target)) return std::move(*report);
   }
   refuse_changed(table);
 }
 
 }  // namespace
 
-Report sort(const Table& table, GrowingPipe* pipe, io::Output& output) {
-  const auto work = [&](const Table& one, const Layout& layout, io::Output* its_output) {
-    return sort_layout(one, layout, its_output == &output ? pipe : nullptr, *its_output);
+Report sort(const Table& table, GrowingPipe* pipe, TableTarget& target) {
+  const auto work = [&](const Table& one, const Layout& layout, TableTarget* its_target) {
+    return sort_layout(one, layout, its_target == &target ? pipe : nullptr, *its_target);
   };
-  return with_layout(table, work, &output);
+  return with_layout(table, work, &target);
 }
 
 Report check(const Table& table) {
-  return with_layout(table, [](const Table& one, const Layout& layout, io::Output*) {
+  return with_layout(table, [](const Table& one, const Layout& layout, TableTarget*) {
     return check_layout(one, layout);
   });
 }
 
 Report explain(const Table& table) {
-  return with_layout(table, [](const Table& one, const Layout& layout, io::Output*) {
+  return with_layout(table, [](const Table& one, const Layout& layout, TableTarget*) {
     return explain_layout(one, layout);
   });
 }

@@ -3,9 +3,9 @@
 
 #include "base/monitor.h"
 #include "io/input/input.h"
-#include "io/output/output.h"
 #include "pipeline/request.h"
 #include "table/growing_pipe.h"
+#include "table/text_writer.h"
 
 namespace rowsort::table {
 
@@ -17,7 +17,7 @@ struct Table {
 };
 
 // Writes nothing until every row has been read and accepted. `pipe` may be null.
-Report sort(const Table& table, GrowingPipe* pipe, io::Output& output);
+Report sort(const Table& table, GrowingPipe* pipe, TableTarget& target);
 Report check(const Table& table);
 Report explain(const Table& table);
 

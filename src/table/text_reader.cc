@@ -151,7 +151,8 @@ void TextReader::take_batch() {
   keys::Extractor& cells = start_batch(stats_.columns);
   cutter_->find_anomalies(window_offset(), stats_.anomalies);
   format_->append_depths(batch_, depths_);
-  if (stats_.columns.size() == plan_.key.operands) {  // a shuffle needs no key
+  if (stats_.columns.size() == plan_.key.operands &&
+      !plan_.key.file_key()) {  // a shuffle needs no key
     key_bounds_.end_at(std::fill_n(key_bounds_.room(count), count, 0));
   } else {
     encoder_.encode(cells, stats_.columns, keys_, key_bounds_);
@@ -174,7 +175,7 @@ void TextReader::give_rewritten() {
   rows_.payloads = rewritten_.data();
   rows_.payload_begins = rewritten_bounds_.data();
   rows_.payload_ends = rewritten_bounds_.data() + 1;
-  rows_.first_offset += row_bounds_[0];
+  rows_.row_begins = row_bounds_.data();
 }
 
 // The keys close up, and the payloads stay where they are.
@@ -189,6 +190,7 @@ void TextReader::drop_rows_outside_window() {
     key_bounds_[kept + 1] = key_bounds_[kept] + static_cast<std::uint32_t>(key.size());
     kept_begins_.push_back(rows_.payload_begins[row]);
     kept_ends_.push_back(rows_.payload_ends[row]);
+    if (rewriter_) row_bounds_[kept] = row_bounds_[row];
   }
   rows_.size = kept_ends_.size();
   rows_.payload_begins = kept_begins_.data();

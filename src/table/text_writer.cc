@@ -65,8 +65,7 @@ RowWriter::RowWriter(const ops::Selection& selection, const Layout& layout,
       origins_(std::move(origins)),
       rows_output_(&output),
       has_marks_(selection.marks_sources),
-      numbers_per_row_(std::size_t{!selection.count.empty()} +
-                       std::size_t{!selection.rank.empty()}) {
+      numbers_per_row_(selection.numbers_per_row()) {
   if (!selection.with_filename) return;
   rows_output_ = &named_.emplace(output);
   turn_to(origins_.size() - 1);  // the only one, unless rows have marks
@@ -106,6 +105,7 @@ TableWriter::TableWriter(const Contents& table, io::Output& output)
     : RowWriter(selection_for(table.request, table.layout), table.layout,
                 find_origins(selection_for(table.request, table.layout), table.layout), output),
       table_(table),
+      file_(output),
       output_(*rows_output_) {
   for (Origin& origin : origins_) {
     format::Extent& banner = origin.banner;
@@ -137,9 +137,22 @@ void TableWriter::start(std::optional<std::uint64_t> bytes) {
   turn_to(sources.front().index);
   table_output_->write_top(margins, edits);
   rows_output_ = table_output_.get();
+  if (margins.footers.empty()) return;
+  closing_ = {.footers = {format_.closing_in(margins.footers[0])},
+              .footer_heads = {margins.footer_heads[0]}};
 }
 
 void TableWriter::finish() { table_output_->write_bottom(find_margins()); }
+
+void TableWriter::close_rows() {
+  if (!closing_.footers.empty()) table_output_->write_bottom(closing_);
+}
+
+void TableWriter::write_rest() {
+  format::Margins margins = find_margins();
+  for (format::Extent& footer : margins.footers) footer.begin = format_.closing_in(footer).end;
+  table_output_->write_bottom(margins);
+}
 
 format::Margins TableWriter::find_margins() {
   format::Margins margins = table_.layout.margins(tune(table_.request.budget).row_limit);

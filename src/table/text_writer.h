@@ -69,16 +69,49 @@ class TableWriter : public RowWriter {
   TableWriter(const Contents& table, io::Output& output);
 
   void start(std::optional<std::uint64_t> bytes) override;
+  void flush() override { file_.flush(); }
   void finish() override;
+
+  // Instead of finish(), for a table in several files. Each ends with what closes its rows, and the
+  // next starts with a copy of the top. The rest of the bottom is written once, after them all.
+  void close_rows();
+  void write_rest();
 
  private:
   [[nodiscard]] format::Margins find_margins();
 
   Contents table_;
+  io::Output& file_;
   const format::Format& format_ = *table_.layout.format;
   io::Output& output_;
   std::unique_ptr<format::TableOutput> table_output_;
   io::Inputs held_banners_;  // of streams, which other threads are reading
+  format::Margins closing_;
+};
+
+// Where a sorted table goes: one file, or a folder of them.
+class TableTarget {
+ public:
+  virtual ~TableTarget() = default;
+
+  // Once the table has been read, or is about to be merged.
+  virtual std::unique_ptr<ops::Writer> open_writer(const TableWriter::Contents& table) = 0;
+  // Instead, for all the text of a document of several tables. Throws if it can take only one.
+  virtual io::Output& open_document(const Layout& first) = 0;
+};
+
+class OneOutput final : public TableTarget {
+ public:
+  // `output` must outlive it.
+  explicit OneOutput(io::Output& output) : output_(output) {}
+
+  std::unique_ptr<ops::Writer> open_writer(const TableWriter::Contents& table) override {
+    return std::make_unique<TableWriter>(table, output_);
+  }
+  io::Output& open_document(const Layout& /*first*/) override { return output_; }
+
+ private:
+  io::Output& output_;
 };
 
 }  // namespace rowsort::table

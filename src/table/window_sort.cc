@@ -70,7 +70,7 @@ std::optional<SortedWindow> read_window(const Table& given) {
 
 }  // namespace
 
-std::optional<Report> sort_window(const Table& table, io::Output& output) {
+std::optional<Report> sort_window(const Table& table, TableTarget& target) {
   std::optional<SortedWindow> window;
   try {
     window = read_window(table);
@@ -80,15 +80,15 @@ std::optional<Report> sort_window(const Table& table, io::Output& output) {
   if (!window) return std::nullopt;
 
   const StreamedTable& read = *window->table;
-  TableWriter writer(read.contents(table.request), output);
+  const std::unique_ptr<ops::Writer> writer = target.open_writer(read.contents(table.request));
   const ops::SinkChain sinks(selection_for(table.request, read.layout),
                              content_to_compare(table.request, read.layout), false, table.monitor,
-                             writer);
-  writer.start(std::nullopt);
+                             *writer);
+  writer->start(std::nullopt);
   window->sorter->drain(sinks.first());
   sinks.first().end_ties();
-  writer.finish();
-  window->report.rows_written = writer.rows();
+  writer->finish();
+  window->report.rows_written = writer->rows();
   return std::move(window->report);
 }
 

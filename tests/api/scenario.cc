@@ -269,10 +269,12 @@ Scenario make_scenario(Random& random) {
 
   const Options& options = scenario.options;
   if (options.shuffle) task.shuffled = shuffled_numbers(rows.size(), options.seed);
-  scenario.expected = maker.header(options);
+  scenario.expected = scenario.header = maker.header(options);
   const std::vector<reference::Written> order = reference::sort(rows, task);
   for (const reference::Written& written : order) {
-    scenario.expected += maker.numbered(rows[written.row], written, options);
+    const reference::Row& row = rows[written.row];
+    scenario.written.push_back({maker.numbered(row, written, options), row.cells});
+    scenario.expected += scenario.written.back().text;
   }
   scenario.rows = rows.size();
   scenario.rows_written = order.size();

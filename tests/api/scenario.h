@@ -15,6 +15,9 @@ struct Scenario {
   std::vector<std::string> inputs;
   Options options;
   std::string expected;
+  // The two parts of that.
+  std::string header;
+  std::vector<reference::Row> written;
   std::size_t rows = 0;
   std::size_t rows_written = 0;
   bool is_in_order = false;  // as --check sees it

@@ -1,6 +1,5 @@
 """Exports whose columns, dialects and encodings drift are one table."""
 
-import codecs
 import csv
 import gzip
 import io
@@ -120,11 +119,33 @@ def test_a_character_that_the_encoding_lacks(rowsort, tmp_path, place, letter):
     assert contents(tmp_path) == before
 
 
-def test_a_mark_outranks_the_encoding_of_the_first(rowsort, tmp_path):
+@pytest.mark.parametrize("marked", ["utf-8-sig", "utf-16"])
+def test_a_mark_outranks_the_encoding_of_the_first(rowsort, tmp_path, marked):
     (tmp_path / "a").write_bytes("name,n\nŁuk,1\nAda,2\n".encode("cp1250"))
-    (tmp_path / "b").write_bytes(codecs.BOM_UTF8 + "n,name\n3,Żak\n4,Ćma\n".encode())
+    (tmp_path / "b").write_bytes("n,name\n3,Żak\n4,Ćma\n".encode(marked))
     output = output_of(shell(rowsort, tmp_path, "rowsort --encoding cp1250 -k name a b"))
     assert output.decode("cp1250") == "name,n\nAda,2\nĆma,4\nŁuk,1\nŻak,3\n"
+
+
+@pytest.mark.parametrize("place", [3, 30_000])
+@pytest.mark.parametrize(
+    "options", ["--check", "--presorted", "--check --tree indent", "--presorted --since 2000-01-01"]
+)
+def test_messages_give_the_lines_of_the_input(rowsort, tmp_path, place, options):
+    (tmp_path / "a").write_text("n,day,a,b,c\n0,2024-01-05,,,\n")
+    rows = [f"{n};{1999 if n == place - 2 else 2024}-01-05\n" for n in range(1, 40_000)]
+    rows[place] = "1;2024-01-05\n"
+    (tmp_path / "b").write_text("n;day\n" + "".join(rows))
+    message = shell(rowsort, tmp_path, f"rowsort -q -k n,day {options} a b").stderr.decode()
+    assert f"b:{place + 2}: " in message
+    assert f'"1" should come before "{place}" at line {place + 1}' in message
+
+
+def test_a_late_type_is_placed(rowsort, tmp_path):
+    (tmp_path / "a").write_text("v,a,b\n0,,\n")
+    (tmp_path / "b").write_text("v;b\n" + "".join(f"{n};\n" for n in range(30_000)) + "x;\n")
+    message = shell(rowsort, tmp_path, "rowsort --presorted -k v a b").stderr.decode()
+    assert 'b:30002: "x" contradicts' in message
 
 
 def test_a_late_escape_changes_no_other_input(rowsort, tmp_path):

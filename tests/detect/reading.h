@@ -30,6 +30,7 @@ inline format::Head head_of(const std::string& text, const std::vector<std::stri
   hints.count_names = [&](std::span<const std::string> names) {
     return std::ranges::count_if(wanted, [&](auto& key) { return std::ranges::count(names, key); });
   };
+  hints.spell_keys = [&](std::span<const std::string>, std::string_view) { return wanted; };
   const auto input = io::viewed_input(file_name, text, {});
   return detection::detect(format::after_bom(*input), hints);
 }

@@ -9,7 +9,7 @@
 
 namespace rowsort::testing {
 
-enum class Call { kRead, kWrite, kAllocate };
+enum class Call { kRead, kWrite, kAllocate, kOpen, kName };
 
 class FailingSystem : public io::System {
  public:
@@ -39,6 +39,16 @@ class FailingSystem : public io::System {
   ssize_t pwrite(int file, const void* data, std::size_t size, off_t at) override {
     has_spilled_ = true;
     return fails(Call::kWrite) ? -1 : System::pwrite(file, data, size, at);
+  }
+
+  int open(const char* path, int flags, mode_t mode) override {
+    return fails(Call::kOpen) ? -1 : System::open(path, flags, mode);
+  }
+  int mkdir(const char* path, mode_t mode) override {
+    return fails(Call::kName) ? -1 : System::mkdir(path, mode);
+  }
+  int rename(const char* from, const char* to) override {
+    return fails(Call::kName) ? -1 : System::rename(from, to);
   }
 
  private:

@@ -64,10 +64,11 @@ std::string sorted_together(std::span<const std::string> texts, const pipeline::
   Monitor monitor(no_callbacks);
   std::string result;
   const auto output = io::open_output(Target::buffer(result), {}, 1);
+  OneOutput target(*output);
   if (is_presorted) {
-    merge_presorted(request, inputs, monitor, *output);
+    merge_presorted(request, inputs, monitor, target);
   } else {
-    sort({request, inputs, monitor}, nullptr, *output);
+    sort({request, inputs, monitor}, nullptr, target);
   }
   output->commit();
   return result;

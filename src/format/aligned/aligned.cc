@@ -9,12 +9,14 @@
 #include <vector>
 
 #include "base/fail.h"
+#include "base/tuning.h"
 #include "format/aligned/rows.h"
 #include "format/aligned/search.h"
 #include "format/appender.h"
 #include "format/formats.h"
 #include "format/text/line_format.h"
 #include "format/text/printed.h"
+#include "format/text/row_cursor.h"
 #include "format/text/scanner.h"
 #include "format/text/window.h"
 
@@ -104,6 +106,13 @@ class AlignedFormat : public LineFormat {
 
   [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& hints) const override {
     return find_aligned_footer(table_, head().dialect, rows, hints);
+  }
+
+  // A box's last border, unless each row brings its own.
+  [[nodiscard]] Extent closing_in(const Extent& footer) const override {
+    RowCursor line(head().dialect, footer, kMaxRowBytes);
+    const bool closes = table_.is_boxed() && line.next() && table_.is_rule(line.text());
+    return {footer.input, footer.begin, closes ? line.end() : footer.begin};
   }
 
   std::uint32_t guess_row_start(std::string_view text, RowBatch& /*scratch*/) const override {

@@ -39,17 +39,6 @@ JsonChoice chosen(const JsonPlace& place) {
            rows.end}};
 }
 
-// The paths of the keys, as `names` spell them.
-std::vector<std::string> spell_keys(const Hints& hints, std::span<const std::string> names,
-                                    std::string_view file) {
-  if (hints.spell_keys) return hints.spell_keys(names, file);
-  std::vector<std::string> paths;
-  for (const std::string& name : names) {
-    if (hints.count_names({&name, 1}) > 0) paths.push_back(name);
-  }
-  return paths;
-}
-
 // Without jq's dot before it, or its [] after.
 std::string_view plain_path(std::string_view at) {
   if (at.ends_with("[]")) at.remove_suffix(2);
@@ -142,7 +131,7 @@ class Chooser {
       keys_.paths = std::move(paths);
       outline_ = outline_json(start_.readable, keys_, may_guess_);
     };
-    read(hints_.has_keys() ? spell_keys(hints_, {}, input_.input->name())
+    read(hints_.has_keys() ? hints_.spell_keys({}, input_.input->name())
                            : std::vector<std::string>());
     if (!hints_.has_keys() || outline_.has_more || (has_keys() && has_found())) return;
     const std::vector<std::string> written = keys_.paths;
@@ -152,7 +141,7 @@ class Chooser {
     const std::vector<std::vector<std::string>> lists = {
         may_be_row() ? outline_.root_paths : written, outline_.element_paths, of_members};
     for (const std::vector<std::string>& names : lists) {
-      std::vector<std::string> paths = spell_keys(hints_, names, input_.input->name());
+      std::vector<std::string> paths = hints_.spell_keys(names, input_.input->name());
       if (paths.empty() || paths == written || paths == keys_.paths) continue;
       read(std::move(paths));
       if (has_found()) return;

@@ -213,6 +213,8 @@ class JsonFormat : public Format {
     return open_json_output(head(), output, found[0].count == 0);
   }
 
+  [[nodiscard]] Extent closing_in(const Extent& footer) const override { return footer; }
+
   void describe(const Findings& found) const override {
     const auto loses = [](const InputHead& input) {
       return std::get<JsonFacts>(input.head->facts).loses_wrapper;

@@ -205,6 +205,11 @@ Encoding sniff(std::string_view head, const std::string& encoding, std::string_v
   if (encoding.empty()) return detect(head, name);
   Encoding named = named_encoding(encoding);
   if (named.is_utf16()) return utf16_in_order(head, encoding, named);
+  // The name may be meant for other inputs, which have no mark.
+  if (named != Encoding() && !named.name.starts_with("UTF-32") && head.find('\0') != head.npos &&
+      (head.starts_with(kLittleEndianMark) || head.starts_with(kBigEndianMark))) {
+    return utf16_encoding(head.starts_with(kBigEndianMark));
+  }
   // Only in big-endian order does a byte order mark, or any common character, start with two zeros.
   if (named.name == "UTF-32LE" && is_digit(encoding.back()) && head.starts_with("\0\0"sv)) {
     named.name = "UTF-32BE";

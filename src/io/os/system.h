@@ -2,9 +2,11 @@
 #pragma once
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstddef>
+#include <cstdio>
 
 namespace rowsort::io {
 
@@ -30,6 +32,8 @@ class System {
     return ::pwrite(descriptor, data, size, offset);
   }
   virtual int fsync(int descriptor) { return ::fsync(descriptor); }
+  virtual int mkdir(const char* path, mode_t mode) { return ::mkdir(path, mode); }
+  virtual int rename(const char* from, const char* to) { return std::rename(from, to); }
 };
 
 // Tests set it, while no sort is running.

@@ -13,10 +13,7 @@
 #include <unistd.h>
 
 #include <array>
-#include <atomic>
 #include <cerrno>
-#include <chrono>
-#include <cstdio>
 #include <cstring>
 #include <map>
 #include <optional>
@@ -29,6 +26,7 @@
 #include "io/input/file_pool.h"
 #include "io/os/descriptor.h"
 #include "io/os/system.h"
+#include "io/output/staging.h"
 
 namespace rowsort::io {
 namespace {
@@ -165,17 +163,6 @@ void copy_permissions(const fs::path& from, const struct stat& status, int to,
   if (nfs_acl && kept_group) set_attribute(to, kNfsAcl, nfs_acl.mapped());
 }
 
-// Whoever takes the name out owns it, so a signal handler never reads one that is being freed.
-std::atomic<const fs::path*> latest_staging_path;
-
-// The time tells apart threads of one number on machines or containers that share the directory.
-fs::path new_staging_path(const fs::path& directory) {
-  const auto now = std::chrono::system_clock::now().time_since_epoch().count();
-  fs::path path = directory / fmt::format(".rowsort-{:x}-{}", now, gettid());
-  delete latest_staging_path.exchange(new fs::path(path));
-  return path;
-}
-
 std::string proc_path(const Descriptor& file) {
   return fmt::format("/proc/self/fd/{}", file.get());
 }
@@ -229,7 +216,7 @@ class AtomicFile final : public Output {
     }
     file_.close(label_);
     if (replaces_source_) refuse_if_changed();
-    if (std::rename(staging_.c_str(), path_.c_str()) != 0) label_.fail(errno);
+    if (system().rename(staging_.c_str(), path_.c_str()) != 0) label_.fail(errno);
     staged_ = false;
   }
 
@@ -286,10 +273,6 @@ class AtomicFile final : public Output {
 std::unique_ptr<Output> open_atomic_file(const fs::path& path, FileLabel label,
                                          std::span<const Source> sources) {
   return std::make_unique<AtomicFile>(path, std::move(label), sources);
-}
-
-void remove_staged_file() noexcept {
-  if (const fs::path* path = latest_staging_path.exchange(nullptr)) unlink(path->c_str());
 }
 
 }  // namespace rowsort::io

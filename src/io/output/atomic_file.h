@@ -15,8 +15,4 @@ namespace rowsort::io {
 std::unique_ptr<Output> open_atomic_file(const std::filesystem::path& path, FileLabel label,
                                          std::span<const Source> sources);
 
-// Unlinks the hidden name, if it has one, of the atomic file that was opened last. For a program
-// that is dying of a signal: it is safe in a handler, on any thread.
-void remove_staged_file() noexcept;
-
 }  // namespace rowsort::io

@@ -25,15 +25,10 @@ class WriterOutput final : public Output {
   Target::Write write_;
 };
 
-// A descriptor, device or FIFO: what has been written cannot be taken back.
 class DirectOutput final : public Output {
  public:
   DirectOutput(Descriptor file, FileLabel label, Monitor* monitor)
-      : file_(std::move(file)), label_(std::move(label)), monitor_(monitor) {
-    const int flags = fcntl(file_.get(), F_GETFL);
-    if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) label_.fail(EBADF);
-    enlarge_pipe(file_.get());
-  }
+      : file_(std::move(file)), label_(std::move(label)), monitor_(monitor) {}
 
   void write(std::string_view bytes) override { write_all(file_.get(), bytes, label_, monitor_); }
   void commit() override { file_.close(label_); }
@@ -97,7 +92,10 @@ std::unique_ptr<Output> open_bare(const Target& target, std::span<const Source> 
   Descriptor file = destination.kind == Destination::Kind::kDevice
                         ? open_device(destination, label, monitor)
                         : Descriptor::borrow(destination.descriptor);
-  return std::make_unique<DirectOutput>(std::move(file), std::move(label), monitor);
+  const int flags = fcntl(file.get(), F_GETFL);
+  if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) label.fail(EBADF);
+  enlarge_pipe(file.get());
+  return descriptor_output(std::move(file), std::move(label), monitor);
 }
 
 }  // namespace
@@ -109,6 +107,10 @@ std::unique_ptr<Output> open_output(const Target& target, std::span<const Source
       Access::is_file(target) ? compression_of_name(Access::name(target)) : nullptr;
   if (compression != nullptr) output = compress(std::move(output), *compression, threads, monitor);
   return gather_writes(std::move(output));
+}
+
+std::unique_ptr<Output> descriptor_output(Descriptor file, FileLabel label, Monitor* monitor) {
+  return std::make_unique<DirectOutput>(std::move(file), std::move(label), monitor);
 }
 
 std::unique_ptr<Output> gather_writes(std::unique_ptr<Output> output) {

@@ -8,6 +8,7 @@
 
 #include "base/monitor.h"
 #include "io/encoding.h"
+#include "io/os/descriptor.h"
 #include "rowsort/streams.h"
 
 namespace rowsort::io {
@@ -33,6 +34,9 @@ class Output {
 // before it replaces that file. A `monitor` must outlive it, and is polled while it waits.
 std::unique_ptr<Output> open_output(const Target& target, std::span<const Source> sources,
                                     unsigned threads, Monitor* monitor = nullptr);
+
+// Writes straight to a file, a device or a FIFO: what has been written cannot be taken back.
+std::unique_ptr<Output> descriptor_output(Descriptor file, FileLabel label, Monitor* monitor);
 
 // Gathers small writes, and passes large ones on without a copy. open_output() includes it.
 std::unique_ptr<Output> gather_writes(std::unique_ptr<Output> output);

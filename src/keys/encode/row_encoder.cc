@@ -57,15 +57,18 @@ char* join_by_part(std::span<const PartView> parts, std::size_t rows, char* keys
   return keys + ends[rows - 1];
 }
 
-char* note_sizes(std::span<const PartView> parts, std::span<const std::size_t> counts,
-                 std::size_t row, char* to) {
-  for (const std::size_t count : counts) {
-    std::uint32_t size = 0;
-    for (const PartView& part : parts.first(count)) size += part.bounds[row + 1] - part.bounds[row];
-    store(to, size);
-    to += sizeof size;
+// Makes one more part, of the size that each row has in these.
+void note_sizes(std::span<const PartView> parts, std::size_t rows, KeyBytes& out) {
+  constexpr std::uint32_t kSize = sizeof(std::uint32_t);
+  out.bounds.assign(rows + 1, 0);
+  std::uint32_t* const sizes = out.bounds.data();
+  for (const PartView part : parts) {
+    for (std::size_t row = 0; row < rows; ++row)
+      sizes[row] += part.bounds[row + 1] - part.bounds[row];
   }
-  return to;
+  out.bytes.resize(rows * kSize);
+  std::memcpy(out.bytes.data(), sizes, rows * kSize);
+  for (std::uint32_t row = 0; row <= rows; ++row) sizes[row] = row * kSize;
 }
 
 }  // namespace
@@ -76,6 +79,11 @@ std::optional<std::size_t> KeyPlan::window_key() const {
     if (may_serve && types[key].type == "date") return key;
   }
   return std::nullopt;
+}
+
+std::optional<std::size_t> KeyPlan::file_key() const {
+  const auto found = std::ranges::find(keys, ColumnKey::Use::kFile, &ColumnKey::use);
+  return found == keys.end() ? std::nullopt : std::optional<std::size_t>(found - keys.begin());
 }
 
 bool KeyPlan::numbers_rows() const {
@@ -119,7 +127,10 @@ RowEncoder::RowEncoder(const KeyPlan& plan)
   place(plan.group_keys, spelt, true);
   place(spelt, joined_, false);
   parts_.resize(parts);
-  for (const std::size_t keys : plan.noted_keys) noted_parts_.push_back(parts_up_to[keys]);
+  noted_sizes_.resize(plan.noted_keys.size());
+  for (const std::size_t keys : plan.noted_keys) {
+    noted_parts_.push_back(parts_up_to[keys] + (plan.file_leads ? 1 : 0));
+  }
 }
 
 void RowEncoder::encode_parts(Extractor& rows, std::span<ColumnStats> stats) {
@@ -130,18 +141,26 @@ void RowEncoder::encode_parts(Extractor& rows, std::span<ColumnStats> stats) {
     encoders_[key].encode(cells, parts_[value], stats[key]);
     if (spelling) encoders_[key].encode_spellings(cells, parts_[*spelling]);
   }
+  if (file_key_)
+    encoders_[*file_key_].encode(rows.extract(*file_key_), file_part_, stats[*file_key_]);
 }
 
 void RowEncoder::encode(Extractor& batch, std::span<ColumnStats> stats, Bytes& keys,
                         Buffer<std::uint32_t>& key_ends) {
   encode_parts(batch, stats);
-  const std::size_t rows = parts_[0].bounds.size() - 1;
-  std::size_t size = rows * plan_.noted_keys.size() * sizeof(std::uint32_t);
+  const std::size_t rows = (file_key_ ? file_part_ : parts_[0]).bounds.size() - 1;
+  std::size_t size = 0;
   std::vector<PartView> parts;
-  parts.reserve(parts_.size());
-  for (const KeyBytes& part : parts_) {
+  parts.reserve(1 + parts_.size() + noted_sizes_.size());
+  const auto take = [&](const KeyBytes& part) {
     parts.push_back({part.bytes.data(), part.bounds.data()});
     size += part.bounds[rows];
+  };
+  if (plan_.file_leads) take(file_part_);
+  std::ranges::for_each(parts_, take);
+  for (std::size_t i = 0; i < noted_sizes_.size(); ++i) {
+    note_sizes(std::span(parts).first(noted_parts_[i]), rows, noted_sizes_[i]);
+    take(noted_sizes_[i]);
   }
   // Offsets into keys, and into the segments that hold them, have 32 bits.
   constexpr std::uint64_t kMaxKeyBytes = 3072 * kMiB;
@@ -152,7 +171,7 @@ void RowEncoder::encode(Extractor& batch, std::span<ColumnStats> stats, Bytes& k
   char* to = keys.room(size);
   std::uint32_t* const ends = key_ends.room(rows);
   // The usual counts of keys get loops that keep their pointers in registers.
-  const std::size_t count = plan_.noted_keys.empty() ? parts.size() : 0;
+  const std::size_t count = parts.size();
   if (count == 1) {
     const auto base = static_cast<std::uint32_t>(keys.size());
     for (std::size_t row = 0; row < rows; ++row) ends[row] = base + parts[0].bounds[row + 1];
@@ -165,7 +184,7 @@ void RowEncoder::encode(Extractor& batch, std::span<ColumnStats> stats, Bytes& k
     to = join_by_part(parts, rows, keys.data(), to, ends);
   } else {
     for (std::size_t row = 0; row < rows; ++row) {
-      to = note_sizes(parts, noted_parts_, row, join_row(parts, row, to));
+      to = join_row(parts, row, to);
       ends[row] = static_cast<std::uint32_t>(to - keys.data());
     }
   }
@@ -219,6 +238,7 @@ std::vector<RowEncoder::Part> RowEncoder::explain(Extractor& rows) {
 
 void RowEncoder::shrink() {
   for (KeyBytes& part : parts_) part.bytes.release();
+  file_part_.bytes.release();
 }
 
 }  // namespace rowsort::keys

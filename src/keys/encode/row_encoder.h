@@ -18,7 +18,7 @@ namespace rowsort::keys {
 // All that it takes to encode rows. It is a plain value, which a cluster can ship.
 struct KeyPlan {
   // The keys that sort. Under a tree by parent, its id and parent columns follow them. Last
-  // come the operands, of expressions or of the window, which are no part of a row's key.
+  // come the operands, of expressions, the window or a split, which are no part of a row's key.
   std::vector<ColumnKey> keys;
   std::size_t sort_keys = 0;
   std::vector<ResolvedType> types;
@@ -36,7 +36,11 @@ struct KeyPlan {
   std::vector<Term> terms;
   std::size_t operands = 0;
   std::optional<TimeWindow> window;
+  // The exception: the operand that names a row's file comes before all the keys, and in each of
+  // the noted sizes.
+  bool file_leads = false;
 
+  [[nodiscard]] std::optional<std::size_t> file_key() const;
   // The key that the window goes by, under the present types: the first date.
   [[nodiscard]] std::optional<std::size_t> window_key() const;
   [[nodiscard]] bool has_parent_column() const { return keys.size() - operands > sort_keys; }
@@ -50,7 +54,7 @@ struct KeyPlan {
   [[nodiscard]] CellRules rules_of(std::size_t key) const;
 
   ROWSORT_FIELDS(keys, sort_keys, types, rules, group_keys, unique_keys, has_own_numbers,
-                 noted_keys, shuffle_seed, terms, operands, window)
+                 noted_keys, shuffle_seed, terms, operands, window, file_leads)
 };
 
 // One batch of rows.
@@ -107,8 +111,11 @@ class RowEncoder {
   };
   std::vector<Places> places_;
   std::vector<KeyBytes> parts_;
+  std::optional<std::size_t> file_key_ = plan_.file_key();
+  KeyBytes file_part_;
   KeyBytes window_part_;                  // if the window has a key of its own
   std::vector<std::size_t> noted_parts_;  // as KeyPlan::noted_keys
+  std::vector<KeyBytes> noted_sizes_;
 };
 
 }  // namespace rowsort::keys

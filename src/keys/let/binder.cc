@@ -203,7 +203,8 @@ std::string_view unit_of(const KeyPlan& plan, const Term& term,
 
 void bind_definitions(const Definitions& definitions, const FindColumn& find, KeyPlan& plan) {
   Binder binder(definitions, find, plan);
-  for (std::size_t key = 0; key < plan.sort_keys; ++key) {
+  const std::size_t given = plan.keys.size();  // binding adds operands
+  for (std::size_t key = 0; key < given; ++key) {
     if (const auto name = plan.keys[key].term) binder.bind_key(key, definitions.roots[*name]);
   }
 }
