@@ -12,10 +12,8 @@ from __future__ import annotations
 
 import dataclasses as _dataclasses
 import errno as _errno
-import os as _os
 import warnings as _warnings
 from typing import TYPE_CHECKING, Literal, TypeVar, overload
-from typing import cast as _cast
 
 from . import _errors, _frames, _native, _streams, _urls
 from ._errors import Error, FileError, InputError, LimitError, TableWarning, UsageError
@@ -56,41 +54,21 @@ __version__: str = _native.version
 @overload
 def sort(
     source: Sources,
-    output: Path | Writable,
+    output: Path | Writable | None = None,
     keys: Keys = None,
     *,
-    in_place: Literal[False] = False,
-    each: Literal[False] = False,
-    **options: Unpack[Options],
-) -> Report: ...
-@overload
-def sort(  # type: ignore[overload-overlap]  # a str is an iterable of str too
-    source: Path,
-    output: None = None,
-    keys: Keys = None,
-    *,
-    in_place: Literal[True],
+    in_place: bool = False,
     each: Literal[False] = False,
     **options: Unpack[Options],
 ) -> Report: ...
 @overload
 def sort(
-    source: Path | Iterable[Path],
-    output: None = None,
+    source: Sources,
+    output: Path | Writable | None = None,
     keys: Keys = None,
     *,
-    in_place: Literal[True],
+    in_place: bool = False,
     each: Literal[True],
-    **options: Unpack[Options],
-) -> list[Outcome]: ...
-@overload
-def sort(
-    source: Iterable[Path],
-    output: None = None,
-    keys: Keys = None,
-    *,
-    in_place: Literal[True],
-    each: Literal[False] = False,
     **options: Unpack[Options],
 ) -> list[Outcome]: ...
 @overload
@@ -100,7 +78,7 @@ def sort(
     keys: Keys = None,
     *,
     in_place: bool = False,
-    each: bool = False,
+    each: bool,
     **options: Unpack[Options],
 ) -> Report | list[Outcome]: ...
 def sort(
@@ -117,17 +95,16 @@ def sort(
     A path or URL is written all or nothing, and compressed as its extension says. A file object is
     neither flushed nor closed, and is used only on the calling thread.
 
-    In place, a file that is in order is not rewritten. A list of paths, or with `each` a folder,
-    is sorted file by file, as check() describes.
+    In place, each file is sorted alone, and one that is in order is not rewritten. The report is
+    the first's, with the rows and warnings of all; `each` gives outcomes, as check() describes.
     """
     keywords = {"keys": keys, **options}
     if in_place:
         if output is not None:
             raise UsageError("in_place and output both say where to write; give one")
-        is_one = isinstance(source, (str, bytes, _os.PathLike)) and not each
-        paths = _streams.paths_in_place(source, is_one=is_one, takes_folders=each)
+        paths = _streams.paths_in_place(source, takes_folders=each)
         outcomes = _settle(_native.sort_each(paths, keywords), options)
-        return _cast(Report, outcomes[0].report) if is_one else outcomes
+        return outcomes if each else _joined([one.report for one in outcomes if one.report])
     if each:
         raise UsageError("each needs in_place=True, since an output would join the files")
     if output is None:
@@ -138,6 +115,15 @@ def sort(
     if url:
         return _warn(_sort_to_url(sources, url, keywords), options)
     return _warn(_native.sort(sources, _streams.native_target(output), keywords), options)
+
+
+def _joined(reports: list[Report]) -> Report:
+    return _dataclasses.replace(
+        reports[0],
+        rows=sum(report.rows for report in reports),
+        rows_written=sum(report.rows_written for report in reports),
+        warnings=tuple(warning for report in reports for warning in report.warnings),
+    )
 
 
 def _sort_to_url(

@@ -38,8 +38,8 @@ def native_sources(given: Sources, output: _urls.Url | None = None) -> list[Nati
     return sources
 
 
-def paths_in_place(given: Sources, *, is_one: bool, takes_folders: bool) -> list[NativeSource]:
-    """The order that a file had cannot be brought back, so many files must be asked for."""
+def paths_in_place(given: Sources, *, takes_folders: bool) -> list[NativeSource]:
+    """The order that a file had cannot be brought back, so a whole folder must be asked for."""
     listed = _listed(given)
     if any(_urls.parse(one) or hasattr(one, "read") for one in listed):
         raise UsageError("in_place needs a path on this machine, not a URL or a file object")
@@ -50,8 +50,6 @@ def paths_in_place(given: Sources, *, is_one: bool, takes_folders: bool) -> list
                 f"{_urls.printable(os.fsdecode(source))}: it is a folder. To sort every file in "
                 "it, at any depth, give each=True as well as in_place=True."
             )
-    if is_one and len(sources) > 1:
-        raise UsageError("the pattern matches several files. Give each=True as well as in_place.")
     return sources
 
 

@@ -124,7 +124,11 @@ def test_a_merge_from_pipes_is_split_too(rowsort, tmp_path):
     [
         ("", b"team,n\na,1\n" + b"x" * 252 + b",2\n", "a name of 256 bytes"),
         ("ulimit -f 8;", b"team,n\na,1\n" + b"b,2\n" * 9000, "out/b.csv: cannot write it"),
-        ("", b"| team |\n|---|\n| b |\n\ntext\n\n| team |\n|---|\n| a |\n", "only one can be split"),
+        (
+            "",
+            b"| team |\n|---|\n| b |\n\ntext\n\n| team |\n|---|\n| a |\n",
+            "only one can be split",
+        ),
     ],
     ids=["long name", "failed write", "two tables"],
 )
@@ -168,7 +172,9 @@ def test_it_keeps_to_the_budget_with_few_files_open(rowsort, tmp_path, more, cou
     def row(n):
         return b"%d,t%d,%s\n" % (n, n % 1000, b"x" * width)
 
-    (tmp_path / "in.csv").write_bytes(b"n,team,x\n" + b"".join(row(n * 7 % count) for n in range(count)))
+    (tmp_path / "in.csv").write_bytes(
+        b"n,team,x\n" + b"".join(row(n * 7 % count) for n in range(count))
+    )
     line = f"ulimit -n 32; /usr/bin/time -f %M -o peak rowsort -S 32M -T . -k n {more}"
     output_of(shell(rowsort, tmp_path, f"{line} --split-by team in.csv -o out"))
     assert int((tmp_path / "peak").read_text()) <= 1.1 * 32 * 1024

@@ -17,21 +17,20 @@ def files(tmp_path, monkeypatch):
     Path("d/sorted.csv").write_bytes(BY_NAME)
 
 
-@pytest.mark.parametrize(
-    ("source", "each"),
-    [(["d/mixed.csv", Path("d/sorted.csv")], False), ("d", True), ("file://d/*.csv", True)],
-)
-def test_in_place_gives_an_outcome_for_each_file(source, each):
-    outcomes = rowsort.sort(source, keys="Name", in_place=True, each=each)
+@pytest.mark.parametrize("source", [["d/mixed.csv", Path("d/sorted.csv")], "d", "file://d/*.csv"])
+def test_in_place_gives_an_outcome_for_each_file(source):
+    outcomes = rowsort.sort(source, keys="Name", in_place=True, each=True)
     found = [(Path(one.file).name, one.report.rows, one.error, one.rewritten) for one in outcomes]
     assert found == [("mixed.csv", 3, None, True), ("sorted.csv", 3, None, False)]
     assert Path("d/mixed.csv").read_bytes() == BY_NAME
 
 
-def test_the_kind_of_result_does_not_depend_on_the_count_of_files():
-    assert isinstance(rowsort.sort("d/mixed.csv", in_place=True), rowsort.Report)
-    [outcome] = rowsort.sort(["d/mixed.csv"], in_place=True)
-    assert isinstance(outcome, rowsort.Outcome)
+@pytest.mark.parametrize(
+    ("source", "rows"), [("d/mixed.csv", 3), (["d/mixed.csv"], 3), ("file://d/*.csv", 6)]
+)
+def test_without_each_there_is_one_report_for_any_count_of_files(source, rows):
+    assert rowsort.sort(source, keys="Name", in_place=True).rows == rows
+    assert Path("d/mixed.csv").read_bytes() == BY_NAME
 
 
 def test_check_and_explain_take_any_source():
@@ -63,7 +62,6 @@ def test_warnings_point_at_the_caller():
     [
         ("d", {"output": "out", "each": True}, "each needs in_place"),
         (["d"], {"in_place": True}, "each=True"),
-        ("file://d/*.csv", {"in_place": True}, "each=True"),
         (["d/mixed.csv", "s3://bucket/t.csv"], {"in_place": True}, "needs a path"),
         (["d/mixed.csv"], {"in_place": True, "split_rows": 1}, "new folder"),
         ("gone", {"output": io.BytesIO(), "split_by": "Name"}, "split_by writes a new folder"),
