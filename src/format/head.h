@@ -36,11 +36,12 @@ struct Header {
   // A hash of the rows above it that may be data, as titles and comments are not.
   std::uint64_t above = 0;
   bool is_certain = false;     // so that its cells are never taken for data
+  bool is_assumed = false;     // only custom speaks for it
   std::string sign_of_data{};  // why the shape of the table makes it doubtful, if it does
 
   bool operator==(const Header&) const = default;
   ROWSORT_FIELDS(row, begin, text, names, names_found, is_complete, has_content_above, rival, above,
-                 is_certain, sign_of_data)
+                 is_certain, is_assumed, sign_of_data)
 };
 
 // A warning about the first rows.

@@ -18,17 +18,23 @@ struct Exports {
   std::string united;
 };
 
+// The first two, and some of four more, in any order.
+std::vector<std::size_t> any_columns(Random& random) {
+  std::vector<std::size_t> own{0};
+  for (std::size_t column = 1; column < 6; ++column) {
+    if (column > 1 && random.one_in(3)) continue;
+    own.insert(own.begin() + static_cast<std::ptrdiff_t>(random.below(own.size() + 1)), column);
+  }
+  return own;
+}
+
 // Column 0 is the key, which ascends in each input if it `is_ordered`.
 Exports any_exports(Random& random, bool is_ordered) {
   std::vector<std::size_t> table;
   std::vector<std::vector<std::string>> rows;
   Exports exports;
   for (std::size_t inputs = random.between(2, 4); inputs > 0; --inputs) {
-    std::vector<std::size_t> own{0};
-    for (std::size_t column = 1; column < 6; ++column) {
-      if (column > 1 && random.one_in(3)) continue;
-      own.insert(own.begin() + static_cast<std::ptrdiff_t>(random.below(own.size() + 1)), column);
-    }
+    const std::vector<std::size_t> own = any_columns(random);
     const char delimiter = exports.texts.empty() ? ',' : random.pick({',', ';', '\t'});
     std::string& text = exports.texts.emplace_back();
     const auto write = [&](const std::vector<std::string>& cells) {

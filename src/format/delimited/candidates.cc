@@ -82,6 +82,7 @@ class TableSearch {
       Head head = table_head(input, hints, std::move(reading));
       head.evidence = sign.evidence;
       if (head.header) {
+        head.header->is_assumed = sign.is_custom;
         if (head.header->sign_of_data.empty()) head.header->sign_of_data = sign.doubt;
         head.header->is_certain = is_named_by_digits && hints.names == 0;
       }

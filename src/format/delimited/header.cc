@@ -180,6 +180,19 @@ bool stands_over_columns(const FirstRows& rows) {
   return false;
 }
 
+// With no row below it, a value in it shows that it is data, unless it heads the other inputs too.
+bool is_lone_row_of_data(const FirstRows& rows) {
+  const Hints& hints = rows.hints();
+  const auto is_value = [&](const std::string& cell) {
+    return hints.fit({&cell, 1}, cell).kind == Fit::kValue;
+  };
+  const auto starts_otherwise = [&](const Extent& later) {
+    return read_some(*later.input, later.begin, rows.text().size()) != rows.text();
+  };
+  return rows.lines_below().empty() && hints.any_later_input &&
+         std::ranges::any_of(rows.cells(), is_value) && hints.any_later_input(starts_otherwise);
+}
+
 bool has_small_or_digit(std::string_view line) {
   return std::ranges::any_of(line, [](char c) { return is_small(c) || is_digit(c); });
 }
@@ -230,7 +243,7 @@ HeaderSign find_header_sign(const FirstRows& rows, bool is_named, bool is_delimi
             std::ranges::any_of(below, has_small_or_digit) ? "" : "the rows are in capitals too"};
   }
   const bool heads_columns = is_delimited && rows.cells().size() > 1;
-  if ((!heads_columns && !is_named) || rows.is_data()) return {};
+  if ((!heads_columns && !is_named) || rows.is_data() || is_lone_row_of_data(rows)) return {};
   const bool is_doubtful = !rows.has_misfit() && rows.has_repeated_cell();
   return {.evidence = heads_columns ? "the header is the first row, which is not like the others"
                                     : "a .csv or .tsv file starts with a header",

@@ -103,8 +103,20 @@ class TableUnion {
     if (!match.shares_a_name) {
       fail(kInput,
            "{}: {} names no column of {}. Inputs that are sorted together need a header each, and "
-           "a column in common.",
+           "a column in common. Use -H if none has a header.",
            place(), in_quotes(head.header->text), name_of(0));
+    }
+    // Two rows of data may share a cell, and would be torn apart if they were taken for names.
+    const std::size_t first_columns = own_columns(first_);
+    const auto shared = static_cast<std::size_t>(std::ranges::count_if(
+        match.places, [&](std::uint32_t column) { return column < first_columns; }));
+    if (first_.header->is_assumed && head.header->is_assumed &&
+        shared < std::min(first_columns, match.places.size())) {
+      fail(kInput,
+           "{}: {} may be data, or a header with other columns than in {}. Use -H if no input has "
+           "a header; or else name a key, as in -k {}.",
+           place(), in_quotes(head.header->text), name_of(0),
+           shell_word(first_.names[*std::ranges::min_element(match.places)]));
     }
     if (columns > kMaxColumns) {
       fail(kLimit, "{}: with this header the inputs have more than {} columns, which is the limit.",

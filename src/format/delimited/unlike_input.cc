@@ -87,6 +87,7 @@ std::optional<LaterRows> find_unlike_table(const Extent& input, const Hints& hin
            input.input->name(), first_name);
     }
     own = std::move(named);
+    own.header->is_assumed = true;
   }
   // A second reading takes all quotes between tabs for text, though another input may be its cause.
   if (hints.is_retry && !hints.quote && own.dialect.delimiter == '\t' &&

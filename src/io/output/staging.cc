@@ -47,8 +47,8 @@ bool remove_files_in(const char* path) {
 // The time tells apart threads of one number on machines or containers that share the directory.
 std::filesystem::path new_staging_path(const std::filesystem::path& directory) {
   const auto now = std::chrono::system_clock::now().time_since_epoch().count();
-  const std::string path = directory / fmt::format(".rowsort-{:x}-{}", now, gettid());
-  delete latest_names.exchange(new StagingNames{path, path + "-removed"});
+  std::filesystem::path path = directory / fmt::format(".rowsort-{:x}-{}", now, gettid());
+  delete latest_names.exchange(new StagingNames{path, path.string() + "-removed"});
   return path;
 }
 
