@@ -48,6 +48,16 @@ void set_text(CommandLine& line, const OptionValue& value) {
   field_of(line, Field) = value.text;
 }
 
+// For an option that people repeat, expecting both to hold.
+template <auto Field>
+void set_once(CommandLine& line, const OptionValue& value) {
+  if (!field_of(line, Field).empty()) {
+    fail(kUsage, "--{} can be given only once. Run rowsort again for {}.", value.option,
+         in_quotes(value.text));
+  }
+  field_of(line, Field) = value.text;
+}
+
 template <auto Field>
 void add_text(CommandLine& line, const OptionValue& value) {
   field_of(line, Field).emplace_back(value.text);
@@ -151,7 +161,7 @@ constexpr auto kTable = std::to_array<OptionSpec>({
     {"format", "", kText, "FORMAT", "how the input is written; one of", set_text<&Options::format>, "",
      format::format_names},
     {"at", "", kText, "PATH", "the array or object to sort in a JSON document, such as data.items",
-     set_text<&Options::at>},
+     set_once<&Options::at>},
     {"pattern", "", kText, "REGEX", "each line that matches starts a row; the groups are its columns",
      set_text<&Options::pattern>},
     {"zero-terminated", "z", kNothing, "", "rows end with NUL; with no delimiter, each is one cell",
@@ -188,7 +198,7 @@ constexpr auto kResult = std::to_array<OptionSpec>({
     {"each", "", kNothing, "", "with --check or --in-place: take each file alone, and go on after a failure",
      turn_on<&CommandLine::each>},
     {"split-by", "", kColumns, "COLUMN",
-     "-o is a new folder, with a file for each distinct cell of COLUMN", set_text<&Options::split_by>},
+     "-o is a new folder, with a file for each distinct cell of COLUMN", set_once<&Options::split_by>},
     {"split-rows", "", kText, "N", "-o is a new folder, with a file for every N rows", set_split_rows},
     {"unique", "u", kNothing, "", "drop repeated rows; with keys, rows whose keys tie",
      turn_on<&Options::unique>},

@@ -101,7 +101,8 @@ void Coordinator::add(const Inspection& inspection) {
         .second.append(inspection.sample);
   }
   layout_.footer_rows += inspection.footer_rows;
-  if (!layout_.footer_warning) layout_.footer_warning = inspection.footer_warning;
+  layout_.inputs = around_.sources.size();
+  if (!layout_.footer_doubt) layout_.footer_doubt = inspection.footer_doubt;
 }
 
 void Coordinator::add_outline(const Inspection& inspection) {

@@ -180,7 +180,7 @@ Inspection inspect(Task& task, const SharedFile& file, double rate) {
   found.top = format::read_some(*input, 0, found.data_begin);
   found.footer = format::read_some(*input, found.data_end, input->size());
   found.footer_rows = layout.footer_rows;
-  found.footer_warning = layout.footer_warning;
+  found.footer_doubt = layout.footer_doubt;
   found.sample = take_sample(task, layout, file, rate);
   return found;
 }

@@ -11,6 +11,7 @@
 
 #include "format/format.h"
 #include "pipeline/source.h"
+#include "table/layout.h"
 
 namespace rowsort::cluster {
 
@@ -36,13 +37,13 @@ struct Inspection {
   std::string top;  // all before its rows
   std::string footer;
   std::uint64_t footer_rows = 0;
-  std::optional<std::string> footer_warning;
+  std::optional<table::FooterDoubt> footer_doubt;
   std::string sample;
   std::optional<format::Head> own_head;  // if it is not read as the first is
   format::Style style;
 
   ROWSORT_FIELDS(index, own_head, style, size, data_begin, data_end, top, footer, footer_rows,
-                 footer_warning, sample)
+                 footer_doubt, sample)
 };
 
 // Where one bucket's rows go: to one partition, or if they all tie, perhaps to several in a row.

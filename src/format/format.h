@@ -39,7 +39,7 @@ struct Anomaly {
 };
 
 // Each format numbers its own kinds.
-using Anomalies = std::array<Anomaly, 5>;
+using Anomalies = std::array<Anomaly, 6>;
 
 // Turns an offset into "file:line".
 using Locate = std::function<std::string(std::uint64_t offset)>;
@@ -133,9 +133,10 @@ struct Style {
   io::Encoding encoding{};
   Letters letters = Letters::kAscii;
   std::string line_end{};
-  std::string decimal_marks{};  // one for each column
+  std::string decimal_marks{};     // one for each column
+  std::size_t filled_columns = 0;  // up to the last that has a name, or a cell in the first rows
 
-  ROWSORT_FIELDS(encoding, letters, line_end, decimal_marks)
+  ROWSORT_FIELDS(encoding, letters, line_end, decimal_marks, filled_columns)
 };
 
 // As the names of keys are compared.

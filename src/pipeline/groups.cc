@@ -73,6 +73,13 @@ void plan_groups(const Request& request, keys::KeyPlan& plan) {
     fail(kUsage, "--ties-on {} comes before the last key of --per, but no tie spans two groups.",
          in_quotes(request.ties_on));
   }
+  // With the keys in that order, the user has meant a group of that one alone.
+  if (!request.per_key.empty() && plan.group_keys == plan.keys.size() && plan.group_keys > 1 &&
+      !selection.rank.empty()) {
+    fail(kUsage,
+         "--per {} groups by all the keys, so every rank would be 1. Make it the first key.",
+         in_quotes(request.per_key));
+  }
   if (selection.unique && !selection.compares_rows) plan.unique_keys = tie_keys;
   if (selection.orders_ties) plan.noted_keys.push_back(tie_keys);
   if (selection.has_groups) plan.noted_keys.push_back(plan.group_keys);

@@ -106,6 +106,7 @@ void add_source(const Examined& input, const format::Hints& hints, Layout& layou
   source.index = static_cast<std::uint32_t>(sources.size() - 1);
   source.zone = hints.zones.of(source.name());
   source.top_begin = format::after_bom(*source.input).begin;
+  ++layout.inputs;
   layout.count_footer(source, input.footer);
 }
 
@@ -178,11 +179,19 @@ void Layout::add(const io::Input& input, bool is_first, const format::Hints& hin
 void Layout::count_footer(const TextSource& source, const format::Footer& footer) {
   if (footer.next_table && next_table.empty()) next_table = source.locate(*footer.next_table);
   footer_rows += footer.rows;
-  if (footer_warning || !footer.content_offset) return;
-  footer_warning = fmt::format(
-      "{}: {} is taken for a footer and stays at the end. Use --footer-rows 0 to sort it, "
-      "or --footer-rows {} to confirm.",
-      source.locate(*footer.content_offset), footer.what, footer.rows);
+  if (footer_doubt || !footer.content_offset) return;
+  footer_doubt = {fmt::format("{}: {} is taken for a footer and stays at the end.",
+                              source.locate(*footer.content_offset), footer.what),
+                  footer.rows};
+}
+
+// A count holds for every input, so it would hold back data from one with no such footer.
+std::optional<std::string> Layout::footer_warning() const {
+  if (!footer_doubt) return std::nullopt;
+  const auto& [text, rows] = *footer_doubt;
+  const bool are_alike = footer_rows == rows * inputs;
+  return fmt::format("{} Use --footer-rows 0 to sort it{}.", text,
+                     are_alike ? fmt::format(", or --footer-rows {} to confirm", rows) : "");
 }
 
 void Layout::unite(const format::Hints& hints) {

@@ -12,16 +12,24 @@
 
 namespace rowsort::table {
 
+struct FooterDoubt {
+  std::string text;
+  std::uint64_t rows = 0;
+
+  ROWSORT_FIELDS(text, rows)
+};
+
 // Inputs with no rows at all are left out. The others must outlive it.
 struct Layout {
   std::shared_ptr<const format::Format> format;  // the output's: the first input's, united
   std::string first_name;
   io::Encoding encoding;
   std::vector<TextSource> sources{};
+  std::size_t inputs = 0;  // with rows. On a cluster, one source stands for many
   std::uint64_t footer_rows = 0;
-  std::optional<std::string> footer_warning{};  // one stands for all the inputs' totals
-  std::string next_table{};                     // where an input goes on with another, if one does
-  std::vector<format::Style> styles{};  // for each of several sources, until they are united
+  std::optional<FooterDoubt> footer_doubt{};  // one stands for all the inputs' totals
+  std::string next_table{};                   // where an input goes on with another, if one does
+  std::vector<format::Style> styles{};        // for each of several sources, until they are united
 
   // Detects the format of a table's first input, and adds no source.
   static Layout detect(const io::Input& first, const format::Hints& hints);
@@ -34,6 +42,7 @@ struct Layout {
   void unite(const format::Hints& hints);
   void require_one_table() const;
 
+  [[nodiscard]] std::optional<std::string> footer_warning() const;
   // Of the tops, and of the footers that are known.
   [[nodiscard]] format::Margins margins(std::uint64_t row_limit) const;
   [[nodiscard]] std::uint64_t data_bytes() const;

@@ -30,7 +30,8 @@ class SplitFiles : public io::Output {
 
   // Each commits the file before. Throws if the name is too long.
   void start_file(const std::string& stem);
-  // A file with no top, which is made only if it gets more than blanks.
+  // A file with no top, extension or compression, so that no glob takes it for a part. It is made
+  // only if it gets more than blanks and delimiters.
   void start_footer();
 
   void write(std::string_view bytes) override;
@@ -40,7 +41,7 @@ class SplitFiles : public io::Output {
   [[nodiscard]] const std::string& folder_name() const { return folder_.name(); }
 
  private:
-  void create(const std::string& stem);
+  void create(const std::string& name, const io::Compression* compression);
 
   io::AtomicFolder& folder_;
   FileKind kind_;

@@ -177,7 +177,8 @@ void choose_groups(Random& random, reference::Task& task, Options& options) {
   const bool ranks = !options.rank.empty();
   if ((task.limit || ranks) && random.one_in(2)) {
     task.per = pick_leading_keys(random, options, 1);
-    if (task.per > 0 && random.one_in(2)) options.per_key = options.key_list[task.per - 1].column;
+    const bool may_name = task.per > 0 && !(ranks && task.per == task.keys.size());
+    if (may_name && random.one_in(2)) options.per_key = options.key_list[task.per - 1].column;
     if (options.per_key.empty()) options.per = task.per;
   }
   if ((ranks || task.unique || task.with_ties) && random.one_in(2)) {

@@ -204,12 +204,12 @@ def test_a_box_is_closed_in_each_file_and_a_total_is_kept_apart(rowsort, tmp_pat
     assert contents(tmp_path / "box") == {
         "x.txt": rule + header + rule + b"| 2 | x |\n" + rule,
         "y.txt": rule + header + rule + b"| 1 | y |\n" + rule,
-        "_footer.txt": b"2 rows in set\n",
+        "_footer": b"2 rows in set\n",
     }
     table = b"Sales,\nitem,n\nb,2\na,1\nTotal,3\n"
     output_of(shell(rowsort, tmp_path, "rowsort -q -k n --split-rows 1 -o sums", table))
     assert contents(tmp_path / "sums") == {
         "part-00000.csv": b"Sales,\nitem,n\na,1\n",
         "part-00001.csv": b"Sales,\nitem,n\nb,2\n",
-        "_footer.csv": b"Total,3\n",
+        "_footer": b"Total,3\n",
     }

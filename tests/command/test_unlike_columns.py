@@ -90,7 +90,7 @@ def test_duckdb_reads_back_the_cells_that_went_in(any_rowsort, tmp_path, seed):
         ("k,d1-11", "d11-1,k", "k,d1-11,d11-1", "2,,a"),
         ("k,Émile", "e\u0301mile,k", "k,Émile", "2,a"),
         (",x,k", ",k,x", ",x,k", "a,c,2"),
-        (",k,x", "x,k,", ",k,x", ",2,a,c"),
+        (",k,x", "x,k,", ",k,x,", ",2,a,c"),
     ],
 )
 def test_how_names_match(rowsort, tmp_path, first, later, header, row):

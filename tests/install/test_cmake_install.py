@@ -46,4 +46,15 @@ def test_library_exports_only_the_public_api(prefix):
     [library] = prefix.glob("lib*/**/librowsort.so")
     symbols = run("nm", "--dynamic", "--defined-only", "--demangle", library).splitlines()
     names = {re.fullmatch(r"\w+ \w (?:[\w ]+ for )?rowsort::(\w+).*", s)[1] for s in symbols}
-    assert names == {"sort", "check", "explain", "version", "Source", "Target", "Error"}
+    assert names == {
+        "sort",
+        "check",
+        "explain",
+        "sort_each",
+        "check_each",
+        "explain_each",
+        "version",
+        "Source",
+        "Target",
+        "Error",
+    }

@@ -189,6 +189,7 @@ class UnlikeCutter : public TableCutter {
 
   void find_anomalies(std::uint64_t offset, Anomalies& found) const override {
     TableCutter::find_anomalies(offset, found);
+    find_unplaced(offset, found[kUnplaced]);
     for (std::size_t row = 0; !guessed_.empty() && row < batch_->size(); ++row) {
       const auto is_doubtful = [&](std::size_t column) {
         if (column >= batch_->width(row)) return false;
@@ -208,6 +209,16 @@ class UnlikeCutter : public TableCutter {
   }
 
  private:
+  // Cells in last columns that have no name, and were empty in the first rows.
+  void find_unplaced(std::uint64_t offset, Anomaly& found) const {
+    for (std::size_t column = plan_.places.size(); column < facts_.width; ++column) {
+      for (std::size_t row = 0; row < batch_->size(); ++row) {
+        if (column >= batch_->width(row) || trim(batch_->cell(row, column)).empty()) continue;
+        found.add({1, offset + batch_->begin(row)});
+      }
+    }
+  }
+
   [[nodiscard]] char mark_of(std::size_t index) const {
     const Wanted& wanted = wanted_[index];
     const bool is_known = wanted.finds_mark && wanted.column < plan_.decimal_marks.size();

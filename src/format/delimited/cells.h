@@ -37,7 +37,7 @@ class MarkCutter : public CellCutter {
 };
 
 // Indexes into Anomalies.
-enum TableAnomaly { kRagged, kRepeatedHeader, kSwallowed, kLateComment, kDoubtfulMark };
+enum TableAnomaly { kRagged, kRepeatedHeader, kSwallowed, kLateComment, kDoubtfulMark, kUnplaced };
 
 // In a table of words, extra words belong to the last column.
 std::unique_ptr<CellCutter> make_table_cutter(const Head& head, std::vector<Wanted> wanted);

@@ -110,17 +110,18 @@ void ColumnUnion::match_loosely(std::span<const std::string> names, std::span<co
   }
 }
 
-ColumnUnion::Match ColumnUnion::add(std::span<const std::string> names) {
+ColumnUnion::Match ColumnUnion::add(std::span<const std::string> names, std::size_t filled) {
   std::vector<Spellings> own = spell(names);
   Match match{std::vector(names.size(), kNoPlace)};
   std::vector<std::uint32_t>& places = match.places;
   match_exactly(own, places);
   for (const std::size_t level : {1, 2}) match_loosely(names, own, level, places);
 
-  const std::size_t end = names_.empty() ? names.size() : end_of_names(names);
+  const std::size_t end = names_.empty() ? names.size() : filled;
   for (std::size_t column = 0; column < end; ++column) {
     if (places[column] != kNoPlace) {
       match.shares_a_name |= !names[column].empty();
+      if (signs_in(names[column]) != signs_in(names_[places[column]])) match.doubtful = column;
       continue;
     }
     places[column] = static_cast<std::uint32_t>(names_.size());

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -20,13 +21,15 @@ class ColumnUnion {
   explicit ColumnUnion(FoldCase fold_case) : fold_case_(fold_case) {}
 
   struct Match {
-    // For each column. Those with no name at the end of a later header add none, and so may have no
+    // For each column. Those of a later header that are not `filled` add none, and so may have no
     // place.
     std::vector<std::uint32_t> places;
     bool shares_a_name = false;
+    // A column whose name matches but for a sign, as "Margin %" does "Margin".
+    std::optional<std::size_t> doubtful{};
   };
   // It takes time in proportion to `names` alone.
-  Match add(std::span<const std::string> names);
+  Match add(std::span<const std::string> names, std::size_t filled);
 
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 

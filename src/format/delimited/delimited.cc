@@ -249,6 +249,9 @@ class TableFormat : public LineFormat {
         "the inputs may differ in their decimal marks, and this one does not show its own, so a "
         "key here may be read a thousand times too large or too small. Use --decimal point or "
         "--decimal comma if all have one mark.");
+    found.warn(found[kUnplaced],
+               "this row has a cell under no name, which is written after the last column. Give "
+               "its column a name.");
     const Anomaly& repeats = found[kRepeatedHeader];
     found.warn(
         repeats,

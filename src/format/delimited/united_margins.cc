@@ -94,7 +94,7 @@ class UnitedTop {
     if (adds_names) add_names(top, head);
     for (TopRow& row : read_sub_headings(top, head, hints_)) {
       if (merge(row)) continue;
-      if (facts_.warnings.empty()) {
+      if (below_.size() == first_rows_) {
         facts_.warnings.push_back(
             fmt::format("{}: {} is taken for units, sub-headings or a total, and stays on top. Use "
                         "--header-rows {} to sort it.",

@@ -55,7 +55,8 @@ class TableUnion {
   std::optional<UnitedHeads> unite() {
     match_columns();
     choose_encoding();
-    if (are_alike()) return with_evident_escapes();
+    if (are_alike()) return without_rewriting();
+    doubt_encodings();
     choose_dialect();
     find_gaps();
     find_mixed_marks();
@@ -76,6 +77,11 @@ class TableUnion {
   }
 
   void match_columns() {
+    std::map<const Head*, std::size_t> filled;
+    for (std::size_t input = 0; input < heads_.size(); ++input) {
+      std::size_t& most = filled[heads_[input]];
+      most = std::max(most, margins_.styles[input].filled_columns);
+    }
     ColumnUnion all(margins_.fold_case);
     for (std::size_t input = 0; input < heads_.size(); ++input) {
       const Head& head = *heads_[input];
@@ -83,7 +89,13 @@ class TableUnion {
       if (!is_new) continue;
       std::vector<std::string> names = head.names;
       names.resize(own_columns(head));
-      ColumnUnion::Match match = all.add(names);
+      ColumnUnion::Match match = all.add(names, filled[&head]);
+      if (const auto column = match.doubtful; column && facts_.warnings.empty()) {
+        facts_.warnings.push_back(fmt::format(
+            "{}: its column {} is joined with {}. If they hold different things, rename one.",
+            name_of(input), in_quotes(names[*column]),
+            in_quotes(all.names()[match.places[*column]])));
+      }
       if (input > 0 && head.header != first_.header) check_match(input, match, all.names().size());
       known->second = std::move(match.places);
     }
@@ -154,6 +166,23 @@ class TableUnion {
     return own ? is_held_otherwise(*own) : encoding_ && encoding_->is_transcoded();
   }
 
+  // Text that is not UTF-8 may be in any other encoding, and converting it changes its bytes.
+  void doubt_encodings() {
+    const std::span<const Style> styles = margins_.styles;
+    const auto guessed = std::ranges::find_if(styles, [](const Style& style) {
+      return style.encoding == io::Encoding() && style.letters == Style::Letters::kLegacy;
+    });
+    bool converts = false;
+    for (std::size_t input = 0; input < styles.size(); ++input) {
+      converts |= styles[input].letters != Style::Letters::kAscii && has_other_encoding(input);
+    }
+    if (guessed == styles.end() || !converts) return;
+    facts_.warnings.push_back(
+        fmt::format("{}: it is not UTF-8, and is taken for Windows-1252 to join it with the "
+                    "others. If it is in another encoding, convert it with iconv first.",
+                    name_of(guessed - styles.begin())));
+  }
+
   [[nodiscard]] bool keeps_columns(const Head& head) const {
     const Places& places = places_.at(&head);
     return places.size() == columns_ && own_columns(head) == columns_ &&
@@ -180,16 +209,19 @@ class TableUnion {
     return true;
   }
 
-  // The first of Spark's parts may happen to have no quote to escape.
-  std::optional<UnitedHeads> with_evident_escapes() {
+  std::optional<UnitedHeads> without_rewriting() {
+    // The first of Spark's parts may happen to have no quote to escape.
     const auto shows_escapes = [&](const Head* head) {
       return head->dialect.escape != first_.dialect.escape && !table_facts(*head).quoting.empty();
     };
     const auto found = std::ranges::find_if(heads_, shows_escapes);
-    if (found == heads_.end()) return std::nullopt;
+    if (found != heads_.end()) {
+      table_.dialect = (*found)->dialect;
+    } else if (facts_.warnings.empty()) {
+      return std::nullopt;
+    }
     for (std::size_t input = 0; input < heads_.size(); ++input) choose(input, std::nullopt);
     united_.table = std::move(table_);
-    united_.table.dialect = (*found)->dialect;
     return std::move(united_);
   }
 

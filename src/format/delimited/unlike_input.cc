@@ -44,6 +44,19 @@ bool has_sound_quotes(const Extent& input, Hints hints) {
                                     }) == nullptr;
 }
 
+std::size_t count_filled_columns(const Head& head, const Extent& rows, std::uint64_t row_limit) {
+  const std::size_t width = std::max(head.names.size(), std::get<TableFacts>(head.facts).width);
+  std::size_t filled = head.names.size();
+  while (filled > 0 && head.names[filled - 1].empty()) --filled;
+  RowCursor row(head.dialect, rows, row_limit);
+  for (std::size_t count = 0; filled < width && count < kRowsCompared && row.try_next(); ++count) {
+    for (std::size_t column = filled; column < std::min(row.width(), width); ++column) {
+      if (!row.cell(column).empty()) filled = column + 1;
+    }
+  }
+  return filled;
+}
+
 // A few bytes of Windows-1252 may be valid UTF-8 by chance, and UTF-8 may have a stray byte.
 Style::Letters find_letters(const Extent& rows) {
   const std::string start = read_some(*rows.input, 0, std::min(rows.end, 64 * kKiB));
@@ -118,6 +131,7 @@ Style find_table_style(const Head& head, const Extent& rows, const Hints& hints)
   if (!head.header) return style;
   style.letters = find_letters({rows.input, 0, rows.input->size()});
   style.decimal_marks = find_decimal_marks(head, rows, hints.row_limit);
+  style.filled_columns = count_filled_columns(head, rows, hints.row_limit);
   return style;
 }
 

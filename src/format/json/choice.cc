@@ -236,7 +236,7 @@ class Chooser {
     if (!hints_.has_keys() && outline_.unsorted) {
       choice.doubt = fmt::format(
           "with no key, this object's members are sorted, and the arrays in it keep their order. "
-          "Use {} to sort that one instead, or -k key to confirm.",
+          "Use {} to sort that one instead, or --at . to confirm.",
           at_option(outline_.of_objects.count > 0 ? outline_.of_objects.first.path
                                                   : *outline_.unsorted));
     }
@@ -264,9 +264,10 @@ class Chooser {
       if (std::ranges::count(outline_.root_paths, path) > 0) {
         return refusal(
             kUsage,
-            fmt::format("{}: {} is a member of the document, and no field of its rows. Use -k key "
-                        "to sort the members, or --at to name an array or an object.",
-                        file, in_quotes(path)));
+            fmt::format(
+                "{}: {} is a member of the document, and no field of its rows. Use --at . -k key "
+                "to sort the members, or --at to name an array or an object.",
+                file, in_quotes(path)));
       }
       return refusal(kUsage, fmt::format("{}: no row has the field {}{}", file, in_quotes(path),
                                          suggestion(path, all_names())));

@@ -49,13 +49,13 @@ void require_one_array(const io::Input& input, const JsonFacts& facts) {
   if (facts.has_members) {
     fail(kUsage,
          "{}: its rows are an object's members, and those of several inputs are not joined. Sort "
-         "each alone with --each, or name an array with --at.",
+         "each alone with --each --in-place, or name an array with --at.",
          input.name());
   }
   if (facts.has_other_tables) {
     fail(kUsage,
          "{}: several of its arrays have the keys. Name the one to join with the other inputs', as "
-         "in {}, or sort each input alone with --each.",
+         "in {}, or sort each input alone with --each --in-place.",
          input.name(), at_option(facts.path));
   }
 }
@@ -225,7 +225,7 @@ class JsonFormat : public Format {
         static_cast<std::uint64_t>(std::count_if(first + 1, found.heads.end(), loses));
     found.report.warnings.push_back(fmt::format(
         "{}: what stands around its array is not as in {}, and is left out{}. To keep it, sort "
-        "each input alone with --each.",
+        "each input alone with --each --in-place.",
         first->name, found.heads[0].name,
         more == 0 ? "" : ", as it is of " + counted(more, "more input")));
   }

@@ -1,7 +1,9 @@
 // JSON Lines: one object a line, whose fields are the columns. One with times may be a log.
 #include "format/appender.h"
 #include "format/formats.h"
+#include "format/json/choice.h"
 #include "format/json/fields.h"
+#include "format/json/signs.h"
 #include "format/json/syntax.h"
 #include "format/log/log.h"
 #include "format/text/indented.h"
@@ -58,6 +60,22 @@ class JsonLinesFormat : public LineFormat {
   }
 };
 
+// A reply on one line may be a row, but then nothing in it is sorted.
+void doubt_lone_object(const Extent& input, Hints hints, Head& head) {
+  if (!hints.format.empty() || head.top_rows > 0 || hints.indented) return;
+  const std::optional<JsonStart> start = find_json_start(input, hints);
+  if (!start || !start->is_whole || start->has_second_line) return;
+  hints.format = "json";
+  hints.any_later_input = nullptr;
+  const std::optional<JsonChoice> document = choose_json(input, hints);
+  if (!document || !document->place.rows.is_array || document->place.rows.count < 2) return;
+  head.doubts.push_back(
+      {input.begin,
+       fmt::format("this lone object is one row of JSON Lines, and the array in it keeps its "
+                   "order. Use {} to sort that, or --format jsonl to confirm.",
+                   at_option(document->place.path))});
+}
+
 std::optional<Head> detect_json_lines(const Extent& input, const Hints& hints) {
   std::optional<Head> head = find_json_top(input, hints);
   if (!head) return head;
@@ -66,6 +84,7 @@ std::optional<Head> detect_json_lines(const Extent& input, const Hints& hints) {
   head->mean_row_bytes =
       outline_rows(head->dialect, input, hints.row_limit, hints.max_rows).mean_row_bytes();
   head->has_own_numbers = true;
+  doubt_lone_object(input, hints, *head);
   list_json_paths(JsonLinesFormat(*head), input.from(head->data_begin), hints.row_limit, *head);
   return head;
 }

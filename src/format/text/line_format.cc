@@ -51,7 +51,8 @@ void refuse_later_top(const Extent& input, std::uint64_t header_begin,
                       const std::string& first_name) {
   fail(kInput,
        "{}: the rows above this line are not those on top of {}, and would be lost. Take them out, "
-       "or sort each input by itself.",
+       "or sort each input by itself; or leave them out with --header-rows, which counts the "
+       "header too.",
        locate(*input.input, header_begin), first_name);
 }
 

@@ -85,6 +85,24 @@ void refuse_undecidable_tie(const TypedColumn& column) {
   }
 }
 
+// Dotted dates and others often come from two countries, so one kind says little of the other.
+std::string mixed_marks_warning(const TypedColumn& column) {
+  const ColumnStats& stats = column.encoded;
+  const bool day_first = column.resolved.day_first;
+  const std::uint64_t dotted = stats.count(DateStat::kOneSidedDotted);
+  const std::uint64_t others =
+      stats.count(DateStat::kOnlyDayFirst) + stats.count(DateStat::kOnlyMonthFirst) - dotted;
+  const Example* doubtful = nullptr;
+  if (dotted == 0 && !day_first) doubtful = stats.first(DateStat::kDotted);
+  if (dotted > 0 && others == 0) doubtful = stats.first(DateStat::kSwappable);
+  if (doubtful == nullptr || !column.key.type.argument.empty()) return {};
+  return fmt::format(
+      "{} has dates with dots and without, and {} is read {} first only because the other kind is. "
+      "If it is not, write all the dates one way; or use {} to confirm.",
+      column.subject(doubtful->offset), in_quotes(doubtful->cell), day_first ? "day" : "month",
+      spelling(column.key, day_first ? "date(dmy)" : "date(mdy)"));
+}
+
 std::string century_warning(const TypedColumn& column) {
   const Example* doubtful = column.encoded.first(DateStat::kDoubtfulCentury);
   if (doubtful == nullptr) return {};
@@ -193,8 +211,8 @@ void resolve_date(const TypeSpec& spec, const CellRules& /*rules*/, const Column
 
 std::vector<std::string> diagnose_dates(const TypedColumn& column) {
   if (day_order_ties(column)) refuse_undecidable_tie(column);
-  return {century_warning(column), zone_warning(column), day_or_year_warning(column),
-          year_first_warning(column)};
+  return {mixed_marks_warning(column), century_warning(column), zone_warning(column),
+          day_or_year_warning(column), year_first_warning(column)};
 }
 
 std::string cure_dates(const TypedColumn& column, std::span<const std::string> misfits) {

@@ -208,12 +208,14 @@ DateFit count_date(Cell& cell, values::Stamp& stamp, bool year_first) {
   if (!day_first && !month_first) return {};
   const bool dotted = stamp.mark == '.';
   cell.stats.add(dotted ? DateStat::kDotted : DateStat::kUndotted);
+  if (dotted) cell.note(DateStat::kDotted);
   if (day_first && month_first) {
     cell.stats.add(DateStat::kEither);
     if (!dotted) cell.note(DateStat::kSwappable);
   } else {
     cell.stats.add(DateStat::only(day_first));
     cell.note(DateStat::only(day_first));
+    if (dotted) cell.stats.add(DateStat::kOneSidedDotted);
   }
   return {day_first, month_first, day_first && month_first};
 }
