@@ -198,7 +198,8 @@ struct UnitedHeads {
   std::vector<Head> inputs{};  // one for each, or none if they keep what they have
   // If some inputs share one of those: the index of each input's.
   std::vector<std::size_t> chosen{};
-  bool rewrites_rows = false;  // an input may have a Format::rewriter()
+  bool rewrites_rows = false;     // an input may have a Format::rewriter()
+  std::uint64_t spent_bytes = 0;  // the memory that it took, which malloc may keep
 };
 
 // One table's format. Threads share it.

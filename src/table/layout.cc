@@ -201,6 +201,7 @@ void Layout::unite(const format::Hints& hints) {
   around.fold_case = keys::fold_case;
   std::optional<format::UnitedHeads> heads = format->unite(around, hints);
   if (!heads) return;
+  uniting_bytes = heads->spent_bytes;
   const auto first = std::exchange(format, format::open_format(std::move(heads->table)));
   std::vector<std::shared_ptr<const format::Format>> own(heads->inputs.size());
   for (std::size_t i = 0; i < sources.size(); ++i) {
@@ -243,7 +244,7 @@ std::uint64_t Layout::data_bytes() const {
 
 std::uint64_t Layout::own_format_bytes() const {
   std::unordered_set<const format::Format*> seen{format.get()};
-  std::uint64_t bytes = 0;
+  std::uint64_t bytes = uniting_bytes;
   for (const TextSource& source : sources) {
     if (seen.insert(source.format.get()).second) bytes += bytes_of(source.format->head());
   }

@@ -26,6 +26,7 @@ struct Layout {
   io::Encoding encoding;
   std::vector<TextSource> sources{};
   std::size_t inputs = 0;  // with rows. On a cluster, one source stands for many
+  std::uint64_t uniting_bytes = 0;
   std::uint64_t footer_rows = 0;
   std::optional<FooterDoubt> footer_doubt{};  // one stands for all the inputs' totals
   std::string next_table{};                   // where an input goes on with another, if one does

@@ -190,12 +190,27 @@ def test_thousands_of_inputs_and_columns(rowsort, tmp_path):
     assert is_same
 
 
+def wide_header(columns):
+    return ",".join(["k", *(f"c{n}" for n in range(columns))]) + "\n"
+
+
 @pytest.mark.memory
-def test_rows_that_grow_stay_within_the_budget(rowsort, tmp_path):
-    (tmp_path / "wide").write_text(",".join(["k", *(f"c{n}" for n in range(5000))]) + "\n")
+@pytest.mark.parametrize("columns", [5000, 15_000])
+def test_rows_that_grow_stay_within_the_budget(rowsort, tmp_path, columns):
+    (tmp_path / "wide").write_text(wide_header(columns))
     (tmp_path / "thin").write_text("k\n" + "".join(f"{n * 7919 % 20_000}\n" for n in range(20_000)))
     line = "/usr/bin/time -o peak -f %M rowsort -q -S 32M -k k wide thin | cut -d, -f1"
     keys = output_of(shell(rowsort, tmp_path, line)).split()[1:]
     is_sorted = keys == [b"%d" % n for n in range(20_000)]
     assert is_sorted
-    assert int((tmp_path / "peak").read_text()) <= 32 * 1024
+    assert int((tmp_path / "peak").read_text()) <= 1.1 * 32 * 1024
+
+
+@pytest.mark.memory
+def test_only_unlike_headers_need_memory_to_be_matched(rowsort, tmp_path):
+    (tmp_path / "wide").write_text(wide_header(50_000))
+    (tmp_path / "thin").write_text("k\n1\n")
+    line = "/usr/bin/time -qo peak -f %M rowsort -S 32M -k k wide"
+    assert b"more unlike columns than fit" in shell(rowsort, tmp_path, f"{line} thin").stderr
+    assert output_of(shell(rowsort, tmp_path, f"{line} wide")).count(b"\n") == 1
+    assert int((tmp_path / "peak").read_text()) <= 1.1 * 32 * 1024

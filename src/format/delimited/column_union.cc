@@ -36,6 +36,9 @@ std::string signs_in(std::string_view name) {
   return signs;
 }
 
+// A column's spellings and their indexes, and its names in the heads that are made.
+std::uint64_t bytes_for(std::string_view name) { return 640 + 10 * name.size(); }
+
 std::size_t end_of_names(std::span<const std::string> names) {
   std::size_t end = names.size();
   while (end > 0 && names[end - 1].empty()) --end;
@@ -110,6 +113,12 @@ void ColumnUnion::match_loosely(std::span<const std::string> names, std::span<co
   }
 }
 
+std::uint64_t ColumnUnion::bytes_with(std::span<const std::string> names) const {
+  std::uint64_t bytes = bytes_;
+  for (const std::string& name : names) bytes += bytes_for(name);
+  return bytes;
+}
+
 ColumnUnion::Match ColumnUnion::add(std::span<const std::string> names, std::size_t filled) {
   std::vector<Spellings> own = spell(names);
   Match match{std::vector(names.size(), kNoPlace)};
@@ -126,6 +135,7 @@ ColumnUnion::Match ColumnUnion::add(std::span<const std::string> names, std::siz
     }
     places[column] = static_cast<std::uint32_t>(names_.size());
     names_.push_back(names[column]);
+    bytes_ += bytes_for(names[column]);
     signs_.push_back(signs_in(names[column]));
     for (std::size_t level = 0; level < indexes_.size(); ++level) {
       indexes_[level][std::move(own[column][level])].push_back(places[column]);

@@ -28,6 +28,8 @@ class ColumnUnion {
     // A column whose name matches but for a sign, as "Margin %" does "Margin".
     std::optional<std::size_t> doubtful{};
   };
+  // About the most memory that it takes, if `names` are added and all are new.
+  [[nodiscard]] std::uint64_t bytes_with(std::span<const std::string> names) const;
   // It takes time in proportion to `names` alone.
   Match add(std::span<const std::string> names, std::size_t filled);
 
@@ -44,6 +46,7 @@ class ColumnUnion {
                      std::size_t level, std::vector<std::uint32_t>& places);
 
   FoldCase fold_case_;
+  std::uint64_t bytes_ = 0;
   std::vector<std::string> names_;
   std::vector<std::string> signs_;  // for each column, as the first name with any has them
   std::array<Index, 3> indexes_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <vector>
 
 #include "base/fail.h"
@@ -77,6 +78,12 @@ class TableUnion {
   }
 
   void match_columns() {
+    if (std::ranges::count(heads_, &first_) == std::ssize(heads_)) {
+      columns_ = own_columns(first_);
+      Places& places = places_[&first_] = Places(columns_);
+      std::iota(places.begin(), places.end(), 0);
+      return;
+    }
     std::map<const Head*, std::size_t> filled;
     for (std::size_t input = 0; input < heads_.size(); ++input) {
       std::size_t& most = filled[heads_[input]];
@@ -89,6 +96,7 @@ class TableUnion {
       if (!is_new) continue;
       std::vector<std::string> names = head.names;
       names.resize(own_columns(head));
+      spend(input, all.bytes_with(names));
       ColumnUnion::Match match = all.add(names, filled[&head]);
       if (const auto column = match.doubtful; column && facts_.warnings.empty()) {
         facts_.warnings.push_back(fmt::format(
@@ -105,6 +113,16 @@ class TableUnion {
     table_.names = all.names();
     table_.columns = facts_.width = columns_;
     table_.widest += added;
+  }
+
+  // A row's limit is an eighth of the memory.
+  void spend(std::size_t input, std::uint64_t bytes) {
+    united_.spent_bytes = std::max(united_.spent_bytes, bytes);
+    if (bytes <= 3 * hints_.row_limit) return;
+    fail(kLimit,
+         "{}: the inputs up to this one have more unlike columns than fit in memory. Give a larger "
+         "--memory, or the same header to all.",
+         name_of(input));
   }
 
   void check_match(std::size_t input, const ColumnUnion::Match& match, std::size_t columns) const {
