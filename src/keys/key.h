@@ -78,14 +78,15 @@ struct CellRules {
 // apply to the type keep their defaults, so that equal readings compare equal.
 struct ResolvedType {
   std::string type = "text";
-  char decimal = '.';     // of a number, a size or a duration
-  std::string unit{};     // the kind that every number has, such as "g" or "EUR"
-  bool day_first = true;  // of a date such as 5/3/2024
-  unsigned variant = 0;   // any other choice, numbered by the type
+  char decimal = '.';            // of a number, a size or a duration
+  std::string unit{};            // the kind that every number has, such as "g" or "EUR"
+  bool day_first = true;         // of a date such as 5/3/2024
+  bool dotted_day_first = true;  // of 5.3.2024
+  unsigned variant = 0;          // any other choice, numbered by the type
   bool ignores_case = false;
 
   bool operator==(const ResolvedType&) const = default;
-  ROWSORT_FIELDS(type, decimal, unit, day_first, variant, ignores_case)
+  ROWSORT_FIELDS(type, decimal, unit, day_first, dotted_day_first, variant, ignores_case)
 };
 
 // The type that was asked for: the key's own, or that of --collate where it applies.

@@ -37,8 +37,7 @@ std::vector<std::string> TimeWindow::diagnose(std::string_view table, const Colu
          key_has_years ? "2024-03-05" : "'Mar 5'");
   }
   const Example* const swappable = stats.first(DateStat::kSwappable);
-  if (swappable != nullptr && key.type.argument.empty() &&
-      stats.count(DateStat::kOnlyDayFirst) == stats.count(DateStat::kOnlyMonthFirst)) {
+  if (swappable != nullptr && key.type.argument.empty() && DayFirstLead(stats).is_tied()) {
     fail(kInput,
          "{}: {} has dates such as {} that may be day first or month first, and the window depends "
          "on which. {}",

@@ -70,8 +70,9 @@ struct DateStat {
     // Of all those, the ones that the two orders read differently, by how they are written.
     kDotted,
     kUndotted,
-    kSwappable,       // undotted, and a date under both
-    kOneSidedDotted,  // a date under only one
+    kSwappable,  // undotted, and a date under both
+    kDottedOnlyDayFirst,
+    kDottedOnlyMonthFirst,
 
     kNoYear,
     kDayOrYear,   // Jan 20, with a set of their days and months

@@ -49,7 +49,7 @@ constexpr std::uint32_t day_code(unsigned year, unsigned month, unsigned day, bo
 bool day_order_ties(const TypedColumn& column) {
   const ColumnStats& stats = column.encoded;
   return column.key.type.argument.empty() && stats.has(DateStat::kUndotted) &&
-         stats.count(DateStat::kOnlyDayFirst) == stats.count(DateStat::kOnlyMonthFirst);
+         DayFirstLead(stats).is_tied();
 }
 
 // Visits the days in day-first order, and checks that their month-first readings rise too.
@@ -85,16 +85,13 @@ void refuse_undecidable_tie(const TypedColumn& column) {
   }
 }
 
-// Dotted dates and others often come from two countries, so one kind says little of the other.
 std::string mixed_marks_warning(const TypedColumn& column) {
   const ColumnStats& stats = column.encoded;
   const bool day_first = column.resolved.day_first;
-  const std::uint64_t dotted = stats.count(DateStat::kOneSidedDotted);
-  const std::uint64_t others =
-      stats.count(DateStat::kOnlyDayFirst) + stats.count(DateStat::kOnlyMonthFirst) - dotted;
+  const DayFirstLead lead(stats);
   const Example* doubtful = nullptr;
-  if (dotted == 0 && !day_first) doubtful = stats.first(DateStat::kDotted);
-  if (dotted > 0 && others == 0) doubtful = stats.first(DateStat::kSwappable);
+  if (lead.dotted == 0 && !day_first) doubtful = stats.first(DateStat::kDotted);
+  if (lead.dotted != 0 && lead.others == 0) doubtful = stats.first(DateStat::kSwappable);
   if (doubtful == nullptr || !column.key.type.argument.empty()) return {};
   return fmt::format(
       "{} has dates with dots and without, and {} is read {} first only because the other kind is. "
@@ -204,9 +201,13 @@ std::uint64_t fitting_dates(const CellRules& /*rules*/, const ColumnStats& stats
 void resolve_date(const TypeSpec& spec, const CellRules& /*rules*/, const ColumnStats& stats,
                   ResolvedType& resolved) {
   if (!has_format(spec) && spec.argument != "ymd") resolved.variant = variant_of(stats);
-  resolved.day_first = spec.argument.empty() ? stats.count(DateStat::kOnlyDayFirst) >=
-                                                   stats.count(DateStat::kOnlyMonthFirst)
-                                             : spec.argument != "mdy";
+  if (!spec.argument.empty()) {
+    resolved.day_first = resolved.dotted_day_first = spec.argument != "mdy";
+    return;
+  }
+  const DayFirstLead lead(stats);
+  resolved.day_first = (lead.others != 0 ? lead.others : lead.dotted) >= 0;
+  resolved.dotted_day_first = (lead.dotted != 0 ? lead.dotted : lead.others) >= 0;
 }
 
 std::vector<std::string> diagnose_dates(const TypedColumn& column) {
@@ -236,7 +237,11 @@ std::string date_detail(const TypedColumn& column) {
   if (column.resolved.variant == DateVariant::kNoYears) return "no year";
   if (stats.count(DateStat::kDotted) + stats.count(DateStat::kUndotted) == 0) return {};
   if (day_order_ties(column)) return "day first or month first";
-  return column.resolved.day_first ? "day first" : "month first";
+  const auto order = [](bool day_first) { return day_first ? "day first" : "month first"; };
+  const ResolvedType& resolved = column.resolved;
+  if (resolved.day_first == resolved.dotted_day_first) return order(resolved.day_first);
+  return fmt::format("{}, but {} if dotted", order(resolved.day_first),
+                     order(resolved.dotted_day_first));
 }
 
 }  // namespace

@@ -38,6 +38,10 @@ void count_if_year_may_be_first(Cell& cell, const values::Stamp& stamp) {
   cell.note(DateStat::kThreeShortParts);
 }
 
+std::int64_t lead(const ColumnStats& stats, Stat one, Stat other) {
+  return static_cast<std::int64_t>(stats.count(one) - stats.count(other));
+}
+
 // The fast paths for one batch of dates, as Batch::encode_quickly() wants them.
 // They leave the rare cases, such as 29 February, to the full parser.
 class QuickDates {
@@ -163,18 +167,22 @@ class QuickDates {
 class DateParser : public Parser {
  public:
   DateParser(const ResolvedType& resolved, bool year_first)
-      : day_first_(resolved.day_first), year_first_(year_first), variant_(resolved.variant) {}
+      : day_first_(resolved.day_first),
+        dotted_day_first_(resolved.dotted_day_first),
+        year_first_(year_first),
+        variant_(resolved.variant) {}
 
   bool write(Cell& cell, Bytes& out) override {
     values::Stamp stamp;
     const DateFit fit = count_date(cell, stamp, year_first_);
-    if (!(day_first_ ? fit.day_first : fit.month_first)) return false;
+    const bool day_first = stamp.mark == '.' ? dotted_day_first_ : day_first_;
+    if (!(day_first ? fit.day_first : fit.month_first)) return false;
     if (stamp.day_may_be_year) {
       if (variant_ == DateVariant::kMonthsAndYears) stamp.take_day_as_year();
-      if (!stamp.is_valid(day_first_)) return false;
+      if (!stamp.is_valid(day_first)) return false;
     }
     if (stamp.has_year == (variant_ == DateVariant::kNoYears)) return false;
-    write_stamp(stamp, day_first_, cell, out);
+    write_stamp(stamp, day_first, cell, out);
     return true;
   }
 
@@ -188,6 +196,7 @@ class DateParser : public Parser {
 
  private:
   bool day_first_;
+  bool dotted_day_first_;
   bool year_first_;
   unsigned variant_;
 };
@@ -215,10 +224,16 @@ DateFit count_date(Cell& cell, values::Stamp& stamp, bool year_first) {
   } else {
     cell.stats.add(DateStat::only(day_first));
     cell.note(DateStat::only(day_first));
-    if (dotted) cell.stats.add(DateStat::kOneSidedDotted);
+    if (dotted) {
+      cell.stats.add(day_first ? DateStat::kDottedOnlyDayFirst : DateStat::kDottedOnlyMonthFirst);
+    }
   }
   return {day_first, month_first, day_first && month_first};
 }
+
+DayFirstLead::DayFirstLead(const ColumnStats& stats)
+    : dotted(lead(stats, DateStat::kDottedOnlyDayFirst, DateStat::kDottedOnlyMonthFirst)),
+      others(lead(stats, DateStat::kOnlyDayFirst, DateStat::kOnlyMonthFirst) - dotted) {}
 
 std::string day_order_cure(const ColumnKey& key) {
   return fmt::format("Use {} for day first, or {} for month first.", spelling(key, "date(dmy)"),

@@ -1,6 +1,7 @@
 // The parsers of `date`, and what they count.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -27,6 +28,16 @@ struct DateFit {
 
 // Parses a cell, and adds it to the counts from which its column is resolved.
 DateFit count_date(Cell& cell, values::Stamp& stamp, bool year_first = false);
+
+// By how many the dates that fit only day first outnumber those that fit only month first. Dotted
+// dates and others often come from two countries, so they are counted apart.
+struct DayFirstLead {
+  explicit DayFirstLead(const ColumnStats& stats);
+  [[nodiscard]] bool is_tied() const { return dotted == 0 && others == 0; }
+
+  std::int64_t dotted;
+  std::int64_t others;
+};
 
 inline bool has_format(const TypeSpec& spec) {
   return spec.argument.find('%') != std::string::npos;
