@@ -76,6 +76,21 @@ def test_each_file_of_a_json_array_is_json(rowsort, tmp_path, indent, is_wrapped
     assert json.loads(output_of(shell(rowsort, tmp_path, "rowsort -k n out"))) == document(rows)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_an_objects_members_are_split_and_joined(rowsort, tmp_path, seed):
+    rng = random.Random(seed)
+    members = {f"id{n}": {"n": rng.randrange(50)} for n in range(rng.randrange(2, 300))}
+    at = rng.choice([".", "users"])
+    document = members if at == "." else {"page": 1, "users": members}
+    (tmp_path / "in.json").write_text(json.dumps(document, indent=rng.choice([None, 2])))
+    line = f"rowsort --at {at} -k n --split-rows {rng.randrange(1, 40)} in.json -o out"
+    joined = json.loads(
+        output_of(shell(rowsort, tmp_path, f"{line} && rowsort --at {at} -k n out"))
+    )
+    assert joined == document
+    assert list(joined.get("users", joined)) == sorted(members, key=lambda name: members[name]["n"])
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

@@ -43,13 +43,14 @@ void throw_fault(const JsonFacts& facts) {
   if (!facts.fault.empty()) throw Error(facts.fault_kind, facts.fault);
 }
 
-// Its rows must be those of one array, to be sorted with other inputs'.
-void require_one_array(const io::Input& input, const JsonFacts& facts) {
+// Its rows must be those of one array or object, to be sorted with other inputs'.
+void require_one_table(const io::Input& input, const JsonChoice& choice) {
+  const JsonFacts& facts = choice.facts;
   throw_fault(facts);
-  if (facts.has_members) {
+  if (facts.has_members && !choice.doubt.empty()) {
     fail(kUsage,
-         "{}: its rows are an object's members, and those of several inputs are not joined. Sort "
-         "each alone with --each --in-place, or name an array with --at.",
+         "{}: its members or an array in it may be meant. Name the array to join with the other "
+         "inputs' with --at, or give --at . for the members.",
          input.name());
   }
   if (facts.has_other_tables) {
@@ -103,7 +104,14 @@ class JsonFormat : public Format {
     if (!later) return std::nullopt;
     JsonFacts facts = later->facts;
     const JsonContainer& rows = later->place.rows;
-    require_one_array(*input.input, facts);
+    if (facts.fault.empty() && facts.has_members != facts_.has_members) {
+      const auto rows_of = [](const JsonFacts& table) {
+        return table.has_members ? "an object's members" : "an array's elements";
+      };
+      fail(kInput, "{}: its rows are {}, but those of {} are {}. Sort each by itself.",
+           input.input->name(), rows_of(facts), first_name, rows_of(facts_));
+    }
+    require_one_table(*input.input, *later);
     if (facts.end_is == End::kOfInput && facts_.end_is == End::kOfInput)
       return LaterRows{rows.begin};
     if (rows.begin < rows.end && !facts.path.empty() && !facts_.path.empty() &&
@@ -323,7 +331,7 @@ std::optional<Head> detect_json(const Extent& input, const Hints& hints) {
       !hints.any_later_input([](const Extent&) { return true; })) {
     return head_for(input, *choice, hints);
   }
-  require_one_array(*input.input, choice->facts);
+  require_one_table(*input.input, *choice);
   const bool is_empty = choice->place.rows.begin == choice->place.rows.end;
   const std::optional<Head> page = is_empty ? first_filled_page(hints) : std::nullopt;
   if (page) {
