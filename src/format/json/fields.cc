@@ -288,10 +288,10 @@ class Picker {
   bool saw_twice_ = false;
 };
 
-class FieldCutter : public CellCutter {
+class FieldCutter : public PickedCutter {
  public:
   FieldCutter(std::vector<Wanted> wanted, std::string_view advice)
-      : CellCutter(std::move(wanted)), picker_(wanted_, advice) {}
+      : PickedCutter(std::move(wanted)), picker_(wanted_, advice) {}
 
   void prepare() override {
     const RowBatch& batch = *batch_;
@@ -304,28 +304,10 @@ class FieldCutter : public CellCutter {
     }
   }
 
-  std::span<const std::string_view> cut(std::size_t index) override {
-    for (std::size_t row = 0; row < column_.size(); ++row) {
-      std::string_view cell = cells_[row * wanted_.size() + index];
-      if (cell.data() == nullptr) cell = {batch_->text, batch_->text};
-      column_[row] = wanted_[index].untrimmed ? cell : trim(cell);
-    }
-    return column_;
-  }
-
-  [[nodiscard]] bool has_column(std::size_t index) const override {
-    for (std::size_t i = index; i < cells_.size(); i += wanted_.size()) {
-      if (cells_[i].data() != nullptr) return true;
-    }
-    return false;
-  }
-
   void shrink() override { picker_.shrink(); }
 
  private:
   FieldPicker picker_;
-  Buffer<std::string_view> cells_;  // row by row
-  Buffer<std::string_view> column_;
 };
 
 }  // namespace
@@ -391,6 +373,22 @@ void FieldPicker::pick(std::string_view object, std::span<std::string_view> cell
 void FieldPicker::shrink() {
   state_->scratch.release();
   state_->picker.reset();
+}
+
+std::span<const std::string_view> PickedCutter::cut(std::size_t index) {
+  for (std::size_t row = 0; row < column_.size(); ++row) {
+    std::string_view cell = cells_[row * wanted_.size() + index];
+    if (cell.data() == nullptr) cell = {batch_->text, batch_->text};
+    column_[row] = wanted_[index].untrimmed ? cell : trim(cell);
+  }
+  return column_;
+}
+
+bool PickedCutter::has_column(std::size_t index) const {
+  for (std::size_t i = index; i < cells_.size(); i += wanted_.size()) {
+    if (cells_[i].data() != nullptr) return true;
+  }
+  return false;
 }
 
 std::unique_ptr<CellCutter> make_field_cutter(std::vector<Wanted> wanted, std::string_view advice) {

@@ -37,7 +37,20 @@ class FieldPicker {
   std::unique_ptr<State> state_;
 };
 
-// Cuts with that.
+// Gives the columns of cells that were picked row by row.
+class PickedCutter : public CellCutter {
+ public:
+  using CellCutter::CellCutter;
+
+  std::span<const std::string_view> cut(std::size_t index) override;
+  [[nodiscard]] bool has_column(std::size_t index) const override;
+
+ protected:
+  Buffer<std::string_view> cells_;  // row by row, with null data for one that is absent
+  Buffer<std::string_view> column_;
+};
+
+// Cuts with a FieldPicker.
 std::unique_ptr<CellCutter> make_field_cutter(std::vector<Wanted> wanted, std::string_view advice);
 
 // Appending throws for an object that has one of the names.

@@ -64,10 +64,10 @@ CellPlace place_of(std::string_view name, const JsonFacts& facts) {
   return {false, name == kMemberValue || is_only_cell, std::string(name)};
 }
 
-class JsonCutter : public CellCutter {
+class JsonCutter : public PickedCutter {
  public:
   JsonCutter(std::vector<Wanted> wanted, const Head& head)
-      : CellCutter(std::move(wanted)),
+      : PickedCutter(std::move(wanted)),
         facts_(std::get<JsonFacts>(head.facts)),
         usual_gap_(head.line_end),
         picker_(find_places(), kMendRow, /*takes_arrays=*/true) {}
@@ -93,19 +93,11 @@ class JsonCutter : public CellCutter {
   std::span<const std::string_view> cut(std::size_t index) override {
     const CellPlace& place = places_[index];
     if (place.is_name || place.is_value) read_own_cells(index);
-    for (std::size_t row = 0; row < column_.size(); ++row) {
-      std::string_view cell = cells_[row * wanted_.size() + index];
-      if (cell.data() == nullptr) cell = {batch_->text, batch_->text};
-      column_[row] = wanted_[index].untrimmed ? cell : trim(cell);
-    }
-    return column_;
+    return PickedCutter::cut(index);
   }
 
   [[nodiscard]] bool has_column(std::size_t index) const override {
-    for (std::size_t i = index; i < cells_.size(); i += wanted_.size()) {
-      if (cells_[i].data() != nullptr) return true;
-    }
-    return facts_.is_one_of_many;
+    return facts_.is_one_of_many || PickedCutter::has_column(index);
   }
 
   void find_anomalies(std::uint64_t offset, Anomalies& found) const override {
@@ -172,8 +164,6 @@ class JsonCutter : public CellCutter {
   bool has_paths_ = false;
   FieldPicker picker_;
   Bytes scratch_;
-  Buffer<std::string_view> cells_;  // row by row
-  Buffer<std::string_view> column_;
 };
 
 [[noreturn]] void refuse_new_field(std::string_view rows) {
