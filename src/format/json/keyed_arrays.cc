@@ -89,7 +89,9 @@ std::uint64_t key_bits(const JsonKeys& keys) {
 }
 
 std::string_view name_under(std::span<const JsonContainer> parents) {
-  return parents.empty() || parents.back().is_array ? "" : std::string_view(parents.back().name);
+  if (parents.empty()) return "";
+  const auto& parent = parents.back();
+  return parent.is_array ? "" : std::string_view(parent.name);
 }
 
 bool has_keys(const JsonKeys& keys, const JsonContainer& array, std::string_view name) {
