@@ -16,11 +16,20 @@ constexpr bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
 constexpr bool is_small(char c) { return c >= 'a' && c <= 'z'; }
 constexpr bool is_letter(char c) { return static_cast<unsigned char>((c | 0x20) - 'a') < 26; }
 constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+// ASCII, and neither a letter nor a digit. Names may match without these.
+constexpr bool is_name_filler(char c) { return is_ascii(c) && !is_letter(c) && !is_digit(c); }
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 constexpr char to_lower(char c) { return is_capital(c) ? static_cast<char>(c + 32) : c; }
 
 constexpr bool is_digits(std::string_view text) {
   return !text.empty() && std::all_of(text.begin(), text.end(), is_digit);
+}
+
+// With no branch, so that it is vectorized.
+constexpr bool is_all_ascii(std::string_view text) {
+  char bits = 0;
+  for (const char c : text) bits = static_cast<char>(bits | c);
+  return is_ascii(bits);
 }
 
 inline constexpr std::string_view kUtf8Bom = "\xEF\xBB\xBF";

@@ -71,6 +71,9 @@ struct Hints {
   std::size_t max_rows = kHeadRows;  // that detection looks at
 
   [[nodiscard]] bool has_keys() const { return names > 0 || last_position > 0; }
+  [[nodiscard]] bool has_later_input() const {
+    return any_later_input && any_later_input([](const Extent&) { return true; });
+  }
   [[nodiscard]] bool has_dialect() const { return delimiter || quote || escape != 0; }
 };
 

@@ -67,13 +67,6 @@ std::string usual_name(const std::string& name, const Converter& converter) {
   return name;
 }
 
-// With no branch, so that it is vectorized.
-bool is_all_ascii(std::string_view text) {
-  char bits = 0;
-  for (const char c : text) bits = static_cast<char>(bits | c);
-  return is_ascii(bits);
-}
-
 }  // namespace
 
 Encoding utf16_encoding(bool big_endian) {

@@ -15,7 +15,7 @@ std::string bare_name(std::string_view folded) {
   std::string bare;
   bool is_parted = false;
   for (const char c : folded) {
-    if (is_ascii(c) && !is_letter(c) && !is_digit(c)) {
+    if (is_name_filler(c)) {
       is_parted = true;
       continue;
     }
@@ -39,13 +39,13 @@ std::string signs_in(std::string_view name) {
 // A column's spellings and their indexes, and its names in the heads that are made.
 std::uint64_t bytes_for(std::string_view name) { return 640 + 10 * name.size(); }
 
+}  // namespace
+
 std::size_t end_of_names(std::span<const std::string> names) {
   std::size_t end = names.size();
   while (end > 0 && names[end - 1].empty()) --end;
   return end;
 }
-
-}  // namespace
 
 std::vector<ColumnUnion::Spellings> ColumnUnion::spell(std::span<const std::string> names) const {
   // No UTF-8 has these bytes.

@@ -13,6 +13,9 @@
 
 namespace rowsort::format {
 
+// The count of columns up to the last that has a name.
+std::size_t end_of_names(std::span<const std::string> names);
+
 // Names match as keys do: exactly, else without case, else without blanks and punctuation. The last
 // two need a name that is the only one of its kind on both sides. A repeated name matches its
 // repeats in turn, and a column with no name goes by where it stands.

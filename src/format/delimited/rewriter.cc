@@ -93,10 +93,7 @@ void TableRewriter::flag_bytes(const RowBatch& batch) {
   };
   std::ranges::for_each(specials_, flag_byte);
   if (batch.quotes_run_on && !specials_.empty() && from_.quote != 0) flag_byte(from_.quote);
-  if (!recoder_) return;
-  char bits = 0;
-  for (const char c : text) bits = static_cast<char>(bits | c);
-  if (!is_ascii(bits)) flag([](char c) { return !is_ascii(c); });
+  if (recoder_ && !is_all_ascii(text)) flag([](char c) { return !is_ascii(c); });
 }
 
 bool TableRewriter::is_flagged(std::uint32_t begin, std::uint32_t end) const {

@@ -20,11 +20,6 @@ using Places = std::vector<std::uint32_t>;
 
 const TableFacts& table_facts(const Head& head) { return std::get<TableFacts>(head.facts); }
 
-// Rows that are wider than their header have columns with no name.
-std::size_t own_columns(const Head& head) {
-  return std::max(head.names.size(), table_facts(head).width);
-}
-
 std::string column_label(const Head& table, std::size_t column) {
   return column < table.names.size() && !table.names[column].empty()
              ? in_quotes(table.names[column])
@@ -268,8 +263,7 @@ class TableUnion {
       }
     }
     // A delimiter at the end of each row makes no column that could be missed.
-    std::size_t named = first_.names.size();
-    while (named > 0 && first_.names[named - 1].empty()) --named;
+    const std::size_t named = end_of_names(first_.names);
     for (std::size_t column = 0; column < columns_; ++column) {
       const bool is_spare = column >= named && column < own_columns(first_);
       if (holders[column] == heads_.size() || is_spare) continue;
@@ -369,6 +363,10 @@ class TableUnion {
 };
 
 }  // namespace
+
+std::size_t own_columns(const Head& head) {
+  return std::max(head.names.size(), table_facts(head).width);
+}
 
 std::optional<UnitedHeads> unite_tables(const Margins& margins, const Hints& hints) {
   const Head& first = *margins.top_heads[0];

@@ -8,6 +8,9 @@
 
 namespace rowsort::format {
 
+// Rows that are wider than their header have columns with no name.
+std::size_t own_columns(const Head& head);
+
 // See Format::find_unlike_rows().
 std::optional<LaterRows> find_unlike_table(const Extent& input, const Hints& hints,
                                            const Head& first, const std::string& first_name,

@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "format/delimited/column_union.h"
 #include "format/delimited/decimal_marks.h"
 #include "format/delimited/reading.h"
 #include "format/delimited/united_table.h"
@@ -18,7 +19,7 @@ namespace {
 // With no key to go by, or one that it lacks, the header is the row that has any of these names.
 Hints looking_for(std::span<const std::string> names, Hints hints) {
   const auto bare = [](std::string name) {
-    std::erase_if(name, [](char c) { return is_ascii(c) && !is_letter(c) && !is_digit(c); });
+    std::erase_if(name, is_name_filler);
     std::ranges::transform(name, name.begin(), to_lower);
     return name;
   };
@@ -45,9 +46,8 @@ bool has_sound_quotes(const Extent& input, Hints hints) {
 }
 
 std::size_t count_filled_columns(const Head& head, const Extent& rows, std::uint64_t row_limit) {
-  const std::size_t width = std::max(head.names.size(), std::get<TableFacts>(head.facts).width);
-  std::size_t filled = head.names.size();
-  while (filled > 0 && head.names[filled - 1].empty()) --filled;
+  const std::size_t width = own_columns(head);
+  std::size_t filled = end_of_names(head.names);
   RowCursor row(head.dialect, rows, row_limit);
   for (std::size_t count = 0; filled < width && count < kRowsCompared && row.try_next(); ++count) {
     for (std::size_t column = filled; column < std::min(row.width(), width); ++column) {
@@ -60,9 +60,7 @@ std::size_t count_filled_columns(const Head& head, const Extent& rows, std::uint
 // A few bytes of Windows-1252 may be valid UTF-8 by chance, and UTF-8 may have a stray byte.
 Style::Letters find_letters(const Extent& rows) {
   const std::string start = read_some(*rows.input, 0, std::min(rows.end, 64 * kKiB));
-  char bits = 0;
-  for (const char c : start) bits = static_cast<char>(bits | c);
-  if (is_ascii(bits)) return Style::Letters::kAscii;
+  if (is_all_ascii(start)) return Style::Letters::kAscii;
   if (start.starts_with(kUtf8Bom)) return Style::Letters::kMarked;
   std::ptrdiff_t lead = 0;
   const auto* const bytes = reinterpret_cast<const std::uint8_t*>(start.data());

@@ -116,7 +116,7 @@ class Chooser {
 
   [[nodiscard]] bool members_have_keys() const {
     std::uint64_t found = outline_.root.keys;
-    for (std::size_t key = 0; key < std::min<std::size_t>(keys_.paths.size(), 64); ++key) {
+    for (std::size_t key = 0; key < std::min(keys_.paths.size(), kMarkedKeys); ++key) {
       if (starts_at_member(keys_.paths[key])) found |= std::uint64_t{1} << key;
     }
     return is_object() && found == key_bits(keys_);
@@ -153,17 +153,12 @@ class Chooser {
     if (may_be_row()) {
       if (outline_.has_more || hints_.indented || hints_.header_rows.value_or(0) > 0) return false;
       if (hints_.has_keys() ? outline_.is_row : !start_.is_named) return false;
-      if (any_later_input([&](const Extent& later) { return starts_with_row(later); }))
-        return false;
+      const auto is_rows = [&](const Extent& later) { return starts_with_row(later); };
+      if (hints_.any_later_input && hints_.any_later_input(is_rows)) return false;
     }
     if (!outline_.fault || (outline_.fault->kind == JsonFault::kCutShort && !start_.is_whole))
       return true;
     return is_broken_document(input_, start_, outline_);
-  }
-
-  template <class Test>
-  [[nodiscard]] bool any_later_input(Test test) const {
-    return hints_.any_later_input && hints_.any_later_input(test);
   }
 
   [[nodiscard]] bool starts_with_row(const Extent& later) const {
@@ -184,10 +179,10 @@ class Chooser {
     if (outline_.tables.count > 0) return keyed_arrays();
     const JsonPlace root{.rows = outline_.root, .is_root = true};
     if (!is_object() && (!has_keys() || root.rows.kind != JsonKind::kObject)) return chosen(root);
-    if (!is_object()) return has_keys() ? refuse_keys() : chosen(root);
+    if (!is_object()) return refuse_keys();
     if (const JsonPlace* const array = hints_.has_keys() ? array_without_names() : only_array())
       return chosen(*array);
-    const bool is_alone = !any_later_input([](const Extent&) { return true; });
+    const bool is_alone = !hints_.has_later_input();
     const bool has_only_empty = outline_.empty.count > 0 && outline_.of_objects.count == 0;
     const bool are_members = !hints_.has_keys() || (has_keys() && members_have_keys());
     if (has_only_empty && !(are_members && is_alone)) return chosen(outline_.empty.first);
@@ -258,7 +253,7 @@ class Chooser {
   [[nodiscard]] JsonChoice refuse_keys() const {
     const std::string& file = input_.input->name();
     const std::uint64_t found = outline_.found_keys | outline_.root.keys;
-    for (std::size_t key = 0; key < std::min<std::size_t>(keys_.paths.size(), 64); ++key) {
+    for (std::size_t key = 0; key < std::min(keys_.paths.size(), kMarkedKeys); ++key) {
       const std::string& path = keys_.paths[key];
       if ((found >> key & 1) != 0 || (is_object() && starts_at_member(path))) continue;
       if (std::ranges::count(outline_.root_paths, path) > 0) {

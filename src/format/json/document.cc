@@ -327,8 +327,7 @@ std::optional<Head> detect_json(const Extent& input, const Hints& hints) {
   if (hints.indented || hints.header_rows.value_or(0) > 0 || hints.footer_rows.value_or(0) > 0) {
     fail(kUsage, "--tree indent, --header-rows and --footer-rows do not apply to a JSON document");
   }
-  if (!choice->facts.fault.empty() || !hints.any_later_input ||
-      !hints.any_later_input([](const Extent&) { return true; })) {
+  if (!choice->facts.fault.empty() || !hints.has_later_input()) {
     return head_for(input, *choice, hints);
   }
   require_one_table(*input.input, *choice);

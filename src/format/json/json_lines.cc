@@ -65,7 +65,7 @@ void doubt_lone_object(const Extent& input, Hints hints, Head& head) {
   if (!hints.format.empty() || head.top_rows > 0 || hints.indented) return;
   const std::optional<JsonStart> start = find_json_start(input, hints);
   if (!start || !start->is_whole || start->has_second_line) return;
-  hints.format = "json";
+  hints.format = kJsonType.name;
   hints.any_later_input = nullptr;
   const std::optional<JsonChoice> document = choose_json(input, hints);
   if (!document || !document->place.rows.is_array || document->place.rows.count < 2) return;

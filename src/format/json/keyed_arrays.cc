@@ -12,8 +12,6 @@
 namespace rowsort::format {
 namespace {
 
-constexpr std::size_t kMarkedKeys = 64;
-
 // Takes the step from `in` to its row in hand off the end of `path`, if it is there.
 bool take_last_step(std::string_view& path, const JsonContainer& in) {
   std::array<char, 24> index{'['};

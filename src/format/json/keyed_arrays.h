@@ -12,11 +12,14 @@
 
 namespace rowsort::format {
 
+// So many keys have a bit each.
+inline constexpr std::size_t kMarkedKeys = 64;
+
 // Call it after each kScalar and kOpen. If a key's path leads to that value from a row, it sets the
 // key's bit in the row's container. Returns the bits of those that lead there from the root.
 std::uint64_t mark_keys(const JsonKeys& keys, std::span<JsonContainer> parents);
 
-// Those of all the keys. Past 64, the first stand for the rest.
+// Those of all the keys. Past kMarkedKeys, the first stand for the rest.
 std::uint64_t key_bits(const JsonKeys& keys);
 
 // The name of the member in hand; empty if the value is no member's.

@@ -31,7 +31,7 @@ struct RequestedKey {
 
 // A folded name without blanks and punctuation, after a byte that sets it apart from other names.
 void make_bare(std::string& folded) {
-  std::erase_if(folded, [](char c) { return is_ascii(c) && !is_letter(c) && !is_digit(c); });
+  std::erase_if(folded, is_name_filler);
   folded.insert(0, 1, '\xFF');
 }
 
