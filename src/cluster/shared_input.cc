@@ -170,11 +170,12 @@ Inspection inspect(Task& task, const SharedFile& file, double rate) {
   }
 
   table::Layout layout = task.layout();
-  layout.add(*input, is_first, table::hints_for(task.request));
+  const format::Hints hints = table::hints_for(task.request);
+  layout.add(*input, is_first, hints);
   layout.require_one_table();
   const table::TextSource& source = layout.sources[0];
   if (source.format != layout.format) found.own_head = source.format->head();
-  found.style = layout.styles[0];
+  found.style = source.format->find_style({source.input, source.begin, source.end}, hints);
   found.data_begin = source.begin;
   found.data_end = source.end;
   found.top = format::read_some(*input, 0, found.data_begin);

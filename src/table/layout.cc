@@ -171,9 +171,7 @@ Layout Layout::detect(const io::Input& first, const format::Hints& hints) {
 }
 
 void Layout::add(const io::Input& input, bool is_first, const format::Hints& hints) {
-  Examined examined = examine(*this, input, is_first, hints);
-  examined.style = examined.format->find_style(examined.rows, hints);
-  add_source(examined, hints, *this);
+  add_source(examine(*this, input, is_first, hints), hints, *this);
 }
 
 void Layout::count_footer(const TextSource& source, const format::Footer& footer) {
