@@ -5,11 +5,11 @@ if(failed)
 endif()
 find_package(nanobind CONFIG REQUIRED)
 
-# Keyword arguments go through the command's own option table and checks.
+# Keyword arguments go through the command's option table, and rowsort-parquet is the command.
 file(GLOB sources CONFIGURE_DEPENDS src/*.cc)
 # With nanobind's runtime in a package of its own, one module serves every Python from 3.10.
 nanobind_add_module(rowsort_native BACKEND_MODULE nanobind_backend NB_SUPPRESS_WARNINGS ${sources})
-target_link_libraries(rowsort_native PRIVATE rowsort_option_table rowsort_cluster rowsort_arrow)
+target_link_libraries(rowsort_native PRIVATE rowsort_command rowsort_cluster rowsort_arrow)
 
 # Links to the sources beside the module make the package importable without installing it.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/rowsort)
@@ -21,6 +21,9 @@ list(REMOVE_ITEM entries __pycache__)
 foreach(entry IN LISTS entries)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/rowsort/${entry} ${package}/${entry} SYMBOLIC)
 endforeach()
+
+# So that the command sorts Parquet where it is built. A wheel has its own.
+configure_file(rowsort-parquet.in ${PROJECT_BINARY_DIR}/src/rowsort-parquet @ONLY)
 
 # For scripts/package.
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/interpreter.txt ${Python_EXECUTABLE})

@@ -33,7 +33,7 @@ rowsort_layer(jobs rowsort_pipeline)
 rowsort_layer(api rowsort_table rowsort_jobs)
 target_compile_definitions(rowsort_api PRIVATE ROWSORT_VERSION="${PROJECT_VERSION}")
 rowsort_layer(cluster rowsort_api cereal::cereal)
-rowsort_layer(arrow rowsort_api)
+rowsort_layer(arrow rowsort_pipeline)
 # Only Python needs these.
 set_target_properties(rowsort_cluster rowsort_arrow PROPERTIES EXCLUDE_FROM_ALL ON)
 

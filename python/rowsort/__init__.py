@@ -3,7 +3,8 @@
     rowsort.sort("results.csv", "sorted.csv", keys="Score-, Name+")
     frame = rowsort.sorted(frame, keys="Score-, Name+")
 
-A source is a path, an fsspec URL, a binary file object, or a list of them that make one table.
+A source is a path, an fsspec URL, a binary file object, or a list of them that make one table, of
+text or Parquet.
 A folder stands for its files, at any depth, but for names that start with `.` or `_`.
 Options are the command's long options, with `_` for `-`: `no_header=True`, `memory="64M"`.
 """
@@ -13,15 +14,15 @@ from __future__ import annotations
 import dataclasses as _dataclasses
 import errno as _errno
 import warnings as _warnings
-from typing import TYPE_CHECKING, Literal, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar, overload
 
-from . import _errors, _frames, _native, _streams, _urls
+from . import _errors, _frames, _native, _parquet, _streams, _urls
 from ._errors import Error, FileError, InputError, LimitError, TableWarning, UsageError
 from ._report import Disorder, InputReport, KeyReport, Outcome, Report
 
 if TYPE_CHECKING:
     from array import array
-    from collections.abc import Iterable
+    from collections.abc import Callable, Iterable
 
     from typing_extensions import Unpack
 
@@ -29,6 +30,10 @@ if TYPE_CHECKING:
     from ._streams import Path, Sources, Writable
 
     Table = TypeVar("Table")
+
+    class Scannable(Protocol):
+        def count_rows(self) -> int: ...
+
 
 # `sorted` is left out, so that `import *` does not hide the built-in.
 __all__ = [
@@ -103,7 +108,7 @@ def sort(
         if output is not None:
             raise UsageError("in_place and output both say where to write; give one")
         paths = _streams.paths_in_place(source, takes_folders=each)
-        outcomes = _settle(_native.sort_each(paths, keywords), options)
+        outcomes = _settle(_native.sort_each(paths, keywords, _parquet.run), options)
         return outcomes if each else _joined([one.report for one in outcomes if one.report])
     if each:
         raise UsageError("each needs in_place=True, since an output would join the files")
@@ -111,10 +116,15 @@ def sort(
         raise TypeError("sort() needs an output, or in_place=True")
     _streams.check_split_output(output, keywords)
     url = _urls.parse(output)
-    sources = _streams.native_sources(source, url)
+    given = _streams.listed(source)
+    sources = _streams.native_sources(given, url)
+
+    def sort_to(target: _streams.NativeTarget) -> Report:
+        return _native.sort(sources, target, keywords, _parquet.runner(given))
+
     if url:
-        return _warn(_sort_to_url(sources, url, keywords), options)
-    return _warn(_native.sort(sources, _streams.native_target(output), keywords), options)
+        return _warn(_sort_to_url(sort_to, url, options.get("temp_dir")), options)
+    return _warn(sort_to(_streams.native_target(output)), options)
 
 
 def _joined(reports: list[Report]) -> Report:
@@ -127,14 +137,14 @@ def _joined(reports: list[Report]) -> Report:
 
 
 def _sort_to_url(
-    sources: list[_streams.NativeSource], url: _urls.Url, keywords: dict[str, object]
+    sort_to: Callable[[bytes], Report], url: _urls.Url, temp_dir: Path | None
 ) -> Report:
     there = _urls.check_output(url)
     if url.name.endswith("/") or (there and there["type"] == "directory"):
         raise url.failure(_errno.EISDIR, "it is a folder. Name a file.")
-    with _urls.uploading(url, keywords.get("temp_dir")) as local:
+    with _urls.uploading(url, temp_dir) as local:
         try:
-            report = _native.sort(sources, _streams.encode_path(local), keywords)
+            report = sort_to(_streams.encode_path(local))
         except UsageError as error:
             raise UsageError(str(error).replace(local, _urls.printable(url.name))) from None
     warnings = (text.replace(local, _urls.printable(url.name)) for text in report.warnings)
@@ -143,7 +153,7 @@ def _sort_to_url(
 
 @overload
 def check(
-    source: Sources, keys: Keys = None, *, each: Literal[False] = False, **options: Unpack[Options]
+    source: Any, keys: Keys = None, *, each: Literal[False] = False, **options: Unpack[Options]
 ) -> Report: ...
 @overload
 def check(
@@ -154,22 +164,24 @@ def check(
     source: Sources, keys: Keys = None, *, each: bool, **options: Unpack[Options]
 ) -> Report | list[Outcome]: ...
 def check(
-    source: Sources, keys: Keys = None, *, each: bool = False, **options: Unpack[Options]
+    source: Any, keys: Keys = None, *, each: bool = False, **options: Unpack[Options]
 ) -> Report | list[Outcome]:
     """Find whether the rows are in order: the report's `disorder` is None, or names the first.
+
+    `source` may also be a table, as sorted() takes it, but for a list of strings.
 
     With `each`, every file is a table of its own, and has an outcome. A failure stops nothing: it
     is raised once all are done, and the error has the `outcomes`.
     """
-    sources, keywords = _streams.native_sources(source), {"keys": keys, **options}
     if each:
-        return _settle(_native.check_each(sources, keywords), options)
-    return _warn(_native.check(sources, keywords), options)
+        sources, keywords = _streams.native_sources(source), {"keys": keys, **options}
+        return _settle(_native.check_each(sources, keywords, _parquet.run), options)
+    return _warn(_inspect(source, keys, options, _native.Mode.CHECK), options)
 
 
 @overload
 def explain(
-    source: Sources, keys: Keys = None, *, each: Literal[False] = False, **options: Unpack[Options]
+    source: Any, keys: Keys = None, *, each: Literal[False] = False, **options: Unpack[Options]
 ) -> Report: ...
 @overload
 def explain(
@@ -180,16 +192,26 @@ def explain(
     source: Sources, keys: Keys = None, *, each: bool, **options: Unpack[Options]
 ) -> Report | list[Outcome]: ...
 def explain(
-    source: Sources, keys: Keys = None, *, each: bool = False, **options: Unpack[Options]
+    source: Any, keys: Keys = None, *, each: bool = False, **options: Unpack[Options]
 ) -> Report | list[Outcome]:
     """Read the whole table, and report the dialect and key types that a sort would find.
 
-    `each` is as in check().
+    `source` and `each` are as in check().
     """
-    sources, keywords = _streams.native_sources(source), {"keys": keys, **options}
     if each:
-        return _settle(_native.explain_each(sources, keywords), options)
-    return _warn(_native.explain(sources, keywords), options)
+        sources, keywords = _streams.native_sources(source), {"keys": keys, **options}
+        return _settle(_native.explain_each(sources, keywords, _parquet.run), options)
+    return _warn(_inspect(source, keys, options, _native.Mode.EXPLAIN), options)
+
+
+def _inspect(source: object, keys: Keys, options: Options, mode: _native.Mode) -> Report:
+    if _frames.is_table(source):
+        return _frames.inspect(source, keys, options, mode)
+    given = _streams.listed(source)
+    inspect = _native.check if mode == _native.Mode.CHECK else _native.explain
+    return inspect(
+        _streams.native_sources(given), {"keys": keys, **options}, _parquet.runner(given)
+    )
 
 
 def argsort(table: object, keys: Keys = None, **options: Unpack[FrameOptions]) -> array[int]:
@@ -198,14 +220,20 @@ def argsort(table: object, keys: Keys = None, **options: Unpack[FrameOptions]) -
     `table` is anything with `__arrow_c_stream__`, such as a DataFrame of pandas or Polars, a list
     of dicts, or a list of strings.
     """
-    order, warnings = _frames.argsort(table, keys, options)
-    _issue(warnings, options, stacklevel=3)
-    return order
+    ordering = _frames.argsort(table, keys, options)
+    _issue(ordering.warnings, options, stacklevel=3)
+    return ordering.rows
 
 
-def sorted(table: Table, keys: Keys = None, **options: Unpack[FrameOptions]) -> Table:
-    """A new table of the same kind, with the rows that argsort() gives."""
-    result: Table
+@overload
+def sorted(table: Scannable, keys: Keys = None, **options: Unpack[FrameOptions]) -> Any: ...
+@overload
+def sorted(table: Table, keys: Keys = None, **options: Unpack[FrameOptions]) -> Table: ...
+def sorted(table: Any, keys: Keys = None, **options: Unpack[FrameOptions]) -> Any:
+    """A new table of the same kind, with the rows that argsort() gives.
+
+    A pyarrow RecordBatchReader, Dataset or Scanner may be of any size, and gives a reader.
+    """
     result, warnings = _frames.sort(table, keys, options)
     _issue(warnings, options, stacklevel=3)
     return result

@@ -13,7 +13,7 @@ from ._errors import UsageError
 
 def take(table: Any, order: array.array[int]) -> Any:
     """Takes a table, a record batch or a column, and keeps its types."""
-    indices = pa.Array.from_buffers(pa.int64(), len(order), [None, pa.py_buffer(order)])
+    indices = _integers(order)
 
     def move(column: Any, label: str) -> Any:
         try:
@@ -26,6 +26,14 @@ def take(table: Any, order: array.array[int]) -> Any:
         return move(table, "the column")
     labels = (f'"{name}"' for name in table.schema.names)
     return type(table).from_arrays(list(map(move, table.columns, labels)), schema=table.schema)
+
+
+def with_numbers(table: Any, name: str, numbers: array.array[int]) -> Any:
+    return table.append_column(pa.field(name, pa.int64(), nullable=False), _integers(numbers))
+
+
+def _integers(numbers: array.array[int]) -> Any:
+    return pa.Array.from_buffers(pa.int64(), len(numbers), [None, pa.py_buffer(numbers)])
 
 
 def _take_column(column: Any, indices: Any) -> Any:

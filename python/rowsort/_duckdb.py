@@ -83,10 +83,14 @@ def _overflow_test(value: str, kind: Any) -> str:
 
 
 def relation_like(original: Any, table: Any) -> Any:
-    """An Arrow table as a relation with the types of `original`, such as UUID and ENUM."""
+    """An Arrow table as a relation with the types of `original`, such as UUID and ENUM.
+
+    It may have more columns at the end.
+    """
     relation = sys.modules["duckdb"].from_arrow(table)
-    if relation.types == original.types:
+    types = [*original.types, *relation.types[len(original.types) :]]
+    if relation.types == types:
         return relation
     names = (name.replace('"', '""') for name in relation.columns)
-    columns = enumerate(zip(names, original.types, strict=True), 1)
+    columns = enumerate(zip(names, types, strict=True), 1)
     return relation.project(", ".join(f'CAST(#{i} AS {t}) AS "{name}"' for i, (name, t) in columns))

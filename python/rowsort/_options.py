@@ -22,6 +22,11 @@ class FrameOptions(TypedDict, total=False):
     with_ties: bool
     per: int | str | None
     ties_on: str | int | None
+    let: str | Sequence[str] | None
+    shuffle: bool | int | None
+    rank: bool | str | None
+    dense_rank: bool | str | None
+    count: bool | str | None
     memory: int | str | None
     temp_dir: Path | None
     threads: int | None
@@ -32,15 +37,10 @@ class FrameOptions(TypedDict, total=False):
 class Options(FrameOptions, total=False):
     """Each is the command's long option of that name. None means that it is not given."""
 
-    let: str | Sequence[str] | None
     tree: str | None
-    shuffle: bool | int | None
-    rank: bool | str | None
-    dense_rank: bool | str | None
     split_by: str | int | None
     split_rows: int | None
     at: str | None
-    count: bool | str | None
     presorted: bool
     since: str | date | None
     until: str | date | None

@@ -32,7 +32,7 @@ def encode_path(path: Path) -> bytes:
 
 
 def native_sources(given: Sources, output: _urls.Url | None = None) -> list[NativeSource]:
-    sources = [source for one in _listed(given) for source in _expand(one, output)]
+    sources = [source for one in listed(given) for source in _expand(one, output)]
     if not sources:
         raise UsageError("the list of sources is empty")
     return sources
@@ -40,10 +40,10 @@ def native_sources(given: Sources, output: _urls.Url | None = None) -> list[Nati
 
 def paths_in_place(given: Sources, *, takes_folders: bool) -> list[NativeSource]:
     """The order that a file had cannot be brought back, so a whole folder must be asked for."""
-    listed = _listed(given)
-    if any(_urls.parse(one) or hasattr(one, "read") for one in listed):
+    given = listed(given)
+    if any(_urls.parse(one) or hasattr(one, "read") for one in given):
         raise UsageError("in_place needs a path on this machine, not a URL or a file object")
-    sources = native_sources(listed)
+    sources = native_sources(given)
     for source in sources:
         if not takes_folders and isinstance(source, bytes) and os.path.isdir(source):
             raise UsageError(
@@ -86,7 +86,7 @@ def native_target(target: Path | Writable) -> NativeTarget:
     return write, name, _descriptor_of(target)
 
 
-def _listed(given: Any) -> list[Path | Readable]:
+def listed(given: Any) -> list[Path | Readable]:
     if hasattr(given, "__arrow_c_stream__"):  # whose column names would pass for paths
         raise _in_memory(given)
     # Paths and files can be iterated too, by character and by line.

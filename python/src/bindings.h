@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "api/parquet.h"
 #include "rowsort/rowsort.h"
 
 namespace rowsort::python {
@@ -19,8 +20,24 @@ void bind_cluster(nb::module_& module);
 // Sorting tables in memory.
 void bind_frames(nb::module_& module);
 
+// Sorting streams of record batches, and the Parquet files behind them.
+void bind_streams(nb::module_& module);
+
+// `run` takes a ParquetCall, returns its Stream, and must outlive the result, which needs no GIL.
+api::RunParquet to_run_parquet(nb::handle run);
+
+template <class Struct>
+Struct& in_capsule(nb::handle capsule, const char* name) {
+  void* const pointer = PyCapsule_GetPointer(capsule.ptr(), name);
+  if (pointer == nullptr) throw nb::python_error();
+  return *static_cast<Struct*>(pointer);
+}
+
 // Makes every bound function raise a rowsort::Error as the matching subclass of rowsort.Error.
 void translate_errors();
+
+// The reverse: throws a rowsort::Error if Python raised a rowsort.Error.
+void throw_if_own(const nb::python_error& raised);
 
 // From keyword arguments as rowsort.check() takes them; None means "not given". `quiet` is accepted
 // and left to the caller. The result's `cancelled` is interrupt_check().

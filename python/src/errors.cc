@@ -32,6 +32,16 @@ nb::object to_python(const Error& error) {
   return error.kind() == Error::Kind::kSystem ? type(error.system_code(), message) : type(message);
 }
 
+void throw_if_own(const nb::python_error& raised) {
+  using enum Error::Kind;
+  const nb::module_ errors = nb::module_::import_("rowsort._errors");
+  for (const Error::Kind kind : {kUsage, kInput, kLimit, kSystem}) {
+    if (!raised.matches(errors.attr(class_name(kind)))) continue;
+    const int code = kind == kSystem ? nb::cast<int>(raised.value().attr("errno")) : 0;
+    throw Error(kind, to_bytes(nb::str(raised.value())), code);
+  }
+}
+
 void translate_errors() {
   nb::register_exception_translator([](const std::exception_ptr& thrown, void* /*payload*/) {
     try {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "api/request.h"
-#include "arrow/argsort.h"
+#include "arrow/frame_calls.h"
 #include "bindings.h"
 #include "gil.h"
 
@@ -12,13 +12,6 @@ namespace rowsort::python {
 namespace {
 
 using arrow::Column;
-
-template <class Struct>
-Struct& in_capsule(nb::handle capsule, const char* name) {
-  void* const pointer = PyCapsule_GetPointer(capsule.ptr(), name);
-  if (pointer == nullptr) throw nb::python_error();
-  return *static_cast<Struct*>(pointer);
-}
 
 nb::list list_columns(std::vector<Column> columns) {
   nb::list list;
@@ -87,27 +80,61 @@ Column as_ordered(Column column, nb::handle key_type) {
   return column;
 }
 
-using RowNumbers = nb::ndarray<arrow::RowNumber, nb::ndim<1>, nb::c_contig>;
-
-// Returns how much of `order` it filled, and the warnings.
-nb::tuple argsort_frame(nb::handle name, const nb::list& columns, nb::handle column_at,
-                        const RowNumbers& order, const nb::dict& keywords) {
-  const Options options = to_options(keywords);
+// Takes a rowsort._frames.Frame. It calls `work` without the GIL.
+template <class Work>
+nb::object work_on_frame(nb::handle given, const Options& options, Work work) {
   const pipeline::Request request = api::make_request(options);
-  arrow::Frame frame{to_bytes(name), {}, order.size(), [&](std::size_t position) {
+  const nb::object column_at = given.attr("column");
+  arrow::Frame frame{to_bytes(given.attr("name")),
+                     {},
+                     nb::len(nb::object(given.attr("names"))),
+                     nb::cast<std::uint64_t>(given.attr("rows")),
+                     [&](std::size_t position) {
                        return nb::cast<Column>(call_python(column_at, nb::int_(position)));
                      }};
-  for (const nb::handle column : columns) frame.columns.push_back(to_bytes(column));
-  arrow::FramePlan plan(request, frame);
+  for (const char* names : {"names", "nested"}) {
+    for (const nb::handle name : given.attr(names)) frame.names.push_back(to_bytes(name));
+  }
+  const arrow::FramePlan plan(request, frame);
   Monitor monitor(options);
-  arrow::Ordering ordering;
+  Report report;
   {
     const ReleasedGil no_gil;
-    ordering = arrow::argsort(request, plan, monitor, {order.data(), order.size()});
+    report = work(request, plan, monitor);
   }
-  nb::list warnings;
-  for (const std::string& warning : ordering.warnings) warnings.append(to_str(warning));
-  return nb::make_tuple(ordering.rows, warnings);
+  return to_python(report);
+}
+
+nb::object argsort_frame(nb::handle frame, const nb::dict& keywords, const nb::list& results) {
+  using RowNumbers = nb::ndarray<arrow::RowNumber, nb::ndim<1>, nb::c_contig>;
+  std::vector<RowNumbers> arrays;
+  std::vector<std::span<arrow::RowNumber>> columns;
+  for (const nb::handle result : results) {
+    const RowNumbers& array = arrays.emplace_back(nb::cast<RowNumbers>(result, false));
+    columns.emplace_back(array.data(), array.size());
+  }
+  return work_on_frame(frame, to_options(keywords),
+                       [&](const auto& request, const auto& plan, Monitor& monitor) {
+                         return arrow::argsort(request, plan, monitor, columns);
+                       });
+}
+
+nb::object check_frame(nb::handle frame, const nb::dict& keywords) {
+  const Options options = to_options(keywords);
+  api::refuse_results(options, "--check");
+  return work_on_frame(frame, options, arrow::check);
+}
+
+nb::object explain_frame(nb::handle frame, const nb::dict& keywords) {
+  return work_on_frame(frame, to_options(keywords), arrow::explain);
+}
+
+nb::list added_columns(const nb::dict& keywords) {
+  nb::list names;
+  for (const auto& added : api::make_request(to_options(keywords)).selection.added_columns()) {
+    names.append(to_str(added.name));
+  }
+  return names;
 }
 
 }  // namespace
@@ -116,6 +143,7 @@ void bind_frames(nb::module_& module) {
   nb::class_<Column>(module, "Column")
       .def_prop_ro("name", [](const Column& column) { return to_str(column.name); })
       .def_prop_ro("rows", &Column::rows)
+      .def_prop_ro("is_nested", &Column::is_nested)
       .def("is_all_null", &Column::is_all_null)
       .def("ordered", as_ordered);
   module.def("read_stream", read_stream);
@@ -123,7 +151,10 @@ void bind_frames(nb::module_& module) {
   module.def("text_column", text_column);
   module.def("number_column", number_column);
   module.def("dictionary_column", arrow::make_dictionary);
+  module.def("added_columns", added_columns);
   module.def("argsort", argsort_frame);
+  module.def("check_frame", check_frame);
+  module.def("explain_frame", explain_frame);
 }
 
 }  // namespace rowsort::python

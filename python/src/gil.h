@@ -7,17 +7,22 @@
 #include <nanobind/nanobind.h>
 #include <unistd.h>
 
+#include <exception>
+
 namespace rowsort::python {
 
 [[noreturn]] inline void sleep_until_exit() {
   while (true) pause();
 }
 
-// `function` is one of Python's C API, so nothing but pthread_exit() can unwind it.
+// `function` is one of Python's C API. If a C++ exception escapes another module through it, the
+// interpreter cannot go on.
 template <class Function, class... Arguments>
 auto outlive_python(Function function, Arguments... arguments) {
   try {
     return function(arguments...);
+  } catch (const std::exception&) {
+    std::terminate();
   } catch (...) {
     sleep_until_exit();
   }

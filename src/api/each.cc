@@ -35,15 +35,15 @@ void refuse_for_in_place(const std::vector<Source>& sources, const Options& opti
 }
 
 // What is wrong for every file.
-void check_for_all(EachMode mode, const std::vector<Source>& sources, const Options& options) {
+void check_for_all(Mode mode, const std::vector<Source>& sources, const Options& options) {
   if (sources.empty()) fail(kUsage, "there is no input to read");
   if (!options.split_by.empty() || options.split_rows > 0) {
     fail(kUsage, "--{} writes a new folder, so it does not combine with {}. Name that with -o.",
          options.split_by.empty() ? "split-rows" : "split-by",
-         mode == EachMode::kSortInPlace ? "--in-place" : "--each");
+         mode == Mode::kSort ? "--in-place" : "--each");
   }
-  if (mode == EachMode::kSortInPlace) refuse_for_in_place(sources, options);
-  if (mode == EachMode::kCheck) refuse_results(options, "--check");
+  if (mode == Mode::kSort) refuse_for_in_place(sources, options);
+  if (mode == Mode::kCheck) refuse_results(options, "--check");
   if (!options.encoding.empty()) io::named_encoding(options.encoding);
   if (!options.temp_dir.empty()) io::check_temp_dir(options.temp_dir);
 }
@@ -74,9 +74,13 @@ std::string naming(const std::string& file, std::string_view message) {
 // The options are checked and spelt out once, which is most of the time of a call on a small file.
 class EachRun {
  public:
-  EachRun(EachMode mode, const std::vector<Source>& sources, const Options& options,
-          const AdjustTuning& adjust)
-      : mode_(mode), given_(options), request_(make_request(options, adjust)), options_(options) {
+  EachRun(Mode mode, const std::vector<Source>& sources, const Options& options,
+          const AdjustTuning& adjust, const RunParquet& parquet)
+      : mode_(mode),
+        given_(options),
+        parquet_(parquet),
+        request_(make_request(options, adjust)),
+        options_(options) {
     check_for_all(mode, sources, options);
     Monitor monitor(options);
     Budget& budget = request_.budget;
@@ -138,19 +142,20 @@ class EachRun {
     const Source path = Source::file(file.name);
     const std::span source(file.stream != nullptr ? file.stream : &path, 1);
     pipeline::Request request = request_for(file);
-    if (mode_ == EachMode::kCheck) return run_check(source, options_, std::move(request));
-    if (mode_ == EachMode::kExplain) return run_explain(source, options_, std::move(request));
+    if (mode_ != Mode::kSort)
+      return run_reading(mode_, source, options_, std::move(request), parquet_);
     check_rewritable(path);
     return run_sort(
         source, Target::file(file.name), options_, std::move(request),
         [&](const Target&, std::span<const Source>, unsigned threads, Monitor* monitor) {
           return io::open_replacement(path, threads, monitor, is_rewritten);
-        });
+        },
+        parquet_);
   }
 
   // Of several files, what counts is how many of their bytes are behind.
   void show(const Progress& own) {
-    const char* const phase = mode_ == EachMode::kSortInPlace ? "sorting" : "reading";
+    const char* const phase = mode_ == Mode::kSort ? "sorting" : "reading";
     call([&] {
       given_.progress(list_.files.size() == 1 ? own : Progress{phase, done_, total_});
       return false;
@@ -166,8 +171,9 @@ class EachRun {
     return answer;
   }
 
-  EachMode mode_;
+  Mode mode_;
   const Options& given_;
+  const RunParquet& parquet_;
   pipeline::Request request_;
   Options options_;  // for the file in hand
   FileList list_;
@@ -179,25 +185,25 @@ class EachRun {
 
 }  // namespace
 
-void run_each(EachMode mode, const std::vector<Source>& sources, const TakeOutcome& take,
-              const Options& options, const AdjustTuning& adjust) {
-  with_one_error_type([&] { EachRun(mode, sources, options, adjust).run(take); });
+void run_each(Mode mode, const std::vector<Source>& sources, const TakeOutcome& take,
+              const Options& options, const AdjustTuning& adjust, const RunParquet& parquet) {
+  with_one_error_type([&] { EachRun(mode, sources, options, adjust, parquet).run(take); });
 }
 
 }  // namespace api
 
 void sort_each(const std::vector<Source>& files, const TakeOutcome& take, const Options& options) {
-  api::run_each(api::EachMode::kSortInPlace, files, take, options, nullptr);
+  api::run_each(api::Mode::kSort, files, take, options, nullptr);
 }
 
 void check_each(const std::vector<Source>& sources, const TakeOutcome& take,
                 const Options& options) {
-  api::run_each(api::EachMode::kCheck, sources, take, options, nullptr);
+  api::run_each(api::Mode::kCheck, sources, take, options, nullptr);
 }
 
 void explain_each(const std::vector<Source>& sources, const TakeOutcome& take,
                   const Options& options) {
-  api::run_each(api::EachMode::kExplain, sources, take, options, nullptr);
+  api::run_each(api::Mode::kExplain, sources, take, options, nullptr);
 }
 
 }  // namespace rowsort

@@ -3,14 +3,15 @@
 
 #include <vector>
 
+#include "api/parquet.h"
 #include "base/tuning.h"
 #include "rowsort/rowsort.h"
 
 namespace rowsort::api {
 
-enum class EachMode { kSortInPlace, kCheck, kExplain };
-
-void run_each(EachMode mode, const std::vector<Source>& sources, const TakeOutcome& take,
-              const Options& options, const AdjustTuning& adjust);
+// A sort is in place.
+void run_each(Mode mode, const std::vector<Source>& sources, const TakeOutcome& take,
+              const Options& options, const AdjustTuning& adjust,
+              const RunParquet& parquet = nullptr);
 
 }  // namespace rowsort::api

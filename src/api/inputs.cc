@@ -51,11 +51,12 @@ void refuse_output_among(std::span<const Source> files, const Source& folder,
 }  // namespace
 
 Inputs::Inputs(std::span<const Source> sources, const Target* target, const Options& options,
-               pipeline::Request& request, Monitor& monitor)
+               pipeline::Request& request, Monitor& monitor, bool takes_parquet)
     : sources_(sources),
       options_(options),
       request_(request),
       monitor_(monitor),
+      takes_parquet_(takes_parquet),
       spool_(tune(request.budget).spool_bytes, request.budget.temp_dir) {
   if (sources.empty()) fail(kUsage, "there is no input to read");
   if (!options.job.empty() && sources.size() > 1) fail(kUsage, "--job reads one input at a time");
@@ -92,7 +93,9 @@ void Inputs::list_folders(const Target* target) {
 
 void Inputs::load(bool will_sort) {
   inputs_.clear();
-  io::Loader loader(decoding_for(options_, request_.budget), spool_, monitor_);
+  io::Decoding decoding = decoding_for(options_, request_.budget);
+  decoding.takes_parquet = takes_parquet_;
+  io::Loader loader(std::move(decoding), spool_, monitor_);
   if (sources_.size() == 1) {
     load_only_source(loader, will_sort);
   } else {
@@ -114,11 +117,14 @@ void Inputs::load_only_source(io::Loader& loader, bool will_sort) {
   const bool is_job = !options_.job.empty();
   if (!is_job) pipe_.emplace(request_, monitor_, will_sort);
   for (loader.open(sources_.front()); loader.load_more();) {
-    if (pipe_) pipe_->take(loader.so_far());
+    if (!pipe_) continue;
+    if (auto so_far = loader.so_far(); !so_far->encoding().is_binary())
+      pipe_->take(std::move(so_far));
   }
   inputs_.push_back(loader.finish(true));
   if (pipe_) pipe_->end();
 
+  if (inputs_[0]->encoding().is_binary()) return;
   if (is_job) {
     inputs_[0] = jobs::translate(options_.job, *inputs_[0], spool_, monitor_, request_);
   } else if (may_find_job(options_)) {

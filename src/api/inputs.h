@@ -20,7 +20,7 @@ class Inputs {
   // Lists the folders and checks the paths, but reads nothing. `target` may be null. The rest must
   // outlive it.
   Inputs(std::span<const Source> sources, const Target* target, const Options& options,
-         pipeline::Request& request, Monitor& monitor);
+         pipeline::Request& request, Monitor& monitor, bool takes_parquet = false);
 
   // Reads what must be spooled, and rewrites a job as a table. The request follows both.
   void load(bool will_sort);
@@ -50,6 +50,7 @@ class Inputs {
   const Options& options_;
   pipeline::Request& request_;
   Monitor& monitor_;
+  bool takes_parquet_;
   io::Spool spool_;
   io::Inputs inputs_;
   std::optional<table::GrowingPipe> pipe_;  // last, since its thread reads the spool

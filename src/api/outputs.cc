@@ -19,6 +19,7 @@ class FileOutput : public SortOutput {
       : target_(target), sources_(sources), request_(request), output_(std::move(output)) {}
 
   void take_after(const io::Input& first, const Source& /*source*/) override {
+    format::refuse_binary_name(target_, sources_, /*may_be_parquet=*/false);
     output_ = io::encode_output(std::move(output_), first.encoding());
     // With no rows, there is at most a byte order mark to keep.
     if (!table::has_rows(first)) format::copy_bytes({&first, 0, first.size()}, *output_);
@@ -28,6 +29,9 @@ class FileOutput : public SortOutput {
     return std::make_unique<table::TableWriter>(table, *output_);
   }
   io::Output& open_document(const table::Layout& /*first*/) override { return *output_; }
+
+  void expect_parquet() override { format::refuse_other_name(target_, sources_); }
+  io::Output& open_parquet() override { return *output_; }
 
   void commit(Report& report) override {
     if (auto warning = format::text_name_warning(target_, sources_, report)) {
@@ -68,8 +72,16 @@ class FolderOutput : public SortOutput {
          first.first_name);
   }
 
+  io::Output& open_parquet() override {
+    if (part_) part_->commit();
+    part_ = folder_.create(table::part_stem(parts_++) + ".parquet");
+    return *part_;
+  }
+
   void commit(Report& /*report*/) override {
-    if (!files_) {
+    if (part_) {
+      part_->commit();
+    } else if (!files_) {
       const bool has_parts = request_.selection.split_rows > 0;
       files({}).start_file(has_parts ? table::part_stem(0) : std::string(table::kMissingStem));
       files({}).commit();
@@ -91,6 +103,8 @@ class FolderOutput : public SortOutput {
   std::string first_name_;
   table::FileKind kind_;
   std::optional<table::SplitFiles> files_;
+  std::unique_ptr<io::Output> part_;  // instead, of Parquet
+  std::uint64_t parts_ = 0;
 };
 
 }  // namespace
@@ -98,7 +112,7 @@ class FolderOutput : public SortOutput {
 std::unique_ptr<SortOutput> open_file_output(const Target& target, std::span<const Source> sources,
                                              const pipeline::Request& request,
                                              const OpenOutput& open_output, Monitor& monitor) {
-  format::refuse_binary_name(target, sources);
+  format::refuse_binary_name(target, sources, /*may_be_parquet=*/true);
   return std::make_unique<FileOutput>(
       target, sources, request,
       open_output(target, sources, tune(request.budget).codec_threads, &monitor));

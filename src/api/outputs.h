@@ -15,6 +15,10 @@ class SortOutput : public table::TableTarget {
   // Before the first writer: the input that the output is stored as, and its source. The input may
   // be empty.
   virtual void take_after(const io::Input& first, const Source& source) = 0;
+  // Instead, for Parquet: throws if the target is named for another format.
+  virtual void expect_parquet() {}
+  // After that, as ParquetCall::open_file.
+  virtual io::Output& open_parquet() = 0;
   // It may add a warning.
   virtual void commit(Report& report) = 0;
 };

@@ -248,6 +248,28 @@ void refuse_results(const Options& options, std::string_view mode) {
   if (!name.empty()) fail(kUsage, "--{} does not combine with {}", name, mode);
 }
 
+std::string_view option_for_text(const Options& options) {
+  return first_given({
+      {"delimiter", !options.delimiter.empty()},
+      {"quote", !options.quote.empty()},
+      {"escape", !options.escape.empty()},
+      {"encoding", !options.encoding.empty()},
+      {"format", !options.format.empty()},
+      {options.header_rows == 0 ? "no-header" : "header-rows", options.header_rows.has_value()},
+      {"footer-rows", options.footer_rows.has_value()},
+      {"pattern", !options.pattern.empty()},
+      {"zero-terminated", options.zero_terminated},
+      {"at", !options.at.empty()},
+      {"job", !options.job.empty()},
+      {"tree", !options.tree.empty()},
+      {"zone", !options.zone.empty()},
+      {"since", !options.since.empty()},
+      {"until", !options.until.empty()},
+      {"with-filename", options.with_filename},
+      {"split-by", !options.split_by.empty()},
+  });
+}
+
 io::Decoding decoding_for(const Options& options, const Budget& budget) {
   const Tuning tuning = tune(budget);
   io::LineLimit limit{tuning.row_limit, format::row_limit_advice(tuning.row_limit)};

@@ -13,6 +13,9 @@ pipeline::Request make_request(const Options& options, const AdjustTuning& adjus
 // Throws for options that only change what is written, since `mode` writes nothing.
 void refuse_results(const Options& options, std::string_view mode);
 
+// The first that is given of the options that apply only to text, or nothing.
+std::string_view option_for_text(const Options& options);
+
 io::Decoding decoding_for(const Options& options, const Budget& budget);
 
 // Whether an input with the shape of a job is to run as one, though --job is not given.

@@ -7,7 +7,9 @@
 
 namespace rowsort::arrow {
 
-inline constexpr std::int64_t kDictionaryIsOrdered = 1;  // a bit of ArrowSchema::flags
+// Bits of ArrowSchema::flags.
+inline constexpr std::int64_t kDictionaryIsOrdered = 1;
+inline constexpr std::int64_t kIsNullable = 2;
 
 struct ArrowSchema {
   const char* format;
@@ -57,6 +59,7 @@ class Owned {
   [[nodiscard]] bool is_released() const { return held_.release == nullptr; }
   Struct& operator*() { return held_; }
   Struct* operator->() { return &held_; }
+  const Struct& operator*() const { return held_; }
 
  private:
   Struct held_{};

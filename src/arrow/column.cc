@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <deque>
+#include <functional>
 #include <numeric>
 #include <string_view>
 #include <utility>
@@ -24,10 +25,7 @@ void look_up(const ArrowArray& indices, std::span<Slot> slots) {
   for (Slot& slot : slots) {
     if (slot == kNullSlot) continue;
     const std::uint64_t index = value_at<Index>(indices, slot);
-    if (index >= static_cast<std::uint64_t>(values.length)) {
-      fail(kInput, "a column has the index {} into a dictionary of {}", index,
-           counted(values.length, "value"));
-    }
+    if (index >= static_cast<std::uint64_t>(values.length)) refuse_index(index, values);
     slot = values.offset + static_cast<Slot>(index);
     if (is_null(values, slot)) slot = kNullSlot;
   }
@@ -36,28 +34,31 @@ void look_up(const ArrowArray& indices, std::span<Slot> slots) {
 // A deque, since the chunks point into it.
 using Batches = std::deque<Owned<ArrowArray>>;
 
-Column column_of(const ArrowSchema& schema, const std::shared_ptr<Batches>& batches,
-                 std::int64_t field) {
-  Column column{schema.name == nullptr ? "" : schema.name, value_type(schema), {}, batches};
-  for (Owned<ArrowArray>& batch : *batches) {
-    if (batch->length == 0) continue;
-    const std::uint64_t begin = column.rows();
-    const std::uint64_t end = begin + batch->length;
-    column.chunks.push_back(field < 0 ? ArrayChunk{&*batch, nullptr, begin, end}
-                                      : ArrayChunk{batch->children[field], &*batch, begin, end});
-  }
-  return column;
+bool is_struct(const ArrowSchema& schema) { return std::string_view(schema.format) == "+s"; }
+
+Column column_of(const ArrowSchema& schema) {
+  return {schema.name == nullptr ? "" : schema.name, value_type(schema), {}, nullptr};
 }
 
-std::vector<Column> columns_of(const ArrowSchema& schema, const std::shared_ptr<Batches>& batches,
-                               bool splits_structs) {
-  if (!splits_structs || std::string_view(schema.format) != "+s") {
-    return {column_of(schema, batches, -1)};
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the schema
+void add_fields(const ArrowSchema& schema, const Column& outer, std::vector<Column>& columns) {
+  for (std::int64_t field = 0; is_struct(schema) && field < schema.n_children; ++field) {
+    Column column = column_of(*schema.children[field]);
+    if (!outer.path.empty()) column.name = outer.name + '.' + column.name;
+    column.path = outer.path;
+    column.path.push_back(field);
+    columns.push_back(column);
+    add_fields(*schema.children[field], column, columns);
   }
-  std::vector<Column> columns;
-  columns.reserve(schema.n_children);
-  for (std::int64_t field = 0; field < schema.n_children; ++field) {
-    columns.push_back(column_of(*schema.children[field], batches, field));
+}
+
+std::vector<Column> with_rows(std::vector<Column> columns,
+                              const std::shared_ptr<Batches>& batches) {
+  for (Column& column : columns) {
+    column.owner = batches;
+    for (Owned<ArrowArray>& batch : *batches) {
+      if (batch->length > 0) column.add_chunk(*batch);
+    }
   }
   return columns;
 }
@@ -65,6 +66,14 @@ std::vector<Column> columns_of(const ArrowSchema& schema, const std::shared_ptr<
 [[noreturn]] void refuse_released() { fail(kUsage, "the Arrow data has already been consumed"); }
 
 }  // namespace
+
+void Column::add_chunk(const ArrowArray& batch) {
+  ArrayChunk chunk{&batch, {}, rows(), rows() + batch.length};
+  for (const std::size_t child : path) {
+    chunk.parents.push_back(std::exchange(chunk.array, chunk.array->children[child]));
+  }
+  chunks.push_back(std::move(chunk));
+}
 
 bool Column::is_all_null() const {
   std::vector<Slot> slots;
@@ -81,12 +90,13 @@ const ArrayChunk& Column::chunk_at(std::uint64_t row) const {
 
 void Column::find_slots(const ArrayChunk& chunk, std::uint64_t first, std::span<Slot> slots) const {
   if (type.kind == Kind::kNull) return std::fill(slots.begin(), slots.end(), kNullSlot);
-  const Slot in_parent =
-      static_cast<Slot>(first - chunk.begin) + (chunk.parent == nullptr ? 0 : chunk.parent->offset);
   const ArrowArray& array = *chunk.array;
-  std::iota(slots.begin(), slots.end(), array.offset + in_parent);
-  if (chunk.parent != nullptr) mark_nulls(*chunk.parent, in_parent, slots);
-  mark_nulls(array, array.offset + in_parent, slots);
+  Slot slot = static_cast<Slot>(first - chunk.begin) + array.offset;
+  for (const ArrowArray* parent : chunk.parents) slot += parent->offset;
+  std::iota(slots.begin(), slots.end(), slot);
+  mark_nulls(array, slot, slots);
+  slot = static_cast<Slot>(first - chunk.begin);
+  for (const ArrowArray* parent : chunk.parents) mark_nulls(*parent, slot += parent->offset, slots);
   switch (type.index_width) {
     case 0:
       return;
@@ -99,6 +109,14 @@ void Column::find_slots(const ArrayChunk& chunk, std::uint64_t first, std::span<
     default:
       return look_up<std::uint64_t>(array, slots);
   }
+}
+
+std::vector<Column> columns_of(const ArrowSchema& schema, bool splits_structs) {
+  if (!splits_structs || !is_struct(schema)) return {column_of(schema)};
+  std::vector<Column> columns;
+  add_fields(schema, {}, columns);
+  std::ranges::stable_partition(columns, std::not_fn(&Column::is_nested));
+  return columns;
 }
 
 std::vector<Column> import_stream(ArrowArrayStream& stream, bool splits_structs, Monitor& monitor) {
@@ -116,7 +134,7 @@ std::vector<Column> import_stream(ArrowArrayStream& stream, bool splits_structs,
   while (true) {
     Owned<ArrowArray> batch;
     check(owned->get_next(&*owned, &*batch));
-    if (batch.is_released()) return columns_of(*schema, batches, splits_structs);
+    if (batch.is_released()) return with_rows(columns_of(*schema, splits_structs), batches);
     batches->push_back(std::move(batch));
     monitor.poll();
   }
@@ -126,7 +144,7 @@ std::vector<Column> import_array(ArrowSchema& schema, ArrowArray& array, bool sp
   Owned<ArrowSchema> owned(schema);
   const auto batches = std::make_shared<Batches>();
   if (batches->emplace_back(array).is_released() || owned.is_released()) refuse_released();
-  return columns_of(*owned, batches, splits_structs);
+  return with_rows(columns_of(*owned, splits_structs), batches);
 }
 
 Column make_column(const std::string& format, std::uint64_t rows, std::vector<Bytes> buffers) {
@@ -144,7 +162,7 @@ Column make_column(const std::string& format, std::uint64_t rows, std::vector<By
   ArrowSchema schema{};
   schema.format = format.c_str();
   Column column{"", value_type(schema), {}, made};
-  if (rows > 0) column.chunks.push_back({&made->array, nullptr, 0, rows});
+  if (rows > 0) column.chunks.push_back({&made->array, {}, 0, rows});
   return column;
 }
 
@@ -158,7 +176,7 @@ Column make_dictionary(const Column& indices, const Column& values) {
   };
   const auto made = std::make_shared<Made>(Made{indices, values});
   made->array.dictionary = &made->dictionary;
-  Column column{"", values.type, {{&made->array, nullptr, 0, indices.rows()}}, made};
+  Column column{"", values.type, {{&made->array, {}, 0, indices.rows()}}, made};
   column.type.index_width = indices.type.width;
   return column;
 }

@@ -1,21 +1,19 @@
 #include "arrow/frame_plan.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "arrow/values.h"
 #include "base/fail.h"
+#include "keys/let/binder.h"
 #include "pipeline/request.h"
 
 namespace rowsort::arrow {
 namespace {
-
-bool is_same_array(const ArrowArray& a, const ArrowArray& b) {
-  return a.offset == b.offset && a.length == b.length &&
-         std::ranges::equal(std::span(a.buffers, a.n_buffers), std::span(b.buffers, b.n_buffers));
-}
 
 // Whether the shorter is the start of the longer.
 bool dictionaries_agree(const ValueType& type, const ArrowArray& a, const ArrowArray& b) {
@@ -55,59 +53,133 @@ std::optional<std::vector<Slot>> rank_places(const Column& column) {
   return ranks;
 }
 
-// A key that names another type than the column's reads the values as text.
-FramePlan::KeyColumn bind_key(keys::ColumnKey& key, Column column, const std::string& table,
-                              bool names_missing) {
+// Whether a key on strings takes them as they are stored. If not, it is given any type it needs.
+bool takes_stored_strings(keys::ColumnKey& key, const ValueType& type,
+                          const keys::CellRules& rules) {
+  if (!key.type.name.empty()) return key.type.name == "bytes";
+  if (type.kind == Kind::kBinary) return true;
+  if (!rules.collate.name.empty()) key.type = rules.collate;
+  if (key.type.name.empty() && rules.ignore_case) key.type.name = "nocase";
+  return key.type.name.empty();
+}
+
+// A key that names another type than the column's reads the values as text, and so does an operand.
+KeyColumn bind_key(keys::ColumnKey& key, Column column, const FramePlan& plan) {
   ValueType& type = column.type;
   if (type.kind == Kind::kUnsupported) {
-    fail(kUsage, "{}: {} holds {}, which cannot be a key. Name other keys, or convert it.", table,
-         keys::label(key), type.description);
+    fail(kUsage, "{}: {} holds {}, which cannot be a key. Name other keys, or convert it.",
+         plan.name, keys::label(key), type.description);
   }
+  const bool orders = key.use == keys::ColumnKey::Use::kOrder;
+  const bool is_stored = plan.order == Order::kStored;
   const bool names_none = key.type.name.empty();
-  type.is_ordered = type.is_ordered && type.kind != Kind::kNull &&
+  type.is_ordered = type.is_ordered && orders && !is_stored && type.kind != Kind::kNull &&
                     (names_none || key.type.name == type.ordered_as);
-  auto ranks = type.is_ordered ? rank_places(column) : std::vector<Slot>();
-  if (!ranks) {
-    fail(kInput,
-         "{}: the chunks of {} order their categories differently. Unify their dictionaries, or "
-         "use {}.",
-         table, keys::label(key), keys::spelling(key, "order(...)"));
-  }
-  const bool is_typed =
-      type.is_ordered || (!has_strings(type) && (names_none || key.type.name == type.key_type()));
-  if (type.counts_periods && (!is_typed || names_missing)) {
+  const bool has_own_order =
+      has_strings(type) ? orders && is_stored && takes_stored_strings(key, type, plan.key.rules)
+                        : orders && (names_none || key.type.name == type.key_type());
+  const bool is_typed = type.is_ordered || has_own_order;
+  if (type.counts_periods && (!is_typed || !plan.key.rules.missing.empty())) {
     fail(kUsage,
          "{}: {} holds periods, which Arrow keeps as counts, so no other type and no missing= can "
          "apply. Sort the table that its to_pandas() gives.",
-         table, keys::label(key));
+         plan.name, keys::label(key));
   }
-  // A typed key has nothing to infer, and nothing to warn of.
   if (is_typed || (names_none && type.kind == Kind::kBinary)) key.type = {.name = "bytes"};
-  return {std::move(column), is_typed, std::move(*ranks)};
+  if (is_typed) key.own_type = type.is_ordered ? "order" : type.key_type();
+  if (is_typed && key.own_type.empty()) key.own_type = "bytes";
+  return {.column = std::move(column), .is_typed = is_typed};
 }
+
+// Finds keys among a frame's names.
+class KeyFinder {
+ public:
+  explicit KeyFinder(const Frame& frame) : frame_(frame), table_(printable(frame.name)) {
+    std::unordered_set<std::string_view> outer;
+    for (const std::string& name : frame.names) {
+      const bool is_nested = names_.size() >= frame.width;
+      if (!is_nested) outer.insert(name);
+      names_.emplace_back(is_nested && outer.contains(name) ? "" : trim(name));
+    }
+    if (std::ranges::all_of(names_, &std::string::empty)) names_.clear();
+  }
+
+  [[nodiscard]] std::vector<keys::ColumnKey> find(
+      const keys::KeyRequest& request, std::span<const std::string> computed = {}) const {
+    if (request.empty() && frame_.default_keys) return default_keys(*frame_.default_keys);
+    // A nested field has no position, and is no key by default.
+    const bool may_be_nested = !request.empty() && request.last_position() <= frame_.width;
+    const std::size_t count = may_be_nested ? names_.size() : std::min(names_.size(), frame_.width);
+    return request.resolve(std::span(names_).first(count), frame_.width, table_, computed);
+  }
+
+ private:
+  [[nodiscard]] std::vector<keys::ColumnKey> default_keys(
+      std::span<const std::size_t> positions) const {
+    auto found = keys::KeyRequest("").resolve({}, positions.size(), table_);
+    for (keys::ColumnKey& key : found) {
+      key.column = positions[key.column];
+      key.name = frame_.names[key.column];
+    }
+    return found;
+  }
+
+  const Frame& frame_;
+  std::string table_;
+  std::vector<std::string> names_;
+};
 
 }  // namespace
 
 FramePlan::FramePlan(const pipeline::Request& request, const Frame& frame)
-    : name(printable(frame.name)), rows(frame.rows) {
-  std::vector<std::string> names;
-  names.reserve(frame.columns.size());
-  for (const std::string& column : frame.columns) names.emplace_back(trim(column));
-  if (std::ranges::all_of(names, &std::string::empty)) names.clear();
-  if (frame.columns.empty()) fail(kUsage, "{}: there is no column to sort by", name);
-  key = pipeline::plan_keys(request, request.keys.resolve(names, frame.columns.size(), name));
+    : name(printable(frame.name)),
+      names(frame.names.begin(), frame.names.begin() + static_cast<std::ptrdiff_t>(frame.width)),
+      rows(frame.rows),
+      order(frame.order) {
+  if (frame.width == 0) fail(kUsage, "{}: there is no column to sort by", name);
+  pipeline::refuse_taken_names(request.selection, name, names);
+  pipeline::refuse_redefinitions(request.let, name, names);
+  const KeyFinder finder(frame);
+  const bool has_no_key = request.selection.shuffle_seed && request.keys.empty();
+  key = pipeline::plan_keys(request, has_no_key ? std::vector<keys::ColumnKey>()
+                                                : finder.find(request.keys, request.let.names));
+  key.shuffle_seed = request.selection.shuffle_seed;
 
   std::map<std::size_t, Column> fetched;
-  for (keys::ColumnKey& one : key.keys) {
-    if (!fetched.contains(one.column)) fetched.emplace(one.column, frame.column(one.column));
-    const Column& column = fetched.at(one.column);
+  const auto fetch = [&](std::size_t position) -> const Column& {
+    if (!fetched.contains(position)) fetched.emplace(position, frame.column(position));
+    const Column& column = fetched.at(position);
     if (column.rows() != rows) fail(kInput, "{}: the table changed while it was read", name);
-    columns.push_back(bind_key(one, column, name, !key.rules.missing.empty()));
+    return column;
+  };
+  const auto find_operand = [&](const keys::Term& term) {
+    const std::array wanted = {Key{.column = term.text, .position = term.position}};
+    keys::ColumnKey operand = finder.find(keys::KeyRequest("", wanted)).front();
+    operand.type.name = fetch(operand.column).type.key_type();
+    return operand;
+  };
+  keys::bind_definitions(request.let, find_operand, key);
+  key.types.resize(key.keys.size());
+
+  for (keys::ColumnKey& one : key.keys) {
+    columns.push_back(one.term ? KeyColumn{.column = {}, .is_computed = true}
+                               : bind_key(one, fetch(one.column), *this));
+    const Column& column = columns.back().column;
+    if (column.type.is_ordered) rank_categories(columns.size() - 1, column);
   }
 }
 
-std::string FramePlan::locate(std::uint64_t row) const {
-  return fmt::format("{}, row {}", name, row);
+void FramePlan::rank_categories(std::size_t index, const Column& column) {
+  auto ranks = rank_places(column);
+  if (!ranks) refuse_categories(index);
+  columns[index].ranks = std::move(*ranks);
+}
+
+void FramePlan::refuse_categories(std::size_t index) const {
+  fail(kInput,
+       "{}: the chunks of {} order their categories differently. Unify their dictionaries, or use "
+       "{}.",
+       name, keys::label(key.keys[index]), keys::spelling(key.keys[index], "order(...)"));
 }
 
 }  // namespace rowsort::arrow

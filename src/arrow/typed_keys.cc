@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "arrow/values.h"
+#include "keys/encode/batch.h"
 #include "values/sortable.h"
 
 namespace rowsort::arrow {
@@ -50,40 +51,50 @@ char* put_unsigned(char* to, std::uint64_t value) {
   return put_big_endian(to + 1, value, 8);
 }
 
-// Null for NaN.
 char* put_float(char* to, double value) {
-  if (std::isnan(value)) return nullptr;
   const auto bits = std::bit_cast<std::uint64_t>(value + 0.0);  // which turns -0 into 0
   *to = static_cast<char>(kLeadOfZero);
   return put_big_endian(to + 1, value < 0 ? ~bits : bits | std::uint64_t{1} << 63, 8);
 }
 
+// The lead keeps an empty string among the values.
+char* put_string(char* to, std::string_view bytes) {
+  *to++ = static_cast<char>(kLeadOfZero);
+  for (const char c : bytes) to = values::put_escaped(to, c);
+  *to = values::kEndOfString;
+  return to + 1;
+}
+
 class TypedBatch {
  public:
-  TypedBatch(const keys::ColumnKey& key, std::span<const Slot> slots, keys::KeyBytes& out)
-      : key_(key), slots_(slots), out_(out) {}
+  TypedBatch(const TypedValues& batch, keys::KeyBytes& out, keys::ColumnStats& stats)
+      : key_(batch.key), slots_(batch.slots), out_(out), stats_(stats) {}
 
-  // `put(to, slot)` returns the end of what it wrote, or null for a missing value.
+  // `put(to, slot)` returns the end of what it wrote, or null for a missing value. Between them,
+  // they may write `more` than kMaxTypedBytes each.
   template <class Put>
-  void write(Put put) {
-    // Inverted beforehand in a descending key, since it keeps its place in both directions.
-    const char missing = key_.nulls_first != key_.descending ? '\0' : '\xFF';
+  void write(Put put, std::size_t more = 0) {
+    const char missing = keys::missing_byte(key_);
     out_.bytes.clear();
     out_.bounds.resize(slots_.size() + 1);
-    char* const begin = out_.bytes.room(slots_.size() * kMaxTypedBytes);
+    char* const begin = out_.bytes.room(slots_.size() * kMaxTypedBytes + more);
     char* to = begin;
     std::uint32_t* bound = out_.bounds.data();
     *bound = 0;
+    std::size_t nulls = 0;
     for (const Slot slot : slots_) {
       if (char* const end = slot == kNullSlot ? nullptr : put(to, slot)) {
         to = end;
       } else {
         *to++ = missing;
+        ++nulls;
       }
       *++bound = static_cast<std::uint32_t>(to - begin);
     }
     out_.bytes.end_at(to);
     if (key_.descending) values::invert(begin, to);
+    stats_.missing += nulls;
+    stats_.values += slots_.size() - nulls;
   }
 
   template <class Signed>
@@ -99,39 +110,63 @@ class TypedBatch {
     }
   }
 
+  void write_floats(const ValueType& type, const ArrowArray& values, Order order) {
+    const auto beside_nulls = static_cast<char>(keys::missing_byte(key_) ^ 1);
+    std::size_t nans = 0;
+    write([&](char* to, Slot slot) -> char* {
+      const double value = float_at(type, values, slot);
+      if (!std::isnan(value)) return put_float(to, value);
+      if (order == Order::kInferred) return nullptr;
+      ++nans;
+      *to = beside_nulls;
+      return to + 1;
+    });
+    stats_.values -= nans;
+    stats_.misfits += nans;
+  }
+
+  void write_strings(const ValueType& type, const ArrowArray& values) {
+    std::size_t bytes = 0;
+    for (const Slot slot : slots_) {
+      if (slot != kNullSlot) bytes += string_at(type, values, slot).bytes.size();
+    }
+    write([&](char* to, Slot slot) { return put_string(to, string_at(type, values, slot).bytes); },
+          2 * bytes);
+  }
+
  private:
   const keys::ColumnKey& key_;
   std::span<const Slot> slots_;
   keys::KeyBytes& out_;
+  keys::ColumnStats& stats_;
 };
 
 }  // namespace
 
-void encode_typed(const keys::ColumnKey& key, const ValueType& type, const ArrowArray& values,
-                  std::span<const Slot> ranks, std::span<const Slot> slots, keys::KeyBytes& out) {
-  TypedBatch batch(key, slots, out);
+void encode_typed(const TypedValues& batch, keys::KeyBytes& out, keys::ColumnStats& stats) {
+  const ValueType& type = batch.source.column.type;
+  const ArrowArray& values = batch.values;
+  TypedBatch typed(batch, out, stats);
   if (type.is_ordered) {
-    return batch.write([&](char* to, Slot slot) {
-      const Slot rank = ranks[slot - values.offset];
+    return typed.write([&](char* to, Slot slot) {
+      const Slot rank = batch.source.ranks[slot - values.offset];
       return rank == kNullSlot ? nullptr : put_integer(to, rank);
     });
   }
-  if (type.storage == Storage::kFloat) {
-    return batch.write(
-        [&](char* to, Slot slot) { return put_float(to, float_at(type, values, slot)); });
-  }
+  if (has_strings(type)) return typed.write_strings(type, values);
+  if (type.storage == Storage::kFloat) return typed.write_floats(type, values, batch.order);
   const bool is_signed = type.storage == Storage::kSigned;
   switch (type.kind == Kind::kBoolean ? 0 : type.width) {  // any byte but 0 is true
     case 1:
-      return batch.write_integers<std::int8_t>(values, is_signed);
+      return typed.write_integers<std::int8_t>(values, is_signed);
     case 2:
-      return batch.write_integers<std::int16_t>(values, is_signed);
+      return typed.write_integers<std::int16_t>(values, is_signed);
     case 4:
-      return batch.write_integers<std::int32_t>(values, is_signed);
+      return typed.write_integers<std::int32_t>(values, is_signed);
     case 8:
-      return batch.write_integers<std::int64_t>(values, is_signed);
+      return typed.write_integers<std::int64_t>(values, is_signed);
     default:
-      return batch.write(
+      return typed.write(
           [&](char* to, Slot slot) { return put_wide(to, integer_at(type, values, slot)); });
   }
 }

@@ -3,14 +3,21 @@
 
 #include <span>
 
-#include "arrow/column.h"
+#include "arrow/frame_plan.h"
 #include "keys/encode/encoder.h"
 
 namespace rowsort::arrow {
 
-// Replaces the content of `out`. Nulls and NaN are missing. The values of an ordered dictionary go
-// by `ranks`, which has one for each of its places.
-void encode_typed(const keys::ColumnKey& key, const ValueType& type, const ArrowArray& values,
-                  std::span<const Slot> ranks, std::span<const Slot> slots, keys::KeyBytes& out);
+// Some values of one key.
+struct TypedValues {
+  const keys::ColumnKey& key;
+  const KeyColumn& source;
+  Order order;
+  const ArrowArray& values;
+  std::span<const Slot> slots;
+};
+
+// Replaces the content of `out`, and counts the values. In the stored order, NaN is a misfit.
+void encode_typed(const TypedValues& batch, keys::KeyBytes& out, keys::ColumnStats& stats);
 
 }  // namespace rowsort::arrow

@@ -81,27 +81,6 @@ std::string describe_format(std::string_view format) {
   return fmt::format("values of the Arrow format {}", in_quotes(format));
 }
 
-ValueType parse_format(std::string_view format) {
-  const std::size_t colon = format.find(':');
-  const std::string_view name = colon == format.npos ? format : format.substr(0, colon + 1);
-  std::string_view parameters = format.substr(name.size());
-  const auto plain = std::ranges::find(kPlainFormats, name, &PlainFormat::format);
-  if (plain != kPlainFormats.end()) {
-    return {plain->kind,  plain->storage, plain->width,
-            plain->scale, name == "tdD",  !parameters.empty()};
-  }
-  const int first = take_parameter(parameters, 0);
-  if (name == "w:" && first >= 0) {
-    return {Kind::kBinary, Storage::kFixedBytes, static_cast<std::size_t>(first)};
-  }
-  const int scale = take_parameter(parameters, 0);
-  const int bits = take_parameter(parameters, 128);
-  if (name == "d:" && (bits == 32 || bits == 64 || bits == 128 || bits == 256)) {
-    return {Kind::kNumber, Storage::kSigned, static_cast<std::size_t>(bits / 8), scale};
-  }
-  return {.description = describe_format(format)};
-}
-
 // Metadata is a count of pairs, and then each key and value after its size.
 std::string_view extension_name(const char* metadata) {
   if (metadata == nullptr) return {};
@@ -121,7 +100,7 @@ std::string_view extension_name(const char* metadata) {
 ValueType plain_type(const ArrowSchema& schema) {
   const std::string_view extension = extension_name(schema.metadata);
   const std::string_view format = schema.format;
-  ValueType type = parse_format(format);
+  ValueType type = stored_type(format);
   if (extension == "arrow.bool8" && format == "c") {
     type.kind = Kind::kBoolean;
   } else if (extension == "pandas.period" && format == "l") {
@@ -134,6 +113,27 @@ ValueType plain_type(const ArrowSchema& schema) {
 }
 
 }  // namespace
+
+ValueType stored_type(std::string_view format) {
+  const std::size_t colon = format.find(':');
+  const std::string_view name = colon == format.npos ? format : format.substr(0, colon + 1);
+  std::string_view parameters = format.substr(name.size());
+  const auto plain = std::ranges::find(kPlainFormats, name, &PlainFormat::format);
+  if (plain != kPlainFormats.end()) {
+    return {plain->kind,  plain->storage, plain->width,
+            plain->scale, name == "tdD",  !parameters.empty()};
+  }
+  const int first = take_parameter(parameters, 0);
+  if (name == "w:" && first >= 0) {
+    return {Kind::kBinary, Storage::kFixedBytes, static_cast<std::size_t>(first)};
+  }
+  const int scale = take_parameter(parameters, 0);
+  const int bits = take_parameter(parameters, 128);
+  if (name == "d:" && (bits == 32 || bits == 64 || bits == 128 || bits == 256)) {
+    return {Kind::kNumber, Storage::kSigned, static_cast<std::size_t>(bits / 8), scale};
+  }
+  return {.description = describe_format(format)};
+}
 
 std::string_view ValueType::key_type() const {
   switch (kind) {

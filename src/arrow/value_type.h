@@ -53,5 +53,7 @@ struct ValueType {
 };
 
 ValueType value_type(const ArrowSchema& schema);
+// That of the format alone, whatever an extension makes of it. Of a dictionary, the indexes'.
+ValueType stored_type(std::string_view format);
 
 }  // namespace rowsort::arrow

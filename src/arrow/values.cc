@@ -9,6 +9,8 @@
 #include <limits>
 #include <string>
 
+#include "base/fail.h"
+
 namespace rowsort::arrow {
 namespace {
 
@@ -126,6 +128,17 @@ WideInteger integer_at(const ValueType& type, const ArrowArray& array, Slot slot
 double float_at(const ValueType& type, const ArrowArray& array, Slot slot) {
   if (type.width == 2) return from_half(value_at<std::uint16_t>(array, slot));
   return type.width == 4 ? value_at<float>(array, slot) : value_at<double>(array, slot);
+}
+
+bool is_same_array(const ArrowArray& a, const ArrowArray& b) {
+  return a.offset == b.offset && a.length == b.length && a.n_children == 0 &&
+         a.dictionary == nullptr &&
+         std::ranges::equal(std::span(a.buffers, a.n_buffers), std::span(b.buffers, b.n_buffers));
+}
+
+void refuse_index(std::uint64_t index, const ArrowArray& dictionary) {
+  fail(kInput, "a column has the index {} into a dictionary of {}", index,
+       counted(dictionary.length, "value"));
 }
 
 void spell_value(const ValueType& type, const ArrowArray& array, Slot slot, Bytes& out) {

@@ -86,6 +86,11 @@ inline bool has_strings(const ValueType& type) {
   return type.kind == Kind::kText || type.kind == Kind::kBinary;
 }
 
+// Whether both are the very same values, in the same memory.
+bool is_same_array(const ArrowArray& a, const ArrowArray& b);
+
+[[noreturn]] void refuse_index(std::uint64_t index, const ArrowArray& dictionary);
+
 // Appends the value as a file would have it. NaN is nothing.
 void spell_value(const ValueType& type, const ArrowArray& array, Slot slot, Bytes& out);
 

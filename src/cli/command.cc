@@ -16,9 +16,11 @@
 
 #include "api/calls.h"
 #include "api/each.h"
+#include "base/fail.h"
 #include "cli/command_line.h"
 #include "cli/console.h"
 #include "cli/failures.h"
+#include "cli/hand_over.h"
 #include "cli/texts.h"
 #include "io/os/machine.h"
 #include "io/output/destination.h"
@@ -66,7 +68,8 @@ bool may_reach_terminal(const io::Destination& destination) {
 
 // The bar goes before the first row comes, so that the two never share a line.
 Report sort_ending_progress(const std::vector<Source>& sources, const Target& target,
-                            const Options& options, const AdjustTuning& adjust, ProgressBar& bar) {
+                            const Options& options, const AdjustTuning& adjust,
+                            const api::RunParquet& parquet, ProgressBar& bar) {
   const auto output =
       io::open_output(target, sources, options.threads > 0 ? options.threads : io::usable_cores());
   const auto write = [&](std::string_view bytes) {
@@ -74,25 +77,25 @@ Report sort_ending_progress(const std::vector<Source>& sources, const Target& ta
     output->write(bytes);
     output->flush();
   };
-  Report report = api::sort(sources, Target::writer(write), options, adjust);
+  Report report = api::sort(sources, Target::writer(write), options, adjust, parquet);
   output->commit();
   return report;
 }
 
 // Sorts, checks or explains, as a validated `line` says. The terminal is clean again afterwards.
-Report run(const CommandLine& line, const AdjustTuning& adjust) {
+Report run(const CommandLine& line, const AdjustTuning& adjust, const api::RunParquet& parquet) {
   const std::vector<Source> sources = sources_of(line);
   const Target target = line.output.empty() ? Target::descriptor(STDOUT_FILENO, "standard output")
                                             : Target::file(line.output);
   ProgressBar bar;
   const Options options = options_of(line, bar);
 
-  if (line.check) return api::check(sources, options, adjust);
-  if (line.explain) return api::explain(sources, options, adjust);
+  if (line.check) return api::check(sources, options, adjust, parquet);
+  if (line.explain) return api::explain(sources, options, adjust, parquet);
   if (options.progress && may_reach_terminal(io::find_destination(target))) {
-    return sort_ending_progress(sources, target, options, adjust, bar);
+    return sort_ending_progress(sources, target, options, adjust, parquet, bar);
   }
-  return api::sort(sources, target, options, adjust);
+  return api::sort(sources, target, options, adjust, parquet);
 }
 
 // Of several, the highest is given.
@@ -109,8 +112,9 @@ ExitStatus present(const CommandLine& line, const Report& report, std::string_vi
 }
 
 // Tells of each file as it is done.
-ExitStatus run_each(const CommandLine& line, const AdjustTuning& adjust) {
-  using enum api::EachMode;
+ExitStatus run_each(const CommandLine& line, const AdjustTuning& adjust,
+                    const api::RunParquet& parquet) {
+  using enum api::Mode;
   ExitStatus worst = kSuccess;
   Failures failures;
   bool has_explained = false;
@@ -124,10 +128,10 @@ ExitStatus run_each(const CommandLine& line, const AdjustTuning& adjust) {
     if (line.explain && std::exchange(has_explained, true)) print("\n");
     worst = std::max(worst, present(line, outcome.report, outcome.file));
   };
-  const api::EachMode reading = line.check ? kCheck : kExplain;
+  const api::Mode reading = line.check ? kCheck : kExplain;
   ProgressBar bar;
-  api::run_each(line.in_place ? kSortInPlace : reading, sources_of(line), take,
-                options_of(line, bar), adjust);
+  api::run_each(line.in_place ? kSort : reading, sources_of(line), take, options_of(line, bar),
+                adjust, parquet);
   bar.finish();
   failures.finish();
   return worst;
@@ -139,7 +143,8 @@ bool has_piped_input() {
   return fstat(STDIN_FILENO, &status) == 0 && !S_ISCHR(status.st_mode);
 }
 
-ExitStatus execute(std::span<const std::string> words, const AdjustTuning& adjust) {
+ExitStatus execute(std::span<const std::string> words, const AdjustTuning& adjust,
+                   const api::RunParquet& parquet) {
   if (words.size() >= 3 && words[0] == "--complete") {
     print(completions(words[1], words[2], words.subspan(3)));
     return kSuccess;
@@ -161,16 +166,33 @@ ExitStatus execute(std::span<const std::string> words, const AdjustTuning& adjus
   }
   validate(line);
   clean_up_on_signals();
-  return line.each ? run_each(line, adjust) : present(line, run(line, adjust));
+  if (line.each) {
+    const std::uint64_t memory = line.options.memory;
+    if (!parquet) hand_over_if_any(sources_of(line), memory > 0 ? memory / 3 : UINT64_MAX, words);
+    return run_each(line, adjust, parquet);
+  }
+  return present(
+      line, run(line, adjust, [&](const api::ParquetCall& call) {
+        if (call.mode == api::Mode::kSort && line.output.empty() && isatty(STDOUT_FILENO) == 1) {
+          fail(kUsage, "the result is Parquet, which a terminal cannot show. Name a file with -o.");
+        }
+        if (!parquet) hand_over(call, words);
+        return parquet(call);
+      }));
 }
 
 }  // namespace
 
-int run_command(int argc, char** argv, const AdjustTuning& adjust) {
+int run_command(int argc, char** argv, const AdjustTuning& adjust, const api::RunParquet& parquet) {
   try {
     std::signal(SIGXFSZ, SIG_IGN);  // so that a file-size limit fails the write, and is reported
     if (const auto words = gnu_words({argv, argv + argc})) return run_gnu_command(*words, adjust);
-    return execute(std::vector<std::string>(argv + (argc > 0 ? 1 : 0), argv + argc), adjust);
+    try {
+      return execute(std::vector<std::string>(argv + (argc > 0 ? 1 : 0), argv + argc), adjust,
+                     parquet);
+    } catch (const HandOver& next) {
+      next.run();
+    }
   } catch (const Error& error) {
     if (error.system_code() == EPIPE) die_of(SIGPIPE);
     tell("error: ", error.what());

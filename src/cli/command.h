@@ -4,11 +4,14 @@
 #include <optional>
 #include <span>
 
+#include "api/parquet.h"
 #include "base/tuning.h"
 
 namespace rowsort::cli {
 
-int run_command(int argc, char** argv, const AdjustTuning& adjust = nullptr);
+// With no `parquet`, it hands such inputs to rowsort-parquet, which is this with one.
+int run_command(int argc, char** argv, const AdjustTuning& adjust = nullptr,
+                const api::RunParquet& parquet = nullptr);
 
 // The words for GNU mode, if these ask for it: with --gnu, or as a program called `sort`. These
 // start with the program's name, and the result does not.

@@ -129,7 +129,8 @@ std::string explanation(const Report& report, std::string_view file) {
   state("encoding", report.encoding);
   state("delimiter", character_name(report.delimiter));
   state("quote", character_name(report.quote));
-  state("header", header_fact(report));
+  const bool is_text = !report.encoding.empty() || report.format.empty();
+  if (is_text) state("header", header_fact(report));
   if (report.footer_rows > 0) state("footer", counted(report.footer_rows, "row"));
   state("columns", columns_fact(report));
   state("rows", with_commas(report.rows));

@@ -23,6 +23,10 @@ constexpr auto kArchiveExtensions = std::to_array<std::string_view>(
     {".7z", ".bgzf", ".br", ".bz", ".bzip2", ".gzip", ".lz", ".lz4", ".lzma", ".lzo", ".rar",
      ".snappy", ".sz", ".tar", ".tgz", ".z", ".zip", ".zstd"});
 
+constexpr auto kTextExtensions = std::to_array<std::string_view>(
+    {".bed", ".csv", ".gff", ".htm",  ".html", ".json", ".jsonl", ".log", ".md",   ".ndjson",
+     ".psv", ".sam", ".tab", ".toml", ".tsv",  ".txt",  ".vcf",   ".xml", ".yaml", ".yml"});
+
 // Empty if it promises nothing new.
 std::string new_extension(const Target& target, std::span<const Source> sources) {
   if (!Access::is_file(target)) return "";
@@ -57,7 +61,35 @@ std::string usual_extension(const Head& head) {
 
 }  // namespace
 
-void refuse_binary_name(const Target& target, std::span<const Source> sources) {
+bool has_parquet_extension(const std::string& name) {
+  const std::string extension = io::inner_extension(name);
+  return extension == ".parquet" || extension == ".pq";
+}
+
+void refuse_other_name(const Target& target, std::span<const Source> sources) {
+  if (!Access::is_file(target)) return;
+  const std::string& name = Access::name(target);
+  if (io::compression_of_name(name) != nullptr) {
+    fail(kUsage,
+         "{}: Parquet has its own compression, and cannot be read in an archive. End the "
+         "name with .parquet.",
+         printable(name));
+  }
+  const std::string extension = new_extension(target, sources);
+  const auto is_among = [&](const auto& some) { return std::ranges::count(some, extension) > 0; };
+  if (has_parquet_extension(name) ||
+      !(is_among(kTextExtensions) || is_among(kTableExtensions) || is_among(kArchiveExtensions))) {
+    return;
+  }
+  fail(kUsage,
+       "{}: the input is Parquet, and rowsort does not convert it to {}. End the name with "
+       ".parquet.",
+       printable(name), extension);
+}
+
+void refuse_binary_name(const Target& target, std::span<const Source> sources,
+                        bool may_be_parquet) {
+  if (may_be_parquet && has_parquet_extension(Access::name(target))) return;
   const std::string extension = new_extension(target, sources);
   const bool is_archive = std::ranges::count(kArchiveExtensions, extension) > 0;
   if (!is_archive && std::ranges::count(kTableExtensions, extension) == 0) return;
@@ -66,6 +98,10 @@ void refuse_binary_name(const Target& target, std::span<const Source> sources) {
   if (extension == ".bam" || extension == ".cram")
     cure = "Pipe the rows into samtools view -o FILE";
   if (extension == ".bcf") cure = "Pipe the rows into bcftools view -Ob -o FILE";
+  if (has_parquet_extension(Access::name(target))) {
+    fail(kUsage, "{}: the input is text, and rowsort does not convert it to Parquet. {}.",
+         printable(Access::name(target)), cure);
+  }
   fail(kUsage, "{}: rowsort writes text, not {} files. {}.", printable(Access::name(target)),
        extension, cure);
 }

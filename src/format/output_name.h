@@ -15,11 +15,15 @@ namespace rowsort::format {
 // These let `target` pass if it is no file, or a source has the same extension, since that is how
 // its user names such text.
 
-// Throws if the name is that of a binary format.
-void refuse_binary_name(const Target& target, std::span<const Source> sources);
+// Throws if the name is that of a binary format. Parquet's passes while the input `may_be_parquet`.
+void refuse_binary_name(const Target& target, std::span<const Source> sources, bool may_be_parquet);
+// For Parquet: throws if the name is that of any other format, or of an archive.
+void refuse_other_name(const Target& target, std::span<const Source> sources);
 // A warning, if the name is that of another kind of text than `report` describes.
 std::optional<std::string> text_name_warning(const Target& target, std::span<const Source> sources,
                                              const Report& report);
+
+bool has_parquet_extension(const std::string& name);
 
 // For files that are stored as the input of that name is: its extension less a rotation's number,
 // or else the format's usual one; and then that of its compression, which may be null.

@@ -14,13 +14,15 @@ namespace rowsort::io {
 // How an input's characters are stored. UTF-8 and single-byte supersets of ASCII stay as they are,
 // and only their key cells are decoded. In the rest a byte that looks like a delimiter may be part
 // of a character, so they become UTF-8 on the way in, and themselves again on the way out.
+// Bytes that are no text have the name of their format.
 struct Encoding {
-  enum class Form { kUtf8, kUtf16Le, kUtf16Be, kSingleByte, kCharset };
+  enum class Form { kUtf8, kUtf16Le, kUtf16Be, kSingleByte, kCharset, kBinary };
   Form form = Form::kUtf8;
   std::string name = "UTF-8";
 
   [[nodiscard]] bool is_utf16() const { return form == Form::kUtf16Le || form == Form::kUtf16Be; }
   [[nodiscard]] bool is_transcoded() const { return is_utf16() || form == Form::kCharset; }
+  [[nodiscard]] bool is_binary() const { return form == Form::kBinary; }
   bool operator==(const Encoding&) const = default;
   ROWSORT_FIELDS(form, name)
 };

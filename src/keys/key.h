@@ -41,10 +41,13 @@ struct ColumnKey {
   bool has_format_type = false;  // the one that the format gives its column
   Use use = Use::kOrder;
   std::optional<std::uint32_t> term{};  // that computes its cells, if it is no column
+  // If its values are not text, and its source encodes them: the type to show. It has nothing to
+  // infer.
+  std::string own_type{};
 
   bool operator==(const ColumnKey&) const = default;
   ROWSORT_FIELDS(column, name, type, descending, nulls_first, is_identity, has_format_type, use,
-                 term)
+                 term, own_type)
 };
 
 // For messages: the name in quotes, or "column 3".

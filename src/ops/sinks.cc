@@ -208,6 +208,13 @@ bool finishes_ties(const Selection& selection) {
 
 }  // namespace
 
+std::vector<Selection::AddedColumn> Selection::added_columns() const {
+  std::vector<AddedColumn> added;
+  if (!count.empty()) added.push_back({"count", count});
+  if (!rank.empty()) added.push_back({is_rank_dense ? "dense-rank" : "rank", rank});
+  return added;
+}
+
 sorting::Demand demand_of(const Selection& selection) {
   const bool needs_all = joins_repeats(selection);
   return {.boundaries = selection.heeds_ties() || selection.limit || selection.is_split(),

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/monitor.h"
@@ -43,6 +44,12 @@ struct Selection {
   [[nodiscard]] bool heeds_ties() const { return unique || with_ties || !rank.empty(); }
   [[nodiscard]] bool keeps_all() const { return !unique && !limit && !has_window; }
   [[nodiscard]] bool is_split() const { return split_rows > 0 || !split_by.empty(); }
+  struct AddedColumn {
+    std::string_view option;
+    std::string name;
+  };
+  // In the order of SortedRows::numbers.
+  [[nodiscard]] std::vector<AddedColumn> added_columns() const;
   [[nodiscard]] std::size_t numbers_per_row() const {
     return std::size_t{!count.empty()} + std::size_t{!rank.empty()};
   }

@@ -17,7 +17,7 @@ namespace {
 
 Disorder disorder_at(const RowSet& rows, std::uint64_t offset) {
   Disorder disorder{rows.source_at(offset).name(), rows.line_at(offset), "", ""};
-  disorder.message = fmt::format("{}:{}: ", disorder.file, disorder.line);
+  disorder.message = rows.place(disorder.file, disorder.line) + ": ";
   return disorder;
 }
 
@@ -25,7 +25,7 @@ Disorder disorder_at(const RowSet& rows, std::uint64_t offset) {
 std::string earlier_row(const RowSet& rows, Inversion inversion) {
   const std::uint64_t offset = inversion.earlier_offset;
   if (&rows.source_at(offset) != &rows.source_at(inversion.offset)) return rows.locate(offset);
-  return fmt::format("line {}", rows.line_at(offset));
+  return fmt::format("{} {}", rows.traits().are_lines ? "line" : "row", rows.line_at(offset));
 }
 
 }  // namespace
@@ -109,8 +109,9 @@ Disorder describe_disorder(const RowSet& rows, Inversion inversion, Monitor& mon
   disorder.column = key.name.empty() ? std::to_string(key.column + 1) : key.name;
   disorder.message +=
       fmt::format("out of order by {} ({}, {}): {} should come before {} at {}", keys::label(key),
-                  plan.types[ours->key].type, key.descending ? "descending" : "ascending",
-                  in_quotes(ours->cell), in_quotes(theirs->cell), other_row);
+                  key.own_type.empty() ? plan.types[ours->key].type : key.own_type,
+                  key.descending ? "descending" : "ascending", in_quotes(ours->cell),
+                  in_quotes(theirs->cell), other_row);
   const bool is_spelling =
       std::ranges::find(later, ours->key, &keys::RowEncoder::Part::key) != ours;
   if (is_spelling) {

@@ -24,20 +24,22 @@ keys::KeyPlan plan_keys(const Request& request, std::vector<keys::ColumnKey> col
   return plan;
 }
 
-void warn_if_all_missing(std::string_view table, const keys::KeyPlan& plan, std::size_t index,
-                         const keys::ColumnStats& stats, Report& report) {
-  const keys::ColumnKey& key = plan.keys[index];
-  // With nothing else to go by, a column of N/A is inferred as text.
-  const bool is_inferred = key.type.name.empty() && !plan.rules_of(index).nothing_is_missing;
-  const std::uint64_t filled =
-      is_inferred ? stats.examined + stats.unexamined : stats.values + stats.misfits;
-  if (filled > 0 || stats.values + stats.missing == 0) return;
-  report.warnings.push_back(fmt::format(
-      "{}: {} is missing in every row, so it orders nothing. {}", table, keys::label(key),
-      key.term && !plan.terms[*key.term].is_text
-          ? "One missing operand makes the result missing; to count it "
-            "as 0, write coalesce(COLUMN, 0)."
-          : "Check that it is the key you meant."));
+void refuse_taken_names(const ops::Selection& selection, std::string_view table,
+                        std::span<const std::string> names) {
+  for (const auto& [option, name] : selection.added_columns()) {
+    if (std::ranges::find(names, trim(name)) == names.end()) continue;
+    fail(kUsage, "{}: there is already a column {}. Name the new one with --{}=NAME.", table,
+         in_quotes(name), option);
+  }
+}
+
+void refuse_redefinitions(const keys::Definitions& let, std::string_view table,
+                          std::span<const std::string> names) {
+  for (const std::string& name : let.names) {
+    if (std::ranges::count(names, name) == 0) continue;
+    fail(kUsage, "{}: it already has a column {}. Give --let another name.", table,
+         in_quotes(name));
+  }
 }
 
 void enforce_strict(const Request& request, const Report& report) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "base/tuning.h"
@@ -39,9 +40,12 @@ struct Request {
 // What the request alone says of how these keys are encoded.
 keys::KeyPlan plan_keys(const Request& request, std::vector<keys::ColumnKey> columns);
 
-// Adds a warning if plan.keys[index], which the user gave, has no cell that could order the rows.
-void warn_if_all_missing(std::string_view table, const keys::KeyPlan& plan, std::size_t index,
-                         const keys::ColumnStats& stats, Report& report);
+// Throws if a column that the selection adds has one of the table's names.
+void refuse_taken_names(const ops::Selection& selection, std::string_view table,
+                        std::span<const std::string> names);
+// Likewise, for those of --let.
+void refuse_redefinitions(const keys::Definitions& let, std::string_view table,
+                          std::span<const std::string> names);
 // Under --strict, throws the first warning.
 void enforce_strict(const Request& request, const Report& report);
 

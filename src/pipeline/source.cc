@@ -21,8 +21,12 @@ std::uint64_t RowSet::line_at(std::uint64_t offset) const {
   return source.line_at(offset - source.first_offset);
 }
 
+std::string RowSet::place(std::string_view name, std::uint64_t line) const {
+  return fmt::format("{}{}{}", name, traits().are_lines ? ":" : ", row ", line);
+}
+
 std::string RowSet::locate(std::uint64_t offset) const {
-  return fmt::format("{}:{}", source_at(offset).name(), line_at(offset));
+  return place(source_at(offset).name(), line_at(offset));
 }
 
 }  // namespace rowsort::pipeline

@@ -10,6 +10,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/tuning.h"
@@ -112,6 +113,7 @@ struct RowTraits {
   bool nest = false;       // each that is read is a whole subtree
   bool reread = false;     // RowSource::copy() gives their payloads
   bool key_tails = false;  // see sorting::Demand
+  bool are_lines = true;   // or else RowSource::line_at() counts rows, from 0
 };
 
 // One input. Threads share it.
@@ -152,7 +154,8 @@ struct RowSet {
   [[nodiscard]] std::uint64_t size() const;
   [[nodiscard]] const RowSource& source_at(std::uint64_t offset) const;
   [[nodiscard]] std::uint64_t line_at(std::uint64_t offset) const;
-  // "file:line".
+  // "file:line", or "table, row 3".
+  [[nodiscard]] std::string place(std::string_view name, std::uint64_t line) const;
   [[nodiscard]] std::string locate(std::uint64_t offset) const;
 };
 

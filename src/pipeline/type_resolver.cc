@@ -19,9 +19,10 @@ void TypeResolver::take_encoded(ScanStats stats, const keys::KeyPlan& plan) {
     if (profiled_[key]) continue;
     // Numbers that were rewritten to suit a comma are no evidence for it.
     const bool is_biased = plan.has_own_numbers && plan.types[key].decimal == ',';
-    is_confirmed_[key] =
-        !profiles_every_key_ && !is_biased &&
-        keys::confirms(plan.keys[key], plan.rules_of(key), plan.types[key], encoded_.columns[key]);
+    is_confirmed_[key] = !plan.keys[key].own_type.empty() ||
+                         (!profiles_every_key_ && !is_biased &&
+                          keys::confirms(plan.keys[key], plan.rules_of(key), plan.types[key],
+                                         encoded_.columns[key]));
     if (is_confirmed_[key]) continue;
     if (!next_) next_.emplace();
     next_->profiled.push_back(key);

@@ -1,9 +1,12 @@
 #include "table/diagnostics.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "base/fail.h"
 #include "base/suggestion.h"
 #include "keys/infer/inference.h"
-#include "keys/let/binder.h"
+#include "pipeline/key_report.h"
 #include "table/planner.h"
 
 namespace rowsort::table {
@@ -43,27 +46,6 @@ void report_header(const pipeline::Request& request, const Layout& layout,
   }
 }
 
-bool is_computed_amount(const keys::KeyPlan& plan, const keys::ColumnKey& key) {
-  return key.term && !plan.terms[*key.term].is_text;
-}
-
-void refuse_overflow(const keys::ColumnKey& key, const keys::ColumnStats& stats,
-                     const format::Locate& locate) {
-  const keys::Example* const first = stats.first(keys::CommonStat::kMisfit);
-  if (first == nullptr) return;
-  fail(kLimit,
-       "{}: {} needs a number beyond 1e6000 or below 1e-6000 here, which are the limits of --let.",
-       locate(first->offset), keys::label(key));
-}
-
-// A column may be both a key and an operand.
-void add_warnings(std::vector<std::string> warnings, bool is_operand, Report& report) {
-  for (std::string& warning : warnings) {
-    if (is_operand && std::ranges::count(report.warnings, warning) > 0) continue;
-    report.warnings.push_back(std::move(warning));
-  }
-}
-
 // A list promises no types. Its later words only break ties, and words may follow its values.
 std::vector<std::string> diagnose_key(const format::Head& head, const keys::KeyPlan& plan,
                                       std::size_t index, const pipeline::TypeResolver& types,
@@ -80,68 +62,14 @@ std::vector<std::string> diagnose_key(const format::Head& head, const keys::KeyP
                         locate);
 }
 
-bool is_constant(const keys::KeyPlan& plan, std::size_t root) {
-  using Op = keys::Term::Op;
-  std::vector<bool> constants;
-  const auto is_known = [&](std::size_t term) -> bool { return constants[term]; };
-  for (const keys::Term& term : std::span(plan.terms).first(root + 1)) {
-    const auto read = term.op == Op::kRead ? plan.keys[term.key].term : std::nullopt;
-    const bool varies = term.op == Op::kColumn || term.op == Op::kRow ||
-                        (term.op == Op::kRead && !(read && is_known(*read)));
-    constants.push_back(!varies && std::ranges::all_of(term.arguments, is_known));
-  }
-  return constants.back();
-}
-
-void report_computed(const pipeline::Request& request, const keys::KeyPlan& plan,
-                     const pipeline::ScanStats& stats, Report& report) {
-  const std::vector<std::string_view> measures = keys::find_measures(plan, stats.columns);
-  for (std::size_t i = 0; i < plan.sort_keys; ++i) {
-    if (plan.keys[i].term && is_constant(plan, *plan.keys[i].term)) {
-      report.warnings.push_back(
-          fmt::format("{} uses no column, so it changes nothing. In --let, a column's name takes "
-                      "double quotes, "
-                      "as in \"2024\" or \"unit price\".",
-                      keys::label(plan.keys[i])));
-    }
-    if (!is_computed_amount(plan, plan.keys[i])) continue;
-    report.keys[i].type = measures[plan.keys[i].term.value_or(0)];
-    report.keys[i].detail = "computed";
-  }
-  const std::vector<std::string>& names = request.let.names;
-  const keys::KeyRequest split(request.selection.split_by);
-  if (names.empty() || request.keys.found_in(names) + split.found_in(names) > 0) return;
-  report.warnings.push_back(
-      fmt::format("no key uses what --let defines, so it changes nothing. Add -k {}.",
-                  keys::spelling({.name = names.back()})));
-}
-
-void report_keys(const pipeline::Request& request, const Layout& layout, const keys::KeyPlan& plan,
-                 const pipeline::TypeResolver& types, const format::Locate& locate,
-                 Report& report) {
+void require_fields(const Layout& layout, const keys::KeyPlan& plan,
+                    const pipeline::ScanStats& stats) {
   const format::Head& head = layout.format->head();
-  const pipeline::ScanStats& stats = types.encoded();
-  for (std::size_t i = 0; i < plan.keys.size(); ++i) {
+  for (std::size_t i = 0; stats.rows > 0 && i < plan.keys.size(); ++i) {
     const keys::ColumnKey& key = plan.keys[i];
-    if (stats.rows > 0 && !key.term && stats.has_column[i] == 0) {
-      fail(kUsage, "{}: no row has the field {}{}", layout.first_name, in_quotes(key.name),
-           head.columns > 0 ? "." : suggestion(key.name, head.names));
-    }
-    const bool sorts = i < plan.sort_keys;
-    if (!sorts && key.use != keys::ColumnKey::Use::kAmount) continue;
-    const keys::ColumnStats& column = stats.columns[i];
-    if (is_computed_amount(plan, key)) {
-      refuse_overflow(key, column, locate);
-    } else {
-      add_warnings(diagnose_key(head, plan, i, types, locate), !sorts, report);
-    }
-    if (!sorts) continue;
-    if (!request.keys.empty()) {
-      pipeline::warn_if_all_missing(layout.first_name, plan, i, column, report);
-    }
-    report.keys.push_back(
-        keys::describe(key, plan.rules_of(i), plan.types[i], column, types.profiled(i)));
-    if (head.columns == 0 || key.term) report.keys.back().position = 0;
+    if (key.term || stats.has_column[i] != 0) continue;
+    fail(kUsage, "{}: no row has the field {}{}", layout.first_name, in_quotes(key.name),
+         head.columns > 0 ? "." : suggestion(key.name, head.names));
   }
 }
 
@@ -155,9 +83,9 @@ void report_window(const Layout& layout, const keys::KeyPlan& plan,
          "-k NAME:date, or -k 'NAME:date(%s)' for a count from 1970.",
          layout.first_name);
   }
-  add_warnings(plan.window->diagnose(layout.first_name, plan.keys[*key], plan.types[*key],
-                                     stats.columns[*key]),
-               false, report);
+  std::ranges::move(plan.window->diagnose(layout.first_name, plan.keys[*key], plan.types[*key],
+                                          stats.columns[*key]),
+                    std::back_inserter(report.warnings));
 }
 
 }  // namespace
@@ -196,8 +124,14 @@ Report diagnose(const pipeline::Request& request, const Layout& layout, const ke
   }
   layout.format->describe(findings);
 
-  report_keys(request, layout, plan, types, locate, report);
-  report_computed(request, plan, stats, report);
+  require_fields(layout, plan, stats);
+  const auto warnings_of = [&](std::size_t key) {
+    return diagnose_key(head, plan, key, types, locate);
+  };
+  pipeline::report_keys({request, layout.first_name, plan, types, locate, warnings_of}, report);
+  if (head.columns == 0) {
+    for (KeyReport& key : report.keys) key.position = 0;
+  }
   report_window(layout, plan, stats, report);
   pipeline::enforce_strict(request, report);
   return report;

@@ -108,11 +108,7 @@ Key key_for(const keys::Term& column) {
 
 void add_computed_columns(const keys::Definitions& let, const Layout& layout, keys::KeyPlan& plan) {
   const format::Head& head = layout.format->head();
-  for (const std::string& name : let.names) {
-    if (std::ranges::count(head.names, name) == 0) continue;
-    fail(kUsage, "{}: it already has a column {}. Give --let another name.", layout.first_name,
-         in_quotes(name));
-  }
+  pipeline::refuse_redefinitions(let, layout.first_name, head.names);
   const auto find = [&](const keys::Term& term) {
     const std::array key = {key_for(term)};
     keys::ColumnKey column = find_columns(keys::KeyRequest("", key), layout).front();

@@ -19,14 +19,8 @@ std::unique_ptr<format::CellAppender> make_appender(const ops::Selection& select
     encoding = io::named_encoding("windows-1252");
   }
   std::vector<std::string> names;
-  for (const auto& [option, name] :
-       {std::pair("count", selection.count),
-        std::pair(selection.is_rank_dense ? "dense-rank" : "rank", selection.rank)}) {
-    if (name.empty()) continue;
-    if (std::ranges::find(head.names, trim(name)) != head.names.end()) {
-      fail(kUsage, "{}: there is already a column {}. Name the new one with --{}=NAME.",
-           layout.first_name, in_quotes(name), option);
-    }
+  pipeline::refuse_taken_names(selection, layout.first_name, head.names);
+  for (const auto& [option, name] : selection.added_columns()) {
     auto stored = io::as_in_input(name, encoding);
     if (!stored) {
       fail(kUsage, "{}: {} cannot be written in {}. Give --{} another name.", layout.first_name,

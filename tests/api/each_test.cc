@@ -77,7 +77,7 @@ class EachFile : public ::testing::Test {
                                             const AdjustTuning& adjust = nullptr) {
     std::vector<Outcome> outcomes;
     const auto take = [&](Outcome outcome) { outcomes.push_back(std::move(outcome)); };
-    api::run_each(api::EachMode::kSortInPlace, files, take, options, adjust);
+    api::run_each(api::Mode::kSort, files, take, options, adjust);
     return outcomes;
   }
 

@@ -410,11 +410,6 @@ def test_the_manuals_examples(tmp_path, monkeypatch, capsys):
         assert capsys.readouterr().out == printed
 
 
-def test_let_is_for_files():
-    with pytest.raises(rowsort.UsageError, match="let= applies to files"):
-        rowsort.sorted([{"v": 1}], keys="v", let="x=v*2")
-
-
 def test_polars_objects_sort_by_value():
     series = pl.Series("o", [50, 3, 9, 1], dtype=pl.Object)
     assert rowsort.argsort(series).tolist() == [3, 1, 2, 0]

@@ -23,12 +23,21 @@ std::unique_ptr<Input> held_if_small(std::unique_ptr<Input> input) {
   return held_input(input->name(), std::move(bytes), input->encoding());
 }
 
+std::optional<Encoding> binary_encoding(std::string_view head, const Decoding& decoding) {
+  if (!decoding.takes_parquet || !starts_parquet(head)) return std::nullopt;
+  return Encoding{Encoding::Form::kBinary, "Parquet"};
+}
+
 }  // namespace
 
 Decoded decode(Reader raw, const std::string& name, const Decoding& decoding) {
   Decoded decoded{std::move(raw)};
   Reader& bytes = decoded.bytes;
   const auto head = [&] { return bytes.peek(kHeadSize).substr(0, kHeadSize); };
+  if (auto binary = binary_encoding(head(), decoding)) {
+    decoded.encoding = std::move(*binary);
+    return decoded;
+  }
   const Compression* compression = compression_of_content(head());
   if (compression != nullptr)
     bytes = decompress(std::move(bytes), *compression, name, decoding.threads);
@@ -47,7 +56,8 @@ class Loader::Spooling {
       : loader_(loader),
         name_(std::move(name)),
         stream_(decode(std::move(raw), name_, loader.decoding_)),
-        limited_(stream_.bytes, loader.decoding_.limit),
+        limit_(stream_.encoding.is_binary() ? LineLimit() : loader.decoding_.limit),
+        limited_(stream_.bytes, limit_),
         begin_(loader.spool_.size()) {}
 
   bool copy_more() {
@@ -90,6 +100,7 @@ class Loader::Spooling {
   Loader& loader_;
   std::string name_;
   Decoded stream_;
+  LineLimit limit_;
   LimitedStream limited_;
   std::uint64_t begin_;
   std::array<Bytes, 2> blocks_;  // one is filled while the other is appended
@@ -115,7 +126,9 @@ void Loader::open(const Source& source) {
 }
 
 void Loader::start(const std::shared_ptr<OpenedSource>& opened) {
-  if (const auto found = opened->plain_encoding(decoding_.encoding)) {
+  auto found = opened->size() ? binary_encoding(opened->head(), decoding_) : std::nullopt;
+  if (!found) found = opened->plain_encoding(decoding_.encoding);
+  if (found) {
     in_place_ = opened->in_place(files_, *found);
     return;
   }

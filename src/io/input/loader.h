@@ -30,6 +30,7 @@ struct Decoding {
   LineLimit limit{};
   Escapes escapes = Escapes::kKeep;
   std::uint64_t spare_memory = 0;  // for the decoders that work beside the first
+  bool takes_parquet = false;      // as it is, or else that is refused as other binary files are
 };
 
 struct Decoded {

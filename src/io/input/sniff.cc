@@ -45,8 +45,6 @@ constexpr auto kForeignFormats = std::to_array<ForeignFormat>({
     {"PK\5\6", "an empty zip archive", "Check that it is the file you meant"},
     {"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "an Excel workbook (xls) or other Office file",
      kSaveSheet},
-    {"PAR1\x15", "a Parquet file", kExport},
-    {"PAR1\0\0"sv, "a Parquet file", kExport},
     {"ARROW1\0\0"sv, "an Arrow or Feather file", kExport},
     {"FEA1\0"sv, "a Feather file", kExport},
     {"\xFF\xFF\xFF\xFF", "an Arrow stream", kExport, 0, "\0\0"sv},
@@ -81,6 +79,12 @@ void refuse_foreign_format(std::string_view head, std::string_view name) {
     if (matches(format, head)) {
       fail(kInput, "{}: this is {}, not a text table. {}.", name, format.what, format.cure);
     }
+  }
+  if (starts_parquet(head)) {
+    fail(kInput,
+         "{}: this is a Parquet file, not a text table. The rowsort command and rowsort.sort() in "
+         "Python sort it, if it is in no archive, and not with --presorted.",
+         name);
   }
   if (starts_zlib(head)) {
     fail(kInput,
@@ -199,6 +203,12 @@ Encoding utf16_in_order(std::string_view head, const std::string& name, const En
 }
 
 }  // namespace
+
+// A page's header follows, which no row of text could start with.
+bool starts_parquet(std::string_view head) {
+  return (head.starts_with("PAR1") || head.starts_with("PARE")) &&
+         std::ranges::any_of(head.substr(4, 4), is_unusual_control);
+}
 
 Encoding sniff(std::string_view head, const std::string& encoding, std::string_view name) {
   refuse_foreign_format(head, name);

@@ -16,4 +16,7 @@ inline constexpr std::size_t kHeadSize = 4096;
 // starts with `name`, which is fit for messages.
 Encoding sniff(std::string_view head, const std::string& encoding, std::string_view name);
 
+// Whether those bytes start a Parquet file, which may be encrypted.
+bool starts_parquet(std::string_view head);
+
 }  // namespace rowsort::io

@@ -103,6 +103,7 @@ class TempFile {
   void read_at(std::uint64_t offset, std::span<char> into) const;
   // Frees the disk space of a range that will not be read again, if the file system can.
   void discard(std::uint64_t offset, std::uint64_t size);
+  [[nodiscard]] int descriptor() const { return file_.get(); }
 
  private:
   FileLabel label_;

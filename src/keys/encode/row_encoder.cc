@@ -211,6 +211,7 @@ void RowEncoder::profile(Extractor& rows, std::span<const std::size_t> which,
 
 void RowEncoder::skim(Extractor& rows, std::span<ColumnStats> stats) {
   for (std::size_t key = 0; key < encoders_.size(); ++key) {
+    if (!plan_.keys[key].own_type.empty()) continue;
     const Cells cells = rows.extract(key);
     encoders_[key].skim(cells, stats[key]);
     encoders_[key].take_shape(cells, stats[key]);

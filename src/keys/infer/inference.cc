@@ -134,6 +134,7 @@ std::vector<std::string> diagnose(const ColumnKey& key, const CellRules& rules,
                                   const ResolvedType& resolved, const ColumnStats& encoded,
                                   const ColumnStats* profiled, const Locate& locate) {
   const Type& type = type_named(resolved.type);
+  if (!key.own_type.empty()) return {};
   const TypedColumn column{key, rules, resolved, encoded, profiled, locate};
   std::vector<std::string> warnings;
   if (type.diagnose != nullptr) warnings = type.diagnose(column);
@@ -151,6 +152,7 @@ KeyReport describe(const ColumnKey& key, const CellRules& rules, const ResolvedT
   report.position = key.column + 1;
   report.column = key.name.empty() ? std::to_string(report.position) : key.name;
   report.type = type_spelling(resolved.type, spec_of(key, rules, resolved).argument);
+  if (!key.own_type.empty()) report.type = key.own_type;
   if (type.detail != nullptr) report.detail = type.detail(column);
   report.inferred = key.type.name.empty();
   report.descending = key.descending;

@@ -68,7 +68,8 @@ class TermEvaluator : public Evaluator {
 
   bool encode_typed(std::size_t key, KeyBytes& out) override {
     const std::optional<std::uint32_t> term = plan_.keys[key].term;
-    if (!term || plan_.terms[*term].is_text) return false;
+    if (!term) return columns_->encode_typed(key, out);
+    if (plan_.terms[*term].is_text) return false;
     const std::span<const Amount> amounts = states_[*term].amounts;
     const std::size_t missing = encode_amounts(amounts, plan_.keys[key], out);
     ColumnStats& stats = stats_[key];

@@ -1,0 +1,88 @@
+"""The leaves of an Arrow schema, each of which Parquet stores as a column of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import pyarrow as pa
+
+from .._urls import printable
+
+# Where a leaf lies, whatever names a file gives to the parts of its lists and maps.
+Place = tuple[str, ...]
+
+
+def _stored(kind: Any) -> Any:
+    return kind.storage_type if isinstance(kind, pa.BaseExtensionType) else kind
+
+
+def _children(kind: Any) -> list[tuple[str, Any]]:
+    kind = _stored(kind)
+    if pa.types.is_map(kind):
+        return [("key", kind.key_field), ("value", kind.item_field)]
+    if pa.types.is_struct(kind):
+        return [(field.name, field) for field in kind]
+    return [("", kind.value_field)] if kind.num_fields else []
+
+
+def leaves(fields: Iterable[Any]) -> list[tuple[Place, Any]]:
+    """Each one's place and type, in Parquet's order."""
+
+    def below(place: Place, kind: Any) -> Iterator[tuple[Place, Any]]:
+        if not (children := _children(kind)):
+            yield place, kind
+        for name, child in children:
+            yield from below((*place, name), child.type)
+
+    return [leaf for field in fields for leaf in below((field.name,), field.type)]
+
+
+def leaf_numbers(schema: Any) -> list[range]:
+    """Those of each column."""
+    numbers, first = [], 0
+    for field in schema:
+        numbers.append(range(first, first := first + len(leaves([field]))))
+    return numbers
+
+
+def leaf_at(schema: Any, path: Iterable[int]) -> int:
+    """The number of a leaf that lies in structs alone, by the index of each field on the way."""
+    number, fields = 0, list(schema)
+    for index in path:
+        number += len(leaves(fields[:index]))
+        fields = [field for _, field in _children(fields[index].type)]
+    return number
+
+
+def leaf_arrays(array: Any) -> list[Any]:
+    if isinstance(array, pa.ExtensionArray):
+        return leaf_arrays(array.storage)
+    if pa.types.is_struct(array.type):
+        return [leaf for child in array.flatten() for leaf in leaf_arrays(child)]
+    return leaf_arrays(array.values) if array.type.num_fields else [array]
+
+
+def retyped(field: Any, retype: Callable[[Place, Any], Any], place: Place = ()) -> Any:
+    """With other types for its leaves. One that is inside an extension type keeps its own."""
+    kind, place = field.type, place or (field.name,)
+    if not (children := _children(kind)):
+        return field.with_type(retype(place, kind))
+    fields = [retyped(child, retype, (*place, name)) for name, child in children]
+    if fields == [child for _, child in children] or isinstance(kind, pa.BaseExtensionType):
+        return field
+    if pa.types.is_map(kind):
+        return field.with_type(pa.map_(*fields, keys_sorted=kind.keys_sorted))
+    if pa.types.is_struct(kind):
+        return field.with_type(pa.struct(fields))
+    if pa.types.is_list_view(kind) or pa.types.is_large_list_view(kind):
+        view = pa.list_view if pa.types.is_list_view(kind) else pa.large_list_view
+        return field.with_type(view(*fields))
+    if pa.types.is_large_list(kind):
+        return field.with_type(pa.large_list(*fields))
+    return field.with_type(pa.list_(*fields, getattr(kind, "list_size", -1)))
+
+
+def label(place: Place) -> str:
+    """For messages."""
+    return '"' + printable(".".join(filter(None, place))) + '"'

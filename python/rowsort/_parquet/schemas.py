@@ -1,0 +1,92 @@
+"""Unites the schemas of several files, by the names of their columns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from .._errors import InputError
+from .._urls import printable
+from . import leaves
+
+# Within each, the united type holds every value of the others, or else the cast fails.
+_FAMILIES = (
+    pa.types.is_integer,
+    pa.types.is_floating,
+    pa.types.is_decimal,
+    pa.types.is_timestamp,
+    pa.types.is_time,
+    pa.types.is_duration,
+)
+
+
+def unite(schemas: Sequence[tuple[str, Any]], warn: Callable[[str], None]) -> Any:
+    """Takes each file's name and schema. The first's columns come first."""
+    first_name, first = schemas[0]
+    if all(schema.equals(first) for _, schema in schemas):
+        return first
+    fields: dict[str, tuple[str, Any]] = {}  # each with the file that settled its type
+    for name, schema in schemas:
+        if len(set(schema.names)) < len(schema):
+            raise InputError(
+                f"{name}: two of its columns have one name, so they cannot be matched with those "
+                "of the other files. Rename one."
+            )
+        for field in schema:
+            earlier_name, earlier = fields.setdefault(field.name, (name, field))
+            if not earlier.equals(field):
+                united = _unite_fields(earlier_name, earlier, name, field, warn)
+                fields[field.name] = earlier_name if united.type == earlier.type else name, united
+    united_fields = []
+    for _, field in fields.values():
+        lacking = [name for name, schema in schemas if schema.get_field_index(field.name) < 0]
+        if lacking:
+            others = f", nor have {len(lacking) - 1:,} more of the files" * (len(lacking) > 1)
+            label = leaves.label((field.name,))
+            warn(f"{lacking[0]}: it has no column {label}{others}, so its rows get nulls there.")
+        united_fields.append(field.with_nullable(True) if lacking else field)
+    return pa.schema(united_fields, first.metadata)
+
+
+def _unite_fields(
+    earlier_name: str, earlier: Any, name: str, field: Any, warn: Callable[[str], None]
+) -> Any:
+    ours, theirs = _plain(field), _plain(earlier)
+    if ours.type == theirs.type:
+        return earlier.with_nullable(earlier.nullable or field.nullable)
+    conflict = (
+        f"{name}: {leaves.label((field.name,))} holds {printable(str(field.type))}, but in "
+        f"{earlier_name} it holds {printable(str(earlier.type))}"
+    )
+    refusal = InputError(f"{conflict}, so the files cannot be one table. Cast one to the other.")
+    try:
+        both = [pa.schema([theirs]), pa.schema([ours])]
+        united = pa.unify_schemas(both, promote_options="permissive").field(0)
+    except pa.ArrowException:
+        raise refusal from None
+    types = dict(leaves.leaves([united]))
+    changed = [
+        (kind, types.get(place))
+        for place, kind in leaves.leaves([theirs, ours])
+        if kind != types.get(place) and not pa.types.is_null(kind)
+    ]
+    if not all(any(has(old) and has(new) for has in _FAMILIES) for old, new in changed):
+        raise refusal
+    if changed:
+        warn(f"{conflict}. It becomes {printable(str(united.type))}, which keeps every value.")
+    return united
+
+
+def _plain(field: Any) -> Any:
+    """Without the differences that exist only in Arrow."""
+
+    def plain(_: leaves.Place, kind: Any) -> Any:
+        kind = kind.value_type if pa.types.is_dictionary(kind) else kind
+        if pa.types.is_large_string(kind) or pa.types.is_string_view(kind):
+            return pa.string()
+        is_binary = pa.types.is_large_binary(kind) or pa.types.is_binary_view(kind)
+        return pa.binary() if is_binary else kind
+
+    return leaves.retyped(field, plain)
