@@ -108,10 +108,11 @@ class Call {
     return bytes;
   }
 
+  // With no `batch_rows`, it will not sort.
   [[nodiscard]] Stream open(nb::handle name, nb::handle schema, const nb::list& coded,
-                            std::int64_t batch_rows) const {
+                            std::uint64_t rows, std::int64_t batch_rows) const {
     arrow::StreamSetup setup{
-        to_bytes(name), arrow::Order::kStored, get().mode == api::Mode::kSort, {}, batch_rows};
+        to_bytes(name), arrow::Order::kStored, batch_rows > 0, {}, batch_rows, rows};
     for (const nb::handle column : coded)
       setup.coded_columns.push_back(nb::cast<std::size_t>(column));
     return make_stream(get().request, get().options, schema, std::move(setup));
@@ -120,8 +121,8 @@ class Call {
   // Whether a table that is in order can be left as it is.
   [[nodiscard]] bool is_in_place() const {
     const ops::Selection& selection = get().request.selection;
-    return get().request.hints.is_overwritten && get().inputs.size() == 1 && !selection.limit &&
-           !selection.shuffle_seed && selection.numbers_per_row() == 0;
+    return get().is_in_place && !selection.limit && !selection.shuffle_seed &&
+           selection.numbers_per_row() == 0;
   }
 
   void open_file() {

@@ -145,12 +145,16 @@ class EachRun {
     if (mode_ != Mode::kSort)
       return run_reading(mode_, source, options_, std::move(request), parquet_);
     check_rewritable(path);
+    const RunParquet in_place = [&](ParquetCall call) {
+      call.is_in_place = true;
+      return parquet_(call);
+    };
     return run_sort(
         source, Target::file(file.name), options_, std::move(request),
         [&](const Target&, std::span<const Source>, unsigned threads, Monitor* monitor) {
           return io::open_replacement(path, threads, monitor, is_rewritten);
         },
-        parquet_);
+        parquet_ ? in_place : nullptr);
   }
 
   // Of several files, what counts is how many of their bytes are behind.

@@ -26,6 +26,7 @@ struct ParquetCall {
   Monitor& monitor;
   // For a sort: the output, or the next part of a split. If it is not called, nothing is written.
   std::function<io::Output&()> open_file{};
+  bool is_in_place = false;  // so a file that is in order is to be left as it is
 };
 
 // It is called on the thread that called the library. With none, Parquet is refused.

@@ -27,9 +27,22 @@ void PackedRows::append(std::string_view rows) {
       {reinterpret_cast<const char*>(new_places_.data()), new_places_.size() * sizeof(Place)});
 }
 
+// find() reads from the start of a page, which a step never cuts.
+void PackedRows::discard_before(std::uint64_t offset) {
+  constexpr std::uint64_t kStep = 16 * kMiB;
+  const std::uint64_t end = offset / kStep * kStep;
+  for (std::uint64_t begin = discarded_; begin < end;) {
+    if (discarded_.compare_exchange_weak(begin, end)) return bytes_.discard({begin, end - begin});
+  }
+}
+
 void PackedRows::clear() {
   bytes_.clear();
+  bytes_.allow(memory_);
   index_.clear();
+  index_.allow(memory_ / 127);
+  end_.offset = discarded_ = 0;
+  cleared_rows_ = end_.row;
 }
 
 PackedRows::Place PackedRows::find(std::uint64_t offset) const {

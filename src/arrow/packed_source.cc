@@ -104,8 +104,7 @@ PackedSource::PackedSource(const PackedTable& table, std::string name, PackedRow
 }
 
 pipeline::RowTraits PackedSource::traits() const {
-  const PackedRows::Place end = table_.rows.end();
-  return {.mean_bytes = end.offset / std::max<std::uint64_t>(end.row, 1) + 1, .are_lines = false};
+  return {.mean_bytes = table_.rows.mean_row_bytes(), .are_lines = false};
 }
 
 pipeline::RowReader& PackedSource::reader(pipeline::ReaderCache& cache) const {
@@ -142,6 +141,10 @@ std::unique_ptr<pipeline::RowSource> PackedSource::sample(std::span<const std::u
   sample->sampled_ = rows;
   sample->stop = rows->size();
   return sample;
+}
+
+void PackedSource::scanned_to(std::uint64_t position) const {
+  if (table_.is_scanned_once) table_.rows.discard_before(first_offset + position);
 }
 
 std::uint64_t PackedSource::line_at(std::uint64_t position) const {

@@ -17,9 +17,10 @@ namespace rowsort::arrow {
 // What the sources of one stream share.
 struct PackedTable {
   const FramePlan& plan;
-  const PackedRows& rows;
+  PackedRows& rows;
   Dictionaries& dictionaries;
   std::span<const PackedColumn> key_cells;  // those that hold a key, which lead each row
+  bool is_scanned_once = false;  // so the sorter can have the memory or the disk that rows leave
 };
 
 // The keys' columns, for a few packed rows at a time.
@@ -48,6 +49,7 @@ class PackedSource final : public pipeline::RowSource {
   pipeline::RowReader& reader(pipeline::ReaderCache& cache) const override;
   [[nodiscard]] std::unique_ptr<RowSource> sample(std::span<const std::uint64_t> starts,
                                                   std::uint64_t length) const override;
+  void scanned_to(std::uint64_t position) const override;
   [[nodiscard]] std::string name() const override { return name_; }
   [[nodiscard]] std::uint64_t line_at(std::uint64_t position) const override;
 

@@ -47,6 +47,15 @@ StreamSort::StreamSort(pipeline::Request request, const Options& options, ArrowS
       dictionaries_(kUncountedDictionaryBytes + limits_.memory / 16),
       rows_(limits_.memory / 3, request_.budget.temp_dir) {
   choose_cells();
+  choose_batch_size();
+  // A key that is read as text may need another scan, or a row's number for a warning.
+  table_.is_scanned_once = setup_.will_sort && !request_.selection.limit &&
+                           std::ranges::all_of(plan_.columns, &KeyColumn::is_typed);
+  // Categories are ranked once all are known.
+  takes_parts_ =
+      table_.is_scanned_once && std::ranges::none_of(plan_.columns, [](const KeyColumn& key) {
+        return key.column.type.is_ordered;
+      });
   const std::vector<std::size_t> read = read_columns();
   std::vector<PackedColumn> arriving = cells_;
   for (PackedColumn& cell : arriving) {
@@ -98,6 +107,15 @@ void StreamSort::choose_cells() {
   table_.key_cells = std::span(cells_).first(keys);
 }
 
+// The packed rows have a third of the memory, and leave it to the batches unless a limit may need
+// them again.
+void StreamSort::choose_batch_size() {
+  batch_size_ = kUsualBatch;
+  if (setup_.batch_rows == 0) return;
+  const std::uint64_t each = limits_.memory * (request_.selection.limit ? 2 : 5) / 16;
+  batch_size_ = {setup_.batch_rows, std::min(kUncountedBatchBytes + each, kMaxBatchBytes)};
+}
+
 std::vector<std::size_t> StreamSort::read_columns() const { return places_of(cells_); }
 std::vector<std::size_t> StreamSort::key_columns() const { return places_of(table_.key_cells); }
 
@@ -118,19 +136,44 @@ void StreamSort::add(ArrowArray& batch) {
            inputs_.back().name, rows_.end().row - inputs_.back().first.row,
            byte_size(limits_.row_limit), byte_size(kMaxRowBytes));
     }
+    if (takes_parts_ && rows_.end().offset > 0 && rows_.would_overflow(packed.size()))
+      pass_on_part();
     rows_.append(packed);
   }
+}
+
+void StreamSort::pass_on_part() {
+  if (!has_parts_) {
+    // If the size is not known, too many buckets cost less than too few.
+    const std::uint64_t least = rows_.end().offset;
+    const std::uint64_t bytes =
+        setup_.rows > 0 ? std::max(least, setup_.rows * rows_.mean_row_bytes()) : 32 * least;
+    has_parts_ = takes_parts_ = start_driver(bytes)->start_parts(bytes);
+    if (!has_parts_) return driver_.reset();
+  }
+  driver_->add_part(list_sources());
+  rows_.clear();
+  inputs_.erase(inputs_.begin(), inputs_.end() - 1);
+  inputs_.back().first.offset = 0;
+}
+
+// Of the rows that wait.
+std::vector<const pipeline::RowSource*> StreamSort::list_sources() {
+  sources_.clear();
+  for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    const std::uint64_t end = (i + 1 < inputs_.size() ? inputs_[i + 1].first : rows_.end()).offset;
+    if (end == inputs_[i].first.offset) continue;
+    sources_.emplace_back(table_, inputs_[i].name, inputs_[i].first, end);
+  }
+  std::vector<const pipeline::RowSource*> sources;
+  sources.reserve(sources_.size());
+  for (const PackedSource& source : sources_) sources.push_back(&source);
+  return sources;
 }
 
 void StreamSort::end_input() {
   packer_.reset();
   dictionaries_.seal();
-  for (std::size_t i = 0; i < inputs_.size(); ++i) {
-    const std::uint64_t end = (i + 1 < inputs_.size() ? inputs_[i + 1].first : rows_.end()).offset;
-    if (end == inputs_[i].first.offset) continue;
-    sources_.emplace_back(table_, std::move(inputs_[i].name), inputs_[i].first, end);
-  }
-  inputs_ = {};
   settle_categories();
 }
 
@@ -170,8 +213,9 @@ ops::RowContent StreamSort::row_content() const {
   if (!plan_.key.rules.ignore_case || !unordered_.empty()) {
     return [](std::string_view row) { return row; };
   }
-  return [keys = std::make_shared<UnpackedKeys>(table_),
+  return [this, keys = std::shared_ptr<UnpackedKeys>(),
           content = std::string()](std::string_view row) mutable -> std::string_view {
+    if (!keys) keys = std::make_shared<UnpackedKeys>(table_);  // once the dictionaries are whole
     const std::uint32_t begin = 0;
     keys->unpack(row.data(), {&begin, 1});
     content.clear();
@@ -181,17 +225,19 @@ ops::RowContent StreamSort::row_content() const {
 }
 
 // Null if there are no rows.
-pipeline::Driver* StreamSort::start_driver(std::uint64_t reserved) {
-  if (packer_) end_input();
-  driver_.reset();
-  if (sources_.empty()) return nullptr;
+pipeline::Driver* StreamSort::start_driver(std::uint64_t table_bytes) {
+  if (table_bytes == 0) return nullptr;
+  // While batches still come, the packed rows and the dictionaries may grow to their limits.
+  const std::uint64_t waiting = packer_ ? limits_.memory / 3 : rows_.resident_bytes();
+  const std::uint64_t batches = 2 * left_after(batch_size_.bytes, kUncountedBatchBytes);
   Budget budget = request_.budget;
-  budget.spooled += reserved + left_after(dictionaries_.used_bytes(), kUncountedDictionaryBytes);
-  pipeline::RowSet rows{{}, plan_.key, {}};
-  for (const PackedSource& source : sources_) rows.sources.push_back(&source);
-  rows.tuning = tune(budget, {rows.size(), rows.traits().mean_bytes,
-                              plan_.key.keys.size() + plan_.key.terms.size()});
-  return &driver_.emplace(std::move(rows), request_.selection, monitor_, row_content());
+  budget.spooled += request_.selection.limit ? waiting + batches : std::max(waiting, batches);
+  budget.spooled += packer_ ? limits_.memory / 16
+                            : left_after(dictionaries_.used_bytes(), kUncountedDictionaryBytes);
+  const Workload workload{table_bytes, rows_.mean_row_bytes(),
+                          plan_.key.keys.size() + plan_.key.terms.size()};
+  return &driver_.emplace(pipeline::RowSet{list_sources(), plan_.key, tune(budget, workload)},
+                          request_.selection, monitor_, row_content());
 }
 
 Report StreamSort::report(const pipeline::Driver* driver) const {
@@ -202,32 +248,29 @@ Report StreamSort::report(const pipeline::Driver* driver) const {
 }
 
 Report StreamSort::check() {
-  pipeline::Driver* const driver = start_driver(rows_.resident_bytes());
+  end_input();
+  pipeline::Driver* const driver = start_driver(rows_.end().offset);
   if (driver != nullptr) driver->check();
   return report(driver);
 }
 
 Report StreamSort::explain() {
-  pipeline::Driver* const driver = start_driver(rows_.resident_bytes());
+  end_input();
+  pipeline::Driver* const driver = start_driver(rows_.end().offset);
   if (driver != nullptr) driver->profile();
   return report(driver);
 }
 
-// The packed rows give their memory to the batches, unless a limit may need them again.
 Report StreamSort::sort() {
-  const bool keeps_rows = request_.selection.limit.has_value();
-  const std::uint64_t kept = keeps_rows ? rows_.resident_bytes() : 0;
-  batch_size_ = kUsualBatch;
-  if (setup_.batch_rows > 0) {
-    const std::uint64_t each = left_after(limits_.memory * 5 / 8, kept) / 2;
-    batch_size_ = {setup_.batch_rows, std::min(kUncountedBatchBytes + each, kMaxBatchBytes)};
+  end_input();
+  if (has_parts_) {
+    driver_->add_part(list_sources());
+    driver_->finish_parts();
+  } else if (pipeline::Driver* const driver = start_driver(rows_.end().offset)) {
+    driver->sort();
   }
-  const std::uint64_t for_batches = 2 * left_after(batch_size_.bytes, kUncountedBatchBytes);
-  pipeline::Driver* const driver =
-      start_driver(std::max(rows_.resident_bytes(), kept + for_batches));
-  if (driver != nullptr) driver->sort();
-  Report sorted = report(driver);
-  if (!keeps_rows) rows_.clear();
+  Report sorted = report(driver_ ? &*driver_ : nullptr);
+  if (!request_.selection.limit) rows_.clear();
   return sorted;
 }
 

@@ -4,6 +4,9 @@
 //   sort.start_input(name);  sort.add(batch); ...
 //   sort.sort();             // or check(), or explain()
 //   sort.write(take);
+//
+// Rows are packed as they come, and wait for the driver. If they outgrow their memory they move to
+// a file, unless one scan is sure to do: the driver then takes each memoryful as a part.
 #pragma once
 
 #include <atomic>
@@ -29,6 +32,7 @@ struct StreamSetup {
   std::vector<std::size_t> coded_columns{};
   // The rows in a batch of the result, if it matters. Part of the budget is then kept for two.
   std::int64_t batch_rows = 0;
+  std::uint64_t rows = 0;  // that will come, if that is known
 };
 
 // A key whose order is that of its stored values.
@@ -55,7 +59,7 @@ class StreamSort {
   // It takes the batch, which must be valid and of the schema's types.
   void add(ArrowArray& batch);
 
-  // Once all are added. Each reads every row again. sort() may follow check().
+  // Once all are added, one of these. sort() needs StreamSetup::will_sort.
   Report check();
   Report explain();
   Report sort();
@@ -77,9 +81,12 @@ class StreamSort {
 
   Frame frame();
   void choose_cells();
+  void choose_batch_size();
+  void pass_on_part();
+  std::vector<const pipeline::RowSource*> list_sources();
   void end_input();
   void settle_categories();
-  pipeline::Driver* start_driver(std::uint64_t reserved);
+  pipeline::Driver* start_driver(std::uint64_t table_bytes);
   [[nodiscard]] ops::RowContent row_content() const;
   Report report(const pipeline::Driver* driver) const;
 
@@ -101,6 +108,9 @@ class StreamSort {
   std::optional<RowPacker> packer_;  // until the input ends
   std::vector<Input> inputs_;
   std::vector<PackedSource> sources_;
+
+  bool takes_parts_ = false;
+  bool has_parts_ = false;
 
   BatchSize batch_size_;
   std::optional<pipeline::Driver> driver_;

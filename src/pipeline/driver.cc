@@ -59,6 +59,33 @@ bool Driver::sort(std::optional<HeadStart> head_start) {
   return partition();
 }
 
+bool Driver::start_parts(std::uint64_t bytes) {
+  if (estimate_for(0).keys.drifts()) return false;
+  const double growth = static_cast<double>(bytes) / static_cast<double>(rows_.size());
+  rows_.tuning.table_bytes = bytes;
+  sorting::Estimate whole = estimate_for(likely_buckets(rows_));
+  sample_ = {};
+  whole.scale *= growth;
+  whole.stored_bytes = static_cast<std::uint64_t>(growth * static_cast<double>(whole.stored_bytes));
+  make_sorter(rows_.tuning);
+  sorter_->start(std::move(whole));
+  return true;
+}
+
+// Its progress is that of the stream, which the caller knows.
+void Driver::add_part(std::vector<const RowSource*> sources) {
+  rows_.sources = std::move(sources);
+  const Options no_callbacks;
+  Monitor quiet(no_callbacks);
+  const Scan part{.mode = ScanMode{.keys = true}, .consumers = add_, .rows_before = parts_.rows};
+  parts_.add(scan_rows(rows_, part, quiet).stats);
+}
+
+void Driver::finish_parts() {
+  types_.take(std::move(parts_), rows_.key);
+  sorter_->finish();
+}
+
 bool Driver::may_patch() {
   const Tuning& tuning = rows_.tuning;
   return strategy_ == Strategy::kBuckets && rows_.traits().reread &&

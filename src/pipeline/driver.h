@@ -54,6 +54,15 @@ class Driver {
   bool check();
   bool profile();
 
+  // Instead, for a stream that is not kept, if one scan is sure to do: no type is inferred, and
+  // there is no limit. The sources are its first part, which chooses the buckets for about `bytes`
+  // in all. Returns false, having read no row, if the keys drift so that later parts would not fit
+  // those.
+  bool start_parts(std::uint64_t bytes);
+  // For each part, the first too. The sources of the last must outlive the driver.
+  void add_part(std::vector<const RowSource*> sources);
+  void finish_parts();
+
   // What that showed.
   [[nodiscard]] const RowSet& rows() const { return rows_; }
   [[nodiscard]] const TypeResolver& types() const { return types_; }
@@ -98,6 +107,7 @@ class Driver {
   bool has_scanned_ = false;
   std::optional<Inversion> inversion_;
 
+  ScanStats parts_{rows_.key.keys.size()};  // of those so far
   std::optional<ParentTree> tree_;
   std::optional<sorting::StrayFinder> strays_;
   std::unique_ptr<sorting::Sorter> sorter_;

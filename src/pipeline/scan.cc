@@ -70,6 +70,7 @@ class ChunkWorker : public Worker {
     all_.turns.pass();
 
     if (has_accepted) finish();
+    chunk_.source->scanned_to(chunk_.stop);
     monitor_.advance(bytes);
   }
 

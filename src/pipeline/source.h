@@ -138,6 +138,9 @@ class RowSource {
 
   // Appends the rows between two positions, as they stand in the source.
   virtual void copy(std::uint64_t /*from*/, std::uint64_t /*to*/, Bytes& /*into*/) const {}
+  // The rows that start before `position` have been scanned, and so have all earlier sources.
+  // Threads may call it at once.
+  virtual void scanned_to(std::uint64_t /*position*/) const {}
   // For messages about a row.
   [[nodiscard]] virtual std::string name() const { return ""; }
   [[nodiscard]] virtual std::uint64_t line_at(std::uint64_t /*position*/) const { return 0; }

@@ -62,4 +62,13 @@ std::optional<std::string_view> KeySample::key_at(std::uint64_t rank, bool disti
   return std::nullopt;
 }
 
+bool KeySample::drifts() const {
+  const std::vector<std::string_view> all = keys();
+  const std::size_t third = all.size() / 3;
+  if (third == 0) return true;
+  const auto range = std::ranges::minmax(std::span(all).first(third));
+  const auto is_outside = [&](std::string_view key) { return key < range.min || key > range.max; };
+  return std::ranges::count_if(std::span(all).last(third), is_outside) > std::ssize(all) / 12;
+}
+
 }  // namespace rowsort::sorting

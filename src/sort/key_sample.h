@@ -30,6 +30,9 @@ class KeySample {
   // After split(): the key at `rank`, in order, counting only different keys if `distinct`.
   [[nodiscard]] std::optional<std::string_view> key_at(std::uint64_t rank, bool distinct) const;
 
+  // Whether the last keys mostly lie outside the range of the first, as in rows that are in order.
+  [[nodiscard]] bool drifts() const;
+
  private:
   [[nodiscard]] std::string_view sorted(std::size_t rank) const {
     return records_[order_[rank]].key_view();

@@ -16,8 +16,8 @@ from .storage import Form, Storage
 from .streams import Source
 
 _SAMPLED_GROUPS = 8
-_MOST_BATCH_ROWS = 32768
-_BATCH_BYTES = 4 * 2**20
+_MOST_BATCH_ROWS = 65536
+_BATCH_BYTES = 8 * 2**20
 
 
 class File:
@@ -45,7 +45,7 @@ class File:
             stored = []
             for number, (place, _) in enumerate(leaves.leaves(self.schema)):
                 form = Form.of(footer.schema.column(number))
-                stored.append((storage.setdefault(place, Storage()), form))
+                stored.append(storage.setdefault(place, Storage()))
                 storage[place].forms.setdefault(form, self.name)
                 if form.physical == "INT96":
                     self.int96_columns.add(place[0])
@@ -53,8 +53,8 @@ class File:
             for group in filled[:: len(filled) // _SAMPLED_GROUPS + 1]:
                 # Asking for a chunk that is encrypted or damaged would abort. Opening it raises.
                 next(reader.iter_batches(0, [group], None, False), None)
-                for number, (leaf, form) in enumerate(stored):
-                    leaf.add(groups[group].column(number), form)
+                for number, leaf in enumerate(stored):
+                    leaf.add(groups[group].column(number))
 
     def take_in_micros(self, names: Container[str]) -> None:
         """Has the schema show the INT96 leaves of those columns so."""

@@ -75,14 +75,22 @@ class Layout:
         return _Geometry(kind, json.dumps(details).encode())
 
     def _written_forms(self) -> list[Form]:
-        footers: list[Any] = []
         try:
-            sink = pa.MockOutputStream()
-            pq.ParquetWriter(sink, self.schema, metadata_collector=footers, **self.options).close()
+            written = self.try_writing(None).schema
         except (pa.ArrowException, OSError) as error:
             name, cause = self._table.files[0].name, printable(str(error).rstrip("."))
             raise InputError(f"{name}: pyarrow cannot write its schema: {cause}.") from None
-        return [Form.of(footers[0].schema.column(i)) for i in range(len(self.places))]
+        return [Form.of(written.column(i)) for i in range(len(self.places))]
+
+    def try_writing(self, table: Any, **options: Any) -> Any:
+        """The footer that some of the columns would get, or with None, all of them and no rows."""
+        footers: list[Any] = []
+        schema = self.schema if table is None else table.schema
+        options = {**self.options, **options, "metadata_collector": footers}
+        with pq.ParquetWriter(pa.MockOutputStream(), schema, **options) as writer:
+            if table is not None:
+                writer.write(table)
+        return footers[0]
 
     def _changes(self) -> list[tuple[str, leaves.Place, Form, Form]]:
         """The leaves that are written in none of the forms that they had, with a file's name."""

@@ -14,22 +14,28 @@ from .writing import Writer
 
 def run(call: _native.ParquetCall, urls: Sequence[str]) -> _native.Stream:
     table = Table(call, urls)
-    schema = table.read_schema.__arrow_c_schema__()
-    stream = call.open_stream(table.name, schema, table.coded_columns, table.group_rows)
-    if call.has_keys:
-        table.require(stream.key_columns)
-    if call.mode != _native.Mode.SORT:
+    if call.mode != _native.Mode.SORT or call.is_in_place:
+        stream = _open(call, table, batch_rows=0)
         _load(call, table, stream)
-        stream.check() if call.mode == _native.Mode.CHECK else stream.explain()
-        return stream
-
+        report = stream.explain() if call.mode == _native.Mode.EXPLAIN else stream.check()
+        if call.mode != _native.Mode.SORT:
+            return stream
+        if report.disorder is None:
+            stream.keep_all()
+            return stream
+    stream = _open(call, table, table.group_rows)
     writer = Writer(call, table, stream)  # which refuses what it cannot write
     _load(call, table, stream)
-    if call.is_in_place and stream.check().disorder is None:
-        stream.keep_all()
-        return stream
     stream.sort()
     writer.write()
+    return stream
+
+
+def _open(call: _native.ParquetCall, table: Table, batch_rows: int) -> _native.Stream:
+    schema = table.read_schema.__arrow_c_schema__()
+    stream = call.open_stream(table.name, schema, table.coded_columns, table.rows, batch_rows)
+    if call.has_keys:
+        table.require(stream.key_columns)
     return stream
 
 

@@ -6,7 +6,6 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-_WIDTHS = {"INT32": 4, "FLOAT": 4, "INT64": 8, "DOUBLE": 8, "INT96": 12}
 # Those that pyarrow can be asked for.
 _ENCODINGS = {
     "BYTE_STREAM_SPLIT",
@@ -54,9 +53,8 @@ class Storage:
     has_bloom_filter: bool = False
     has_metadata: bool = False
     has_few_values: bool = True  # so few that each chunk is its dictionary and little more
-    gains_by_dictionary: bool = False
 
-    def add(self, chunk: Any, form: Form) -> None:
+    def add(self, chunk: Any) -> None:
         encodings = set(chunk.encodings)
         if self.codec is None:
             self.codec = chunk.compression
@@ -67,12 +65,6 @@ class Storage:
         self.has_bloom_filter |= chunk.bloom_filter_offset is not None
         self.has_metadata |= bool(chunk.metadata)
 
-        size, values = chunk.total_uncompressed_size, chunk.num_values
-        self.has_few_values &= has_dictionary and size < 2 * values
-        # An index takes up to 3 bytes, and writers give up on a dictionary at about 1 MiB.
-        width = _WIDTHS.get(form.physical, form.length)
-        most = 3 * width * values // 4 if width else 3 * values + 2**20
-        self.gains_by_dictionary |= has_dictionary and (size < most or size < 2**16)
-
-    def has(self, physical: str) -> bool:
-        return any(form.physical == physical for form in self.forms)
+        self.has_few_values &= (
+            has_dictionary and chunk.total_uncompressed_size < 2 * chunk.num_values
+        )

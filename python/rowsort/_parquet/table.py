@@ -36,6 +36,7 @@ class Table:
             file.survey(self.storage)
             if file.schema.equals(self.files[0].schema):
                 file.schema = self.files[0].schema  # to hold one copy
+        self.rows = sum(file.rows for file in self.files)
 
         self._readings = self._choose_readings()
         self._partitions = partitions.find([*call.given, *urls], [file.path for file in self.files])

@@ -13,14 +13,10 @@ from .. import _batches, _native
 from .._errors import InputError
 from .._urls import printable
 from . import leaves, metadata
+from .encodings import storage_options
 from .forms import Layout
-from .storage import Storage
 from .streams import Sink
 from .table import Table
-
-_BLOOM_FALSE_POSITIVES = 0.01
-# pyarrow has no name for Hadoop's LZ4, and its own LZ4 is LZ4_RAW.
-_CODECS = {"UNCOMPRESSED": "NONE", "UNKNOWN": "LZ4"}
 
 
 class Writer:
@@ -33,11 +29,13 @@ class Writer:
     def write(self) -> None:
         call, table = self._call, self._table
         self._warn_of_losses()
-        options = {**self._layout.options, **self._storage_options()}
         united = metadata.unite(table.files, call.warn)
         call.begin_writing(table.size)
         with closing(_batches.sorted_batches(self._stream, self._layout.schema)) as batches:
             held = [next(batches, None)]
+            with Sink(call).explained(self._unwritable):
+                options = storage_options(table, self._layout, held[0])
+            options |= {**self._layout.options, "sorting_columns": self._sorting_columns() or None}
             while True:
                 with self._open_file(options) as writer:
                     schema = self._write_part(writer, held, batches)
@@ -50,13 +48,12 @@ class Writer:
         """`held` has the next batch, or None. Returns the schema that the file is to be read in."""
         table = self._table
         schema = _batches.with_numbers(table.schema, self._stream.added_columns)
-        table_rows = sum(file.rows for file in table.files)
-        left = self._call.split_rows or table_rows
+        left = self._call.split_rows or table.rows
         while held[0] is not None and left > 0:
             rows = held[0].num_rows
             schema = _with_wide_indexes(schema, held[0])
             writer.write_batch(held.pop(), rows)  # its memory must be free before the next is taken
-            self._call.advance(table.size * rows // table_rows)
+            self._call.advance(table.size * rows // table.rows)
             held.append(next(batches, None))
             left -= rows
             if rows < table.group_rows and left > 0 and held[0] is not None:
@@ -79,46 +76,6 @@ class Writer:
 
     def _unwritable(self, cause: str) -> InputError:
         return InputError(f"{self._name}: pyarrow cannot write its values: {cause}.")
-
-    def _storage_options(self) -> dict[str, Any]:
-        known = self._table.storage
-        usual = next((stored.codec for stored in known.values() if stored.codec), "SNAPPY")
-        added = Storage(has_dictionary=True, gains_by_dictionary=True)
-        paths = [form.path for form in self._layout.forms]
-        stored = dict(
-            zip(paths, (known.get(place, added) for place in self._layout.places), strict=True)
-        )
-        order = self._sorting_columns()
-        # Sorting brings the first key's equal values together. Categories live in the dictionary.
-        kept = {*(paths[column.column_index] for column in order[:1]), *self._dictionary_paths()}
-        coded = {
-            path
-            for path, each in stored.items()
-            if each.has_dictionary and (each.gains_by_dictionary or path in kept)
-        }
-        bloom = {"ndv": self._table.group_rows, "fpp": _BLOOM_FALSE_POSITIVES}
-        return {
-            "sorting_columns": order or None,
-            "compression": {
-                path: _CODECS.get(each.codec or usual, each.codec or usual)
-                for path, each in stored.items()
-            },
-            "use_dictionary": list(coded),
-            "column_encoding": {p: each.encoding for p, each in stored.items() if p not in coded},
-            "write_page_index": any(each.has_page_index for each in stored.values()),
-            "bloom_filter_options": {
-                p: bloom for p, each in stored.items() if each.has_bloom_filter
-            },
-            # No footer shows these two. Every reader knows the first kind of page.
-            "data_page_version": "1.0",
-            "write_page_checksum": True,
-            "write_batch_size": 8192,
-        }
-
-    def _dictionary_paths(self) -> list[str]:
-        types = (kind for _, kind in leaves.leaves(self._layout.schema))
-        forms = zip(self._layout.forms, types, strict=True)
-        return [form.path for form, kind in forms if pa.types.is_dictionary(kind)]
 
     def _sorting_columns(self) -> list[Any]:
         columns = []

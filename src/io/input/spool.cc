@@ -85,6 +85,17 @@ void Spool::read_at(std::uint64_t offset, std::span<char> into) const {
   }
 }
 
+void Spool::discard(Range range) {
+  if (file_) return file_->discard(range.begin, range.size);
+  std::vector<Bytes> freed;  // once the lock is released
+  const std::lock_guard lock(mutex_);
+  for (Block& block : blocks_) {
+    const std::uint64_t end = block.begin + block.bytes.size();
+    if (end > range.begin && end <= range.begin + range.size)
+      freed.push_back(std::move(block.bytes));
+  }
+}
+
 void Spool::clear() {
   size_ = memory_ = 0;
   blocks_.clear();

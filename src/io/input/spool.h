@@ -48,6 +48,9 @@ class Spool {
   // Fills all of `into`. Threads may read at once.
   void read_at(std::uint64_t offset, std::span<char> into) const;
 
+  // Frees what it can of `range`. Nothing before its end will be read again; the rest may be read
+  // meanwhile.
+  void discard(Range range);
   // Drops all the bytes, and frees their memory for good.
   void clear();
 
