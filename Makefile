@@ -83,7 +83,7 @@ build/tsan/build.ninja:
 	@scripts/setup build test checks
 	@$(SANITIZED) -B build/tsan -DROWSORT_SANITIZE=thread
 
-# Only Python reaches the layers for DataFrames and Spark, and it needs the runtime loaded first.
+# Only Python reaches the layers for Arrow and Spark, and it needs the runtime loaded first.
 asan: build/asan/build.ninja build
 	cmake --build build/asan
 	$(call CTEST,build/asan)
@@ -91,7 +91,8 @@ asan: build/asan/build.ninja build
 	ASAN_OPTIONS=detect_leaks=0 \
 	LD_PRELOAD="$$(clang++-19 -print-file-name=libclang_rt.asan-$$(uname -m).so) libstdc++.so.6" \
 		$(call PYTEST,$(RELEASE),build/asan) -n 2 -m 'not memory' tests/python/test_frames*.py \
-		tests/python/test_api_file_objects.py tests/spark/test_spark_stages.py
+		tests/python/test_api_file_objects.py tests/spark/test_spark_stages.py \
+		tests/parquet/test_random_tables.py tests/parquet/test_streams.py
 
 tsan: build/tsan/build.ninja $(VENV)/ready
 	cmake --build build/tsan --target rowsort_cli rowsort_spilling $(addsuffix _test,$(THREADED))

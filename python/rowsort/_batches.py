@@ -10,6 +10,7 @@ from typing import Any
 import pyarrow as pa
 
 from . import _native
+from ._errors import InputError
 from ._report import Report
 
 
@@ -25,6 +26,8 @@ def load(
     stream = _native.open_stream(name, schema.__arrow_c_schema__(), options, mode, is_parquet)
     stream.start_input(name)
     for batch in scanner.to_batches() if hasattr(scanner, "to_batches") else scanner:
+        if not batch.schema.equals(schema):  # a reader of Python's need not check that
+            raise InputError(f"{name}: one of its batches has another schema than it declares")
         add(stream, batch.select(stream.read_columns))
     return schema, stream
 

@@ -128,7 +128,7 @@ void StreamSort::add(ArrowArray& batch) {
     fail(kInput, "{}: a batch does not have the columns of its schema", plan_.name);
   }
   for (packer_->open(batch); !packer_->is_done();) {
-    const std::string_view packed = packer_->pack_more(limits_.row_limit);
+    const std::string_view packed = pack_more();
     if (packed.empty()) {
       fail(kLimit,
            "{}, row {}: it takes more than {}, which is the limit: an eighth of the "
@@ -139,6 +139,15 @@ void StreamSort::add(ArrowArray& batch) {
     if (takes_parts_ && rows_.end().offset > 0 && rows_.would_overflow(packed.size()))
       pass_on_part();
     rows_.append(packed);
+  }
+}
+
+std::string_view StreamSort::pack_more() {
+  try {
+    return packer_->pack_more(limits_.row_limit);
+  } catch (const Error& error) {
+    if (error.kind() != kInput) throw;
+    fail(kInput, "{}: it is damaged: {}.", inputs_.back().name, error.what());
   }
 }
 

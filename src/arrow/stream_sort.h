@@ -64,7 +64,8 @@ class StreamSort {
   Report explain();
   Report sort();
 
-  // After sort(): the leading keys that a reader may rely on, and the most that a batch takes.
+  // Between sort() and write(): the leading keys that a reader may rely on, and the most that a
+  // batch takes.
   [[nodiscard]] std::vector<StoredKey> stored_keys() const;
   [[nodiscard]] std::uint64_t batch_bytes() const { return batch_size_.bytes; }
 
@@ -82,6 +83,7 @@ class StreamSort {
   Frame frame();
   void choose_cells();
   void choose_batch_size();
+  std::string_view pack_more();
   void pass_on_part();
   std::vector<const pipeline::RowSource*> list_sources();
   void end_input();

@@ -1,5 +1,7 @@
 import re
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from installing import (
     assert_command_sorts,
@@ -33,6 +35,15 @@ def package(programs):
 def test_gives_the_commands(programs):
     assert_command_sorts(programs / "rowsort")
     assert_spark_command_is_installed(programs)
+
+
+def test_the_extra_sorts_parquet(dist, tmp_path):
+    """In an environment of its own, since the others show that pyarrow is not needed."""
+    programs = new_environment(tmp_path / "environment")
+    run(*pip_install(programs), "--no-compile", f"{next(dist.glob('*.whl'))}[parquet]")
+    pq.write_table(pa.table({"k": ["9", "10"]}), tmp_path / "in.parquet")
+    run(programs / "rowsort", "in.parquet", "-o", "out.parquet", cwd=tmp_path)
+    assert pq.read_table(tmp_path / "out.parquet").to_pydict() == {"k": ["10", "9"]}
 
 
 def test_the_command_is_the_native_binary(programs):

@@ -400,8 +400,9 @@ assert not {"numpy", "pandas", "polars", "pyarrow", "duckdb", "fsspec"} & set(sy
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-def test_the_manuals_examples(tmp_path, monkeypatch, capsys):
-    page = (Path(__file__).parents[2] / "docs/dataframes.md").read_text()
+@pytest.mark.parametrize("name", ["dataframes.md", "parquet.md"])
+def test_the_manuals_examples(name, tmp_path, monkeypatch, capsys):
+    page = (Path(__file__).parents[2] / "docs" / name).read_text()
     examples = re.findall(r"```python\n(.*?)```\n\n```text\n(.*?)```", page, re.DOTALL)
     assert len(examples) == page.count("```python")
     monkeypatch.chdir(tmp_path)

@@ -105,9 +105,11 @@ class Table:
         )
 
     def _read_field(self, field: Any) -> Any:
-        """Categories may be more in all than the indexes of one row group can count."""
         kind = field.type
+        if kind.num_fields:
+            return leaves.retyped(field, _without_view)  # pyarrow cannot write a nested one
         if pa.types.is_dictionary(kind):
+            # Categories may be more in all than the indexes of one row group can count.
             return field.with_type(pa.dictionary(pa.int32(), kind.value_type, kind.ordered))
         if not self._is_coded(field):
             return field
@@ -165,6 +167,12 @@ class Table:
             done += len(batch)
             cast = [_cast(file, array, field) for array, field in zip(arrays, schema, strict=True)]
             yield pa.RecordBatch.from_arrays(cast, schema=schema)
+
+
+def _without_view(_: leaves.Place, kind: Any) -> Any:
+    if pa.types.is_string_view(kind):
+        return pa.string()
+    return pa.binary() if pa.types.is_binary_view(kind) else kind
 
 
 def _cast(file: File, array: Any, field: Any) -> Any:

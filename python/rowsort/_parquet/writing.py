@@ -30,12 +30,13 @@ class Writer:
         call, table = self._call, self._table
         self._warn_of_losses()
         united = metadata.unite(table.files, call.warn)
+        order = self._sorting_columns() or None
         call.begin_writing(table.size)
         with closing(_batches.sorted_batches(self._stream, self._layout.schema)) as batches:
             held = [next(batches, None)]
             with Sink(call).explained(self._unwritable):
                 options = storage_options(table, self._layout, held[0])
-            options |= {**self._layout.options, "sorting_columns": self._sorting_columns() or None}
+            options |= {**self._layout.options, "sorting_columns": order}
             while True:
                 with self._open_file(options) as writer:
                     schema = self._write_part(writer, held, batches)
