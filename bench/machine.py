@@ -20,6 +20,8 @@ def describe(rowsort: Path, data: Path) -> dict[str, str]:
         "rowsort": _version(rowsort),
         "DuckDB": version("duckdb"),
         "Polars": version("polars"),
+        "DataFusion": version("datafusion"),
+        "pyarrow": version("pyarrow"),
         "ClickHouse": f"chdb {version('chdb')}, chdb-core {version('chdb-core')}",
         "GNU sort": _version("sort"),
         "qsv": _output("qsv", "--version").split()[1].partition("-")[0],

@@ -35,6 +35,7 @@ class Command:
 class Run:
     seconds: float
     peak_bytes: int = 0
+    temporary_bytes: int = 0  # Only where a section counts them.
 
 
 class Failed(Exception):

@@ -18,6 +18,7 @@ from bench.sections import (
     many_files,
     operations,
     ordered,
+    parquet,
     results,
     small,
     spill,
@@ -43,6 +44,7 @@ SECTIONS: dict[str, Callable[[Runner], list[Report]]] = {
     "cliffs": cliffs.run,
     "files": files.run,
     "frames": frames.run,
+    "parquet": parquet.run,
     "large": large.run,
 }
 DEFAULT_SECTIONS = [name for name in SECTIONS if name != "large"]

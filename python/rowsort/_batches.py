@@ -33,7 +33,7 @@ def load(
 
 
 def _frugal_scanner(dataset: Any, is_parquet: bool) -> Any:
-    """By default, pyarrow reads several whole files ahead."""
+    """By default, pyarrow reads many row groups and files ahead."""
     import pyarrow.dataset
 
     reading = pyarrow.dataset.ParquetFragmentScanOptions(pre_buffer=False, use_buffered_stream=True)
@@ -41,6 +41,7 @@ def _frugal_scanner(dataset: Any, is_parquet: bool) -> Any:
         batch_size=16384,
         batch_readahead=1,
         fragment_readahead=1,
+        use_threads=False,
         fragment_scan_options=reading if is_parquet else None,
     )
 

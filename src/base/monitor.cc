@@ -18,10 +18,14 @@ void Monitor::advance(std::uint64_t bytes) {
   poll();
 }
 
+void Monitor::poll_quietly() const {
+  if (!is_on_this_thread() || !options_.cancelled) return;
+  if (options_.cancelled()) throw Error(Error::Kind::kCancelled, "cancelled");
+}
+
 void Monitor::poll() {
-  if (!is_on_this_thread()) return;
-  if (options_.cancelled && options_.cancelled()) throw Error(Error::Kind::kCancelled, "cancelled");
-  if (options_.progress) {
+  poll_quietly();
+  if (is_on_this_thread() && options_.progress) {
     const std::uint64_t done = done_.load(std::memory_order_relaxed);
     options_.progress({phase_, total_ == 0 ? done : std::min(done, total_), total_});
   }

@@ -26,6 +26,8 @@ class Monitor {
   void advance(std::uint64_t bytes);
   // On any thread, but acts only on the one that made it. Throws if the user has cancelled.
   void poll();
+  // The same, with no word of progress.
+  void poll_quietly() const;
   // Hands it over, while no other thread uses it.
   void move_to_this_thread() { owner_ = std::this_thread::get_id(); }
   [[nodiscard]] bool is_on_this_thread() const { return std::this_thread::get_id() == owner_; }

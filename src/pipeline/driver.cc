@@ -75,8 +75,8 @@ bool Driver::start_parts(std::uint64_t bytes) {
 // Its progress is that of the stream, which the caller knows.
 void Driver::add_part(std::vector<const RowSource*> sources) {
   rows_.sources = std::move(sources);
-  const Options no_callbacks;
-  Monitor quiet(no_callbacks);
+  const Options polling{.cancelled = [&] { return monitor_.poll_quietly(), false; }};
+  Monitor quiet(polling);
   const Scan part{.mode = ScanMode{.keys = true}, .consumers = add_, .rows_before = parts_.rows};
   parts_.add(scan_rows(rows_, part, quiet).stats);
 }

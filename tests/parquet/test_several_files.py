@@ -45,9 +45,9 @@ def test_a_column_that_a_file_lacks():
 def test_the_wider_type_is_taken():
     write("a.parquet", {"k": pa.array([2], pa.int8())})
     write("b.parquet", {"k": [-(2**40)]})
-    [warning] = warnings_of(BOTH)
+    [warning] = warnings_of([*BOTH, "a.parquet"])
     assert "It becomes int64" in warning
-    assert read() == {"k": [-(2**40), 2]}
+    assert read() == {"k": [-(2**40), 2, 2]}
 
 
 @pytest.mark.parametrize(

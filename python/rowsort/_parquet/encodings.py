@@ -46,7 +46,7 @@ def storage_options(table: Table, layout: Layout, first_batch: Any) -> dict[str,
 
 
 def _better_plain(layout: Layout, paths: set[str], rows: Any) -> set[str]:
-    """A sort parts equal values that were neighbours, and their dictionary then costs time and room.
+    """A sort may part equal values that were neighbours, and a dictionary then only costs.
 
     Categories are not tried, since their order lies in the dictionary.
     """

@@ -28,6 +28,7 @@ def unite(schemas: Sequence[tuple[str, Any]], warn: Callable[[str], None]) -> An
     if all(schema.equals(first) for _, schema in schemas):
         return first
     fields: dict[str, tuple[str, Any]] = {}  # each with the file that settled its type
+    told: set[tuple[str, Any]] = set()
     for name, schema in schemas:
         if len(set(schema.names)) < len(schema):
             raise InputError(
@@ -37,7 +38,10 @@ def unite(schemas: Sequence[tuple[str, Any]], warn: Callable[[str], None]) -> An
         for field in schema:
             earlier_name, earlier = fields.setdefault(field.name, (name, field))
             if not earlier.equals(field):
-                united = _unite_fields(earlier_name, earlier, name, field, warn)
+                united, warning = _unite_fields(earlier_name, earlier, name, field)
+                if warning and (field.name, united.type) not in told:
+                    told.add((field.name, united.type))
+                    warn(warning)
                 fields[field.name] = earlier_name if united.type == earlier.type else name, united
     united_fields = []
     for _, field in fields.values():
@@ -50,12 +54,11 @@ def unite(schemas: Sequence[tuple[str, Any]], warn: Callable[[str], None]) -> An
     return pa.schema(united_fields, first.metadata)
 
 
-def _unite_fields(
-    earlier_name: str, earlier: Any, name: str, field: Any, warn: Callable[[str], None]
-) -> Any:
+def _unite_fields(earlier_name: str, earlier: Any, name: str, field: Any) -> tuple[Any, str]:
+    """The united field, and a warning if a type is widened."""
     ours, theirs = _plain(field), _plain(earlier)
     if ours.type == theirs.type:
-        return earlier.with_nullable(earlier.nullable or field.nullable)
+        return earlier.with_nullable(earlier.nullable or field.nullable), ""
     conflict = (
         f"{name}: {leaves.label((field.name,))} holds {printable(str(field.type))}, but in "
         f"{earlier_name} it holds {printable(str(earlier.type))}"
@@ -74,9 +77,8 @@ def _unite_fields(
     ]
     if not all(any(has(old) and has(new) for has in _FAMILIES) for old, new in changed):
         raise refusal
-    if changed:
-        warn(f"{conflict}. It becomes {printable(str(united.type))}, which keeps every value.")
-    return united
+    warning = f"{conflict}. It becomes {printable(str(united.type))}, which keeps every value."
+    return united, warning if changed else ""
 
 
 def _plain(field: Any) -> Any:
