@@ -18,27 +18,27 @@ def load(
     source: Any, options: Mapping[str, object], mode: _native.Mode
 ) -> tuple[Any, _native.Stream]:
     """Reads a reader, a Scanner or a Dataset to its end. Gives its schema too."""
-    is_dataset = hasattr(source, "scanner")
-    is_parquet = is_dataset and type(getattr(source, "format", 0)).__name__ == "ParquetFileFormat"
-    scanner = _frugal_scanner(source, is_parquet) if is_dataset else source
-    schema = getattr(scanner, "projected_schema", None) or source.schema
-    name = type(source).__name__
-    stream = _native.open_stream(name, schema.__arrow_c_schema__(), options, mode, is_parquet)
+    name, is_reader = type(source).__name__, isinstance(source, pa.RecordBatchReader)
+    if not is_reader:
+        source = (_frugal_scanner(source) if hasattr(source, "scanner") else source).to_reader()
+    schema = source.schema
+    stream = _native.open_stream(name, schema.__arrow_c_schema__(), options, mode, not is_reader)
     stream.start_input(name)
-    for batch in scanner.to_batches() if hasattr(scanner, "to_batches") else scanner:
+    for batch in source:
         if not batch.schema.equals(schema):  # a reader of Python's need not check that
             raise InputError(f"{name}: one of its batches has another schema than it declares")
         add(stream, batch.select(stream.read_columns))
     return schema, stream
 
 
-def _frugal_scanner(dataset: Any, is_parquet: bool) -> Any:
+def _frugal_scanner(dataset: Any) -> Any:
     """By default, pyarrow reads many row groups and files ahead."""
     import pyarrow.dataset
 
+    is_parquet = isinstance(getattr(dataset, "format", 0), pyarrow.dataset.ParquetFileFormat)
     reading = pyarrow.dataset.ParquetFragmentScanOptions(pre_buffer=False, use_buffered_stream=True)
     return dataset.scanner(
-        batch_size=16384,
+        batch_size=4096,
         batch_readahead=1,
         fragment_readahead=1,
         use_threads=False,

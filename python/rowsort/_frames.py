@@ -182,6 +182,8 @@ def _wrong_type(table: object) -> TypeError:
     hint = ""
     if isinstance(table, (str, bytes)) or hasattr(table, "__fspath__") or hasattr(table, "read"):
         hint = ". For a file, use rowsort.sort()"
+    elif _is_stream(table):
+        hint = ". rowsort.sorted() takes it"
     elif _is(table, "polars", "LazyFrame"):
         hint = ". Call its collect() first"
     return TypeError(
@@ -255,7 +257,8 @@ def _with_added(table: Any, added: dict[str, array.array[int]]) -> Any:
         if isinstance(table, (list, tuple)):
             table = type(table)({**row, name: n} for row, n in zip(table, numbers, strict=True))
         elif _is(table, "pandas", "DataFrame"):
-            table.insert(table.shape[1], name, numbers)
+            lower_levels = [""] * (table.columns.nlevels - 1)
+            table.insert(table.shape[1], (name, *lower_levels) if lower_levels else name, numbers)
         elif _is(table, "polars", "DataFrame"):
             polars = sys.modules["polars"]
             table = table.with_columns(polars.Series(name, numbers, dtype=polars.Int64))

@@ -76,7 +76,7 @@ class Stream:
     def cancel(self) -> None: ...
 
 def open_stream(
-    name: str, schema: object, options: _Options, mode: Mode, is_parquet: bool, /
+    name: str, schema: object, options: _Options, mode: Mode, has_stored_order: bool, /
 ) -> Stream: ...
 
 class ParquetCall:
@@ -88,6 +88,7 @@ class ParquetCall:
     has_keys: bool  # or else every column is one
     threads: int
     split_rows: int
+    is_replacing: bool  # the output is one of the inputs
     is_in_place: bool  # so a table that is in order can be left as it is
     def size(self, index: int, /) -> int: ...
     def read(self, index: int, offset: int, size: int, /) -> bytes: ...

@@ -96,6 +96,8 @@ nb::list files_among(const nb::list& given) {
 NB_MODULE(_native, module) {
   using namespace rowsort::python;
   using rowsort::api::Mode;
+  // pyarrow keeps a file that failed, and so its call, until the process ends.
+  nb::set_leak_warnings(false);
   translate_errors();
   module.attr("version") = to_str(rowsort::version());
   module.def("sort", sort_sources);

@@ -72,12 +72,13 @@ Stream make_stream(pipeline::Request request, const Options& options, nb::handle
 }
 
 Stream open_stream(nb::handle name, nb::handle schema, const nb::dict& keywords, api::Mode mode,
-                   bool is_parquet) {
+                   bool has_stored_order) {
   const Options options = to_options(keywords);
   if (mode == api::Mode::kCheck) api::refuse_results(options, "--check");
-  return make_stream(api::make_request(options), options, schema,
-                     {to_bytes(name), is_parquet ? arrow::Order::kStored : arrow::Order::kInferred,
-                      mode == api::Mode::kSort});
+  return make_stream(
+      api::make_request(options), options, schema,
+      {to_bytes(name), has_stored_order ? arrow::Order::kStored : arrow::Order::kInferred,
+       mode == api::Mode::kSort});
 }
 
 nb::list names_of(std::span<const Source> sources) {
@@ -202,6 +203,8 @@ void bind_streams(nb::module_& module) {
       .def_prop_ro("threads", [](const Call& self) { return self.get().request.budget.threads; })
       .def_prop_ro("split_rows",
                    [](const Call& self) { return self.get().request.selection.split_rows; })
+      .def_prop_ro("is_replacing",
+                   [](const Call& self) { return self.get().request.hints.is_overwritten; })
       .def_prop_ro("is_in_place", &Call::is_in_place)
       .def("size", [](const Call& self, std::size_t index) { return self.input(index).size(); })
       .def("read", &Call::read)

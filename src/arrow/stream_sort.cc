@@ -13,7 +13,7 @@ namespace rowsort::arrow {
 namespace {
 
 // These are outside the budget, as the libraries that read and write the batches are.
-constexpr std::uint64_t kUncountedBatchBytes = 32 * kMiB;
+constexpr std::uint64_t kUncountedBatchBytes = 24 * kMiB;
 constexpr std::uint64_t kUncountedDictionaryBytes = 16 * kMiB;
 
 constexpr BatchSize kUsualBatch{64 * 1024, 8 * kMiB};

@@ -166,6 +166,7 @@ ExitStatus execute(std::span<const std::string> words, const AdjustTuning& adjus
   }
   validate(line);
   clean_up_on_signals();
+  if (parquet) hold_interrupts(false);  // since the hand-over
   if (line.each) {
     const std::uint64_t memory = line.options.memory;
     if (!parquet) hand_over_if_any(sources_of(line), memory > 0 ? memory / 3 : UINT64_MAX, words);

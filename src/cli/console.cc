@@ -85,6 +85,13 @@ std::string describe(const Progress& progress, double seconds) {
   return text;
 }
 
+void set_blocked(int signal, bool is_blocked) {
+  sigset_t only;
+  sigemptyset(&only);
+  sigaddset(&only, signal);
+  pthread_sigmask(is_blocked ? SIG_BLOCK : SIG_UNBLOCK, &only, nullptr);
+}
+
 void clean_up_and_die(int signal) {
   io::remove_latest_staged();
   erase_status_line();
@@ -136,12 +143,11 @@ void clean_up_on_signals() {
   }
 }
 
+void hold_interrupts(bool holds) { set_blocked(SIGINT, holds); }
+
 void die_of(int signal) {
   std::signal(signal, SIG_DFL);
-  sigset_t only;
-  sigemptyset(&only);
-  sigaddset(&only, signal);
-  pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
+  set_blocked(signal, false);
   std::raise(signal);
   _exit(128 + signal);  // the first process of a container is spared default actions
 }

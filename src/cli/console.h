@@ -46,6 +46,9 @@ class ProgressBar {
 // once, as a shell expects. Signals that were inherited as ignored, as under nohup, stay so.
 void clean_up_on_signals();
 
+// Whether SIGINT waits, on this thread and in any program that it becomes.
+void hold_interrupts(bool holds);
+
 // Even if the signal was ignored or blocked. Safe in a signal handler.
 [[noreturn]] void die_of(int signal);
 

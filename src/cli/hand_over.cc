@@ -11,6 +11,7 @@
 
 #include "api/file_list.h"
 #include "base/fail.h"
+#include "cli/console.h"
 #include "io/access.h"
 #include "io/checks.h"
 #include "io/input/sniff.h"
@@ -54,6 +55,7 @@ void HandOver::run() const {
   for (const std::string& word : words) arguments.push_back(word.c_str());
   arguments.push_back(nullptr);
   auto* const argv = const_cast<char* const*>(arguments.data());
+  hold_interrupts(true);  // Python would print a traceback for one that came as it started
   if (!unknown) execv(beside.c_str(), argv);
   execvp(kProgram, argv);
   fail(

@@ -89,7 +89,10 @@ void refuse_other_name(const Target& target, std::span<const Source> sources) {
 
 void refuse_binary_name(const Target& target, std::span<const Source> sources,
                         bool may_be_parquet) {
-  if (may_be_parquet && has_parquet_extension(Access::name(target))) return;
+  const auto is_parquet = [](const auto& file) {
+    return has_parquet_extension(Access::name(file));
+  };
+  if (may_be_parquet && (is_parquet(target) || std::ranges::any_of(sources, is_parquet))) return;
   const std::string extension = new_extension(target, sources);
   const bool is_archive = std::ranges::count(kArchiveExtensions, extension) > 0;
   if (!is_archive && std::ranges::count(kTableExtensions, extension) == 0) return;

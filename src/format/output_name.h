@@ -15,7 +15,8 @@ namespace rowsort::format {
 // These let `target` pass if it is no file, or a source has the same extension, since that is how
 // its user names such text.
 
-// Throws if the name is that of a binary format. Parquet's passes while the input `may_be_parquet`.
+// Throws if the name is that of a binary format. While the input `may_be_parquet`, it waits if
+// any name says so.
 void refuse_binary_name(const Target& target, std::span<const Source> sources, bool may_be_parquet);
 // For Parquet: throws if the name is that of any other format, or of an archive.
 void refuse_other_name(const Target& target, std::span<const Source> sources);

@@ -150,6 +150,20 @@ def test_a_pandas_index_that_only_counts_is_no_column():
     assert read() == {"k": [1, 2, 3]}
 
 
+@pytest.mark.parametrize("label", [0, ("a", "b")])
+def test_pandas_reads_an_added_column_beside_labels_that_are_no_strings(label):
+    pd.DataFrame({label: [2, 1]}).to_parquet("in.parquet")
+    sort(keys="1", rank=True)
+    assert pd.read_parquet("out.parquet").to_dict("list") == {str(label): [1, 2], "rank": [1, 2]}
+
+
+def test_a_tensor_keeps_its_layout():
+    values = pa.array([[1, 2], [3, 4]], pa.list_(pa.int8(), 2))
+    tensors = pa.fixed_shape_tensor(pa.int8(), [2]).wrap_array(values)
+    write("in.parquet", {"k": [2, 1], "t": tensors})
+    assert printed_schema(sort()) == printed_schema(pq.read_metadata("in.parquet"))
+
+
 def test_duckdb_and_polars_read_back_what_they_wrote():
     duckdb.sql("""
         COPY (SELECT (n * 7 % 10)::INT AS k, n::DECIMAL(9, 2) AS d, uuid() AS u, [n, NULL] AS l,

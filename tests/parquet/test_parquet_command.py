@@ -114,6 +114,7 @@ def test_split_rows():
     ("line", "cause"),
     [
         ("rowsort in.parquet -o out.csv", "out.csv: the input is Parquet, and rowsort does not"),
+        ("rowsort in.parquet -o out.arrow", "does not convert it to .arrow"),
         ("rowsort in.parquet -o out.parquet.gz", "Parquet has its own compression"),
         ("rowsort t.csv -o out.parquet", "out.parquet: the input is text, and rowsort does not"),
         ("rowsort t.csv in.parquet -o out", "t.csv: it is text, but in.parquet is Parquet"),
@@ -223,12 +224,14 @@ def test_what_a_file_object_raises_is_passed_on():
 
 
 @pytest.mark.memory
-def test_long_repeated_values_stay_within_the_budget(rowsort):
-    """They take 600 MB, and a thousandth of that in the file."""
-    values = pa.DictionaryArray.from_arrays([0, 1] * 3000, ["a" * 100_000, "b" * 100_000])
-    table = {"k": scattered(6000), "s": pa.StructArray.from_arrays([values], ["v"])}
-    write("in.parquet", table, store_schema=False, compression="zstd")
+@pytest.mark.parametrize("short_rows", [0, 100_000], ids=["repeated", "after short ones"])
+def test_long_values_stay_within_the_budget(rowsort, short_rows):
+    """They take 400 MB, and a thousandth of that in the file."""
+    values = pa.DictionaryArray.from_arrays([0] * short_rows + [1] * 4000, ["a", "b" * 100_000])
+    table = {"k": scattered(len(values)), "s": pa.StructArray.from_arrays([values], ["v"])}
+    layout = {"use_dictionary": short_rows == 0, "write_batch_size": 16, "compression": "zstd"}
+    write("in.parquet", table, store_schema=False, **layout)
     words = ["time", "-f", "%M", rowsort, "-q", "-S32M", "-kk", "in.parquet", "-o", "out.parquet"]
     done = subprocess.run(words, capture_output=True, timeout=PATIENCE, check=True)
     assert int(done.stderr) < (32 + 256) * 1024
-    assert pq.read_metadata("out.parquet").num_rows == 6000
+    assert pq.read_metadata("out.parquet").num_rows == len(values)

@@ -85,13 +85,61 @@ def test_the_labels_of_a_frame_that_was_saved_in_slices():
     pd.testing.assert_frame_equal(pd.read_parquet("out.parquet"), frame.iloc[::-1])
 
 
+@pytest.mark.parametrize("types", [("Float32", "Float64"), ("Int32", "Int64"), ("UInt32", "Int8")])
+def test_pandas_reads_a_widened_column_as_wide(types):
+    values = {"Float64": 1e300, "Int64": 2**60 + 1, "Int8": -1}
+    for name, kind in zip(BOTH, types, strict=True):
+        pd.DataFrame({"k": [1], "v": pd.array([values.get(kind, 1)], kind)}).to_parquet(name)
+    warnings_of(BOTH)
+    assert pd.read_parquet("out.parquet")["v"].tolist() == [1, values[types[1]]]
+
+
+def test_a_field_that_a_file_lacks():
+    write("a.parquet", {"s": [{"k": 2}]})
+    write("b.parquet", {"s": [{"k": 1, "more": {"n": 5}}]})
+    assert warnings_of(BOTH, "s.k") == (
+        'a.parquet: it has no column "s.more", so its rows get nulls there.',
+    )
+    assert read() == {"s": [{"k": 1, "more": {"n": 5}}, {"k": 2, "more": None}]}
+
+
+def test_a_fields_metadata_that_differs():
+    def write_both(key):
+        for name in BOTH:
+            inner = pa.field("v", pa.int64(), metadata={key: name})
+            write(
+                name,
+                pa.table([[1], [[1]]], schema=pa.schema({"k": pa.int8(), "l": pa.list_(inner)})),
+            )
+
+    write_both("unit")
+    [warning] = warnings_of(BOTH)
+    assert warning.startswith(
+        'b.parquet: "l" differs from that of a.parquet in its metadata "unit"'
+    )
+    for key in ("ARROW:extension:name", "_PL_ENUM_VALUES2"):
+        write_both(key)
+        with pytest.raises(rowsort.InputError, match="which is part of its type"):
+            warnings_of(BOTH)
+
+
+def test_sparks_two_calendars_do_not_mix():
+    write("a.parquet", {"k": [1]})
+    write("b.parquet", pa.table({"k": [1]}, metadata={"org.apache.spark.legacyDateTime": ""}))
+    with pytest.raises(rowsort.InputError, match="a.parquet: .* different calendars"):
+        warnings_of(BOTH)
+
+
 def test_metadata_that_differs():
     for number, name in enumerate(BOTH):
         geo = {"columns": {"g": {"bbox": [number] * 4, "geometry_types": ["Point"]}}}
         metadata = {"geo": json.dumps(geo), "own": name, name: "alone"}
         write(name, pa.table({"k": [number]}, metadata=metadata))
-    [warning] = warnings_of(BOTH)
-    assert warning.startswith('b.parquet: its metadata "own" differs')
+    warnings = warnings_of(BOTH)
+    assert any(
+        w.startswith('b.parquet: it differs from a.parquet in the metadata "own"') for w in warnings
+    )
+    assert len(warnings) == 3
     assert pq.read_schema("out.parquet").metadata == {
         b"geo": b'{"columns": {"g": {"geometry_types": []}}}',
         b"own": b"a.parquet",
@@ -134,9 +182,9 @@ def test_partitions_at_a_url(events):
 
 def test_a_partition_that_the_files_hold_too():
     write("t/x=1.5/k=0/a.parquet", {"k": ["own"]})
-    write("t/x=10.25/k=0/a.parquet", {"k": ["too"]})
+    write("t/x=10/k=0/a.parquet", {"k": ["too"]})
     sort("t", "x-")
-    assert read() == {"k": ["too", "own"], "x": [10.25, 1.5]}
+    assert read() == {"k": ["too", "own"], "x": [10, 1.5]}
 
 
 def test_a_table_with_a_log_of_versions_is_refused():
@@ -144,3 +192,5 @@ def test_a_table_with_a_log_of_versions_is_refused():
     Path("t/_delta_log").mkdir()
     with pytest.raises(rowsort.InputError, match="t: it is a Delta Lake table"):
         sort("t")
+    with pytest.raises(rowsort.InputError, match="a.parquet: it is in a Delta Lake table"):
+        rowsort.sort("t", in_place=True, each=True)

@@ -23,13 +23,13 @@ def categories(values, chosen=None, ordered=False):
     return pa.DictionaryArray.from_arrays(places, values, ordered=ordered)
 
 
-def test_a_dataset_of_parquet_has_its_order_and_a_reader_infers():
+def test_a_dataset_has_parquets_order_and_a_reader_infers():
     write("t/day=1/a.parquet", {"k": ["9", "10", "skipped"]})
     dataset = ds.dataset("t", partitioning="hive").filter(ds.field("k") != "skipped")
     assert rowsort.sorted(dataset, "k").read_all().to_pydict() == {"k": ["10", "9"], "day": [1, 1]}
     assert rowsort.check(dataset, "k").disorder.line == 1
-    for stream in (dataset.scanner(columns=["k"]), dataset.to_table().to_reader()):
-        assert rowsort.sorted(stream, "k-").read_all()["k"].to_pylist() == ["10", "9"]
+    assert rowsort.sorted(dataset.scanner(columns=["k"])).read_all()["k"].to_pylist() == ["10", "9"]
+    assert rowsort.sorted(dataset.to_table().to_reader()).read_all()["k"].to_pylist() == ["9", "10"]
 
 
 @pytest.mark.parametrize(("drifts", "copies"), [(False, 1), (True, 2)])

@@ -14,6 +14,7 @@ from .table import Table
 _BLOOM_FALSE_POSITIVES = 0.01
 # pyarrow has no name for Hadoop's LZ4, and its own LZ4 is LZ4_RAW.
 _CODECS = {"UNCOMPRESSED": "NONE", "UNKNOWN": "LZ4"}
+_PAGE_BYTES = 4 * 2**20
 _LEAST_TRIED_ROWS = 2**14
 _MOST_TRIED_ROWS = 2**17
 _MOST_CODED_SHARE = 0.75  # of the plain size, since plain values compress and indexes do not
@@ -41,7 +42,10 @@ def storage_options(table: Table, layout: Layout, first_batch: Any) -> dict[str,
         # No footer shows these two. Every reader knows the first kind of page.
         "data_page_version": "1.0",
         "write_page_checksum": True,
-        "write_batch_size": 8192,
+        # A page ends only between such batches.
+        "write_batch_size": min(
+            _PAGE_BYTES // max(file.row_bytes for file in table.files) + 1, 8192
+        ),
     }
 
 

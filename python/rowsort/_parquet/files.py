@@ -17,7 +17,9 @@ from .streams import Source
 
 _SAMPLED_GROUPS = 8
 _MOST_BATCH_ROWS = 65536
+_CAREFUL_ROWS = 128
 _BATCH_BYTES = 8 * 2**20
+_UNFORESEEN_BYTES = 32 * 2**20
 
 
 class File:
@@ -29,13 +31,14 @@ class File:
         self.size = self._source.size
         self._uses_threads = call.threads > 1
         self._batch_rows = 1
+        self.row_bytes = 1  # the highest mean of any batch so far
 
     def survey(self, storage: dict[leaves.Place, Storage]) -> None:
         """Reads the footer, and adds to what is known of each leaf."""
         with self.explained():
             reader = self.open()
             footer = reader.metadata
-            self.schema = reader.schema_arrow
+            self.schema = reader.schema_arrow.remove_metadata()
             self.metadata: dict[bytes, bytes] = footer.metadata or {}
             groups = [footer.row_group(i) for i in range(footer.num_row_groups)]
             self.group_rows = [group.num_rows for group in groups]
@@ -92,16 +95,39 @@ class File:
         numbers = leaves.leaf_numbers(self.schema)
         wanted = [leaf for column in columns for leaf in numbers[column]]
         for group, rows in enumerate(self.group_rows):
-            for batch in reader.iter_batches(self._batch_rows, [group], wanted, self._uses_threads):
+            rows_left, bytes_left = rows, None
+            first_rows = (
+                min(self._batch_rows, _CAREFUL_ROWS)
+                if self._is_large(reader, group)
+                else self._batch_rows
+            )
+            for batch in reader.iter_batches(first_rows, [group], wanted, self._uses_threads):
                 batch.validate()
-                rows -= batch.num_rows
-                # The footer's sizes would not show how long repeated values are.
-                fitting = _BATCH_BYTES * batch.num_rows // (batch.get_total_buffer_size() + 1)
-                self._batch_rows = max(1, min(fitting, 8 * self._batch_rows, _MOST_BATCH_ROWS))
+                if bytes_left is None:  # the chunks are now known to open
+                    bytes_left = self._stored_bytes(reader, group, wanted)
+                size = batch.get_total_buffer_size() + 1
+                rows_left, bytes_left = rows_left - len(batch), bytes_left - size
+                # The footer's sizes would not show how long repeated values are. They do show if
+                # much longer ones are still to come.
+                is_skewed = bytes_left - 2 * size * rows_left // len(batch) > _UNFORESEEN_BYTES
+                most = _CAREFUL_ROWS if is_skewed else min(8 * self._batch_rows, _MOST_BATCH_ROWS)
+                self._batch_rows = max(1, min(_BATCH_BYTES * len(batch) // size, most))
                 reader.set_batch_size(self._batch_rows)
+                self.row_bytes = max(self.row_bytes, size // len(batch))
                 yield batch
-            if rows != 0:
+            if rows_left != 0:
                 raise self._unreadable(f"row group {group} has other rows than the footer counts")
+
+    @staticmethod
+    def _is_large(reader: Any, group: int) -> bool:
+        return bool(reader.metadata.row_group(group).total_byte_size > _UNFORESEEN_BYTES)
+
+    def _stored_bytes(self, reader: Any, group: int, wanted: Sequence[int]) -> int:
+        """Of those leaves without compression, or 0 if that is little."""
+        chunks = map(reader.metadata.row_group(group).column, wanted)
+        return (
+            sum(c.total_uncompressed_size for c in chunks) if self._is_large(reader, group) else 0
+        )
 
 
 class Follower:

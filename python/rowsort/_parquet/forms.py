@@ -49,15 +49,17 @@ class Layout:
                 form.annotation == "Decimal" and form.physical.startswith("INT") for form in forms
             ),
             "write_time_adjusted_to_utc": bool(times) and times[0]["isAdjustedToUTC"],
-            "use_compliant_nested_type": False,  # which keeps the name of a list's element
         }
+        self._name_elements(is_standard=False)
+        if changes := len(self._changes()):
+            self._name_elements(is_standard=True)
+            if len(self._changes()) > changes:
+                self._name_elements(is_standard=False)
+
+    def _name_elements(self, *, is_standard: bool) -> None:
+        """Those of lists are all called "element", or else keep their names in Arrow."""
+        self.options["use_compliant_nested_type"] = is_standard
         self.forms = self._written_forms()
-        if any(
-            old.path.count(".list.") < new.path.count(".list.")
-            for _, _, old, new in self._changes()
-        ):
-            self.options["use_compliant_nested_type"] = True
-            self.forms = self._written_forms()
 
     def _annotated(self, place: leaves.Place, kind: Any) -> Any:
         """pyarrow reads these as plain bytes, and would write them so."""

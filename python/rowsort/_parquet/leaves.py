@@ -28,14 +28,16 @@ def _children(kind: Any) -> list[tuple[str, Any]]:
 
 def leaves(fields: Iterable[Any]) -> list[tuple[Place, Any]]:
     """Each one's place and type, in Parquet's order."""
+    return [(place, each.type) for place, each in all_fields(fields) if not _children(each.type)]
 
-    def below(place: Place, kind: Any) -> Iterator[tuple[Place, Any]]:
-        if not (children := _children(kind)):
-            yield place, kind
-        for name, child in children:
-            yield from below((*place, name), child.type)
 
-    return [leaf for field in fields for leaf in below((field.name,), field.type)]
+def all_fields(fields: Iterable[Any], place: Place = ()) -> Iterator[tuple[Place, Any]]:
+    """Each one, and then those inside it."""
+    for field in fields:
+        own = place or (field.name,)
+        yield own, field
+        for name, child in _children(field.type):
+            yield from all_fields([child], (*own, name))
 
 
 def leaf_numbers(schema: Any) -> list[range]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from .._errors import InputError
 from .._urls import printable
 from .files import File
 
@@ -17,6 +18,7 @@ _ARROW = b"ARROW:schema"
 _PANDAS = b"pandas"
 _GEO = b"geo"
 _SPARK = b"org.apache.spark.sql.parquet.row.metadata"
+_SPARK_CALENDARS = (b"org.apache.spark.legacyDateTime", b"org.apache.spark.legacyINT96")
 _AVRO = (b"parquet.avro.schema", b"avro.schema")
 _SPARK_TYPES = {"int32": "integer", "int64": "long", "double": "double", "string": "string"}
 _UNNAMED_INDEX = "__index_level_0__"
@@ -60,18 +62,29 @@ def _range_of(file: File) -> tuple[object, range] | None:
 
 def unite(files: Sequence[File], warn: Callable[[str], None]) -> Metadata:
     """Where files differ, the first that has the key decides."""
+    entries = [dict(file.metadata) for file in files]
+    if len({each.get(_GEO) for each in entries}) > 1:
+        for each in entries:
+            _edit(each, _GEO, _forget_extents)
     united: Metadata = {}
-    differing: dict[bytes, str] = {}
-    for file in files:
-        for key, value in file.metadata.items():
-            if united.setdefault(key, value) != value:
-                differing.setdefault(key, file.name)
-    if differing.pop(_GEO, None):
-        _edit(united, _GEO, _forget_extents)
-    for key, name in differing.items():
-        if key not in (_ARROW, _PANDAS, _SPARK):
-            shown = printable(key.decode(errors="replace"))
-            warn(f'{name}: its metadata "{shown}" differs from an earlier file\'s, which is kept.')
+    owners: dict[bytes, str] = {}
+    for file, each in zip(files, entries, strict=True):
+        for key in (key for key in each if key not in united):
+            united[key], owners[key] = each[key], file.name
+    for key in (key for key in united if key not in (_ARROW, _PANDAS, _SPARK)):
+        others = (
+            file for file, each in zip(files, entries, strict=True) if each.get(key) != united[key]
+        )
+        if (other := next(others, None)) is None:
+            continue
+        shown = printable(key.decode(errors="replace"))
+        difference = f'{other.name}: it differs from {owners[key]} in the metadata "{shown}"'
+        if key in _SPARK_CALENDARS:
+            raise InputError(
+                f"{difference}, so Spark reads their old dates by different calendars. Write them "
+                "again with one rebase mode."
+            )
+        warn(f"{difference}, which is taken from the latter.")
     return united
 
 
@@ -82,13 +95,16 @@ def _forget_extents(geo: Any) -> None:
         column["geometry_types"] = []
 
 
-def for_output(metadata: Metadata, first: File, schema: Any, index: RangeIndex | None) -> Metadata:
+def for_output(
+    metadata: Metadata, files: Sequence[File], schema: Any, index: RangeIndex | None
+) -> Metadata:
     """`schema` is that of the output, as pyarrow is to read it."""
-    result = dict(metadata)
+    result, first = dict(metadata), files[0]
     if index:
         _edit(result, _PANDAS, lambda pandas: _name_index(pandas, index))
     if not schema.equals(first.schema):
         _describe_columns(result, first.schema, schema)
+        _edit(result, _PANDAS, lambda pandas: _describe_to_pandas(pandas, files, schema))
     if _ARROW in result and (result != first.metadata or not schema.equals(first.schema)):
         # pyarrow takes the other entries from inside this one.
         others = {key: value for key, value in result.items() if key != _ARROW}
@@ -113,6 +129,33 @@ def _describe_columns(metadata: Metadata, first: Any, schema: Any) -> None:
         metadata.pop(_SPARK, None)
     for key in _AVRO:
         metadata.pop(key, None)
+
+
+def _describe_to_pandas(pandas: Any, files: Sequence[File], schema: Any) -> None:
+    """It would cast a column that was widened back, and parse a new name as it does the others."""
+    owner = next(file for file in files if _PANDAS in file.metadata)
+    for entry in pandas["columns"]:
+        name = entry["field_name"]
+        kind = _type_of(name, schema)
+        if _type_of(name, owner.schema) in (kind, None):
+            continue
+        entry |= {"numpy_type": "object", "pandas_type": "object"}
+        for file in files:
+            if _PANDAS in file.metadata and _type_of(name, file.schema) == kind:
+                theirs = json.loads(file.metadata[_PANDAS])["columns"]
+                entry |= next((each for each in theirs if each["field_name"] == name), {})
+                break
+    has_new_names = not {entry["field_name"] for entry in pandas["columns"]}.issuperset(
+        schema.names
+    )
+    levels = [level["pandas_type"] for level in pandas["column_indexes"]]
+    if has_new_names and levels not in (["unicode"], ["object"]):
+        pandas["column_indexes"] = []
+
+
+def _type_of(name: str, schema: Any) -> Any:
+    position = schema.get_field_index(name)
+    return schema.field(position).type if position >= 0 else None
 
 
 def _name_index(pandas: Any, index: RangeIndex) -> None:

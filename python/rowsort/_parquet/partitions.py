@@ -12,7 +12,7 @@ import pyarrow as pa
 
 _NULL = "__HIVE_DEFAULT_PARTITION__"
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
-_DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+")
+_DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
 def find(given: Sequence[str], paths: Sequence[str]) -> dict[str, tuple[Any, list[Any]]]:
@@ -50,6 +50,8 @@ def _typed(texts: list[str | None]) -> tuple[Any, list[Any]]:
     if filled and all(map(_INTEGER.fullmatch, filled)):
         is_small = all(-(2**31) <= int(text) < 2**31 for text in filled)
         return pa.int32() if is_small else pa.int64(), read(int)
-    if filled and all(_DECIMAL.fullmatch(text) and repr(float(text)) == text for text in filled):
+    if filled and all(
+        _DECIMAL.fullmatch(text) and repr(float(text)) in (text, f"{text}.0") for text in filled
+    ):
         return pa.float64(), read(float)
     return pa.string(), texts

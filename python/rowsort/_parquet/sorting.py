@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from typing import Any
 
+import pyarrow as pa
+
 from .. import _batches, _native
 from .table import Table
 from .writing import Writer
@@ -26,6 +28,7 @@ def run(call: _native.ParquetCall, urls: Sequence[str]) -> _native.Stream:
     stream = _open(call, table, table.group_rows)
     writer = Writer(call, table, stream)  # which refuses what it cannot write
     _load(call, table, stream)
+    pa.default_memory_pool().release_unused()
     stream.sort()
     writer.write()
     return stream

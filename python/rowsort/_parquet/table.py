@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
@@ -27,14 +28,14 @@ Filler = Callable[[int, int], Any]
 
 class Table:
     def __init__(self, call: _native.ParquetCall, urls: Sequence[str]) -> None:
-        _refuse_versioned(call.given)
+        _refuse_versioned(call)
         self.name = call.given[0]
         self.files = [File(call, i, path) for i, path in enumerate(call.paths) if call.size(i)]
         self.size = sum(file.size for file in self.files)
         self.storage: dict[leaves.Place, Storage] = {}
         for file in self.files:
             file.survey(self.storage)
-            if file.schema.equals(self.files[0].schema):
+            if file.schema.equals(self.files[0].schema, check_metadata=True):
                 file.schema = self.files[0].schema  # to hold one copy
         self.rows = sum(file.rows for file in self.files)
 
@@ -203,13 +204,15 @@ def _following(take: Callable[[int], Any]) -> Filler:
     return lambda _, rows: take(rows)
 
 
-def _refuse_versioned(given: Sequence[str]) -> None:
-    """Such a folder also holds the files that later versions have replaced."""
-    for folder in given:
-        for log, kind in (("_delta_log", "Delta Lake"), (".hoodie", "Hudi")):
-            if os.path.isdir(os.path.join(folder, log)):
-                raise InputError(
-                    f"{printable(folder)}: it is a {kind} table, whose files may hold rows that "
-                    "have been deleted. Open it as a pyarrow Dataset, and give that to "
-                    "rowsort.sorted()."
-                )
+def _refuse_versioned(call: _native.ParquetCall) -> None:
+    """A table with a log also holds files that are replaced, and notes the rows of each."""
+    for given in call.paths if call.is_replacing else call.given:
+        path = Path(os.path.abspath(given))
+        for folder in path.parents if call.is_replacing else [path]:
+            for log, kind in (("_delta_log", "Delta Lake"), (".hoodie", "Hudi")):
+                if os.path.isdir(folder / log):
+                    raise InputError(
+                        f"{printable(given)}: it is {'in ' * call.is_replacing}a {kind} table, "
+                        "which only its log describes. Read that with its own library, and give "
+                        "the result to rowsort.sorted()."
+                    )

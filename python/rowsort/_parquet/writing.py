@@ -24,12 +24,12 @@ class Writer:
         self._call, self._table, self._stream = call, table, stream
         self._name = printable(table.name)
         self._layout = Layout(table, _batches.with_numbers(table.read_schema, stream.added_columns))
+        self._metadata = metadata.unite(table.files, call.warn)
+        self._warn_of_losses()
         self._is_cut = False
 
     def write(self) -> None:
         call, table = self._call, self._table
-        self._warn_of_losses()
-        united = metadata.unite(table.files, call.warn)
         order = self._sorting_columns() or None
         call.begin_writing(table.size)
         with closing(_batches.sorted_batches(self._stream, self._layout.schema)) as batches:
@@ -40,7 +40,9 @@ class Writer:
             while True:
                 with self._open_file(options) as writer:
                     schema = self._write_part(writer, held, batches)
-                    if entries := metadata.for_output(united, table.files[0], schema, table.index):
+                    if entries := metadata.for_output(
+                        self._metadata, table.files, schema, table.index
+                    ):
                         writer.add_key_value_metadata(entries)
                 if held[0] is None:
                     return
