@@ -120,6 +120,15 @@ def test_rows_that_are_left_out_leave_no_value_in_a_dictionary():
     assert b"secret" not in Path("out.parquet").read_bytes()
 
 
+def test_categories_of_many_row_groups_are_not_repeated_in_each():
+    names = pl.Series([f"{n:0200}" for n in range(100_000)], dtype=pl.Categorical)
+    frame = pl.DataFrame({"k": scattered(len(names)), "name": names})
+    frame.write_parquet("in.parquet", row_group_size=50_000, compression="uncompressed")
+    sort()
+    assert Path("out.parquet").stat().st_size < 1.2 * Path("in.parquet").stat().st_size
+    assert pl.read_parquet("out.parquet").equals(frame.sort("k"))
+
+
 def test_views_inside_a_struct():
     rows = 20_000
     table = pa.table({"k": scattered(rows), "s": [{"word": "a"}] * rows})

@@ -43,9 +43,7 @@ def storage_options(table: Table, layout: Layout, first_batch: Any) -> dict[str,
         "data_page_version": "1.0",
         "write_page_checksum": True,
         # A page ends only between such batches.
-        "write_batch_size": min(
-            _PAGE_BYTES // max(file.row_bytes for file in table.files) + 1, 8192
-        ),
+        "write_batch_size": min(_PAGE_BYTES // table.batch_size.row_bytes + 1, 8192),
     }
 
 

@@ -12,26 +12,24 @@ from .. import _native
 from .._errors import InputError
 from .._urls import printable
 from . import leaves
+from .batch_size import UNFORESEEN_BYTES, BatchSize
 from .storage import Form, Storage
 from .streams import Source
 
 _SAMPLED_GROUPS = 8
-_MOST_BATCH_ROWS = 65536
-_CAREFUL_ROWS = 128
-_BATCH_BYTES = 8 * 2**20
-_UNFORESEEN_BYTES = 32 * 2**20
 
 
 class File:
     """It keeps little of its footer, since there may be many files."""
 
-    def __init__(self, call: _native.ParquetCall, index: int, path: str) -> None:
+    def __init__(
+        self, call: _native.ParquetCall, index: int, path: str, batch_size: BatchSize
+    ) -> None:
         self.path, self.name = path, printable(path)
         self._source = Source(call, index)
         self.size = self._source.size
         self._uses_threads = call.threads > 1
-        self._batch_rows = 1
-        self.row_bytes = 1  # the highest mean of any batch so far
+        self._batch_size = batch_size
 
     def survey(self, storage: dict[leaves.Place, Storage]) -> None:
         """Reads the footer, and adds to what is known of each leaf."""
@@ -40,7 +38,7 @@ class File:
             footer = reader.metadata
             self.schema = reader.schema_arrow.remove_metadata()
             self.metadata: dict[bytes, bytes] = footer.metadata or {}
-            groups = [footer.row_group(i) for i in range(footer.num_row_groups)]
+            groups = map(footer.row_group, range(footer.num_row_groups))
             self.group_rows = [group.num_rows for group in groups]
             self.rows = sum(self.group_rows)  # the footer's own count may be wrong
             self.has_variant = "(Variant" in repr(footer.schema)
@@ -54,10 +52,9 @@ class File:
                     self.int96_columns.add(place[0])
             filled = [number for number, rows in enumerate(self.group_rows) if rows > 0]
             for group in filled[:: len(filled) // _SAMPLED_GROUPS + 1]:
-                # Asking for a chunk that is encrypted or damaged would abort. Opening it raises.
-                next(reader.iter_batches(0, [group], None, False), None)
-                for number, leaf in enumerate(stored):
-                    leaf.add(groups[group].column(number))
+                chunks = _chunks(reader, group, range(len(stored)))
+                for leaf, chunk in zip(stored, chunks, strict=True):
+                    leaf.add(chunk)
 
     def take_in_micros(self, names: Container[str]) -> None:
         """Has the schema show the INT96 leaves of those columns so."""
@@ -94,40 +91,25 @@ class File:
         """Of the columns at those positions. Call it within explained()."""
         numbers = leaves.leaf_numbers(self.schema)
         wanted = [leaf for column in columns for leaf in numbers[column]]
-        for group, rows in enumerate(self.group_rows):
-            rows_left, bytes_left = rows, None
-            first_rows = (
-                min(self._batch_rows, _CAREFUL_ROWS)
-                if self._is_large(reader, group)
-                else self._batch_rows
-            )
-            for batch in reader.iter_batches(first_rows, [group], wanted, self._uses_threads):
+        size = self._batch_size
+        for group, rows_left in enumerate(self.group_rows):
+            is_large = reader.metadata.row_group(group).total_byte_size > UNFORESEEN_BYTES
+            chunks = _chunks(reader, group, wanted) if is_large else []
+            size.start_group(sum(chunk.total_uncompressed_size for chunk in chunks))
+            for batch in reader.iter_batches(size.rows, [group], wanted, self._uses_threads):
                 batch.validate()
-                if bytes_left is None:  # the chunks are now known to open
-                    bytes_left = self._stored_bytes(reader, group, wanted)
-                size = batch.get_total_buffer_size() + 1
-                rows_left, bytes_left = rows_left - len(batch), bytes_left - size
-                # The footer's sizes would not show how long repeated values are. They do show if
-                # much longer ones are still to come.
-                is_skewed = bytes_left - 2 * size * rows_left // len(batch) > _UNFORESEEN_BYTES
-                most = _CAREFUL_ROWS if is_skewed else min(8 * self._batch_rows, _MOST_BATCH_ROWS)
-                self._batch_rows = max(1, min(_BATCH_BYTES * len(batch) // size, most))
-                reader.set_batch_size(self._batch_rows)
-                self.row_bytes = max(self.row_bytes, size // len(batch))
+                rows_left -= len(batch)
+                size.follow(batch, rows_left)
+                reader.set_batch_size(size.rows)
                 yield batch
             if rows_left != 0:
                 raise self._unreadable(f"row group {group} has other rows than the footer counts")
 
-    @staticmethod
-    def _is_large(reader: Any, group: int) -> bool:
-        return bool(reader.metadata.row_group(group).total_byte_size > _UNFORESEEN_BYTES)
 
-    def _stored_bytes(self, reader: Any, group: int, wanted: Sequence[int]) -> int:
-        """Of those leaves without compression, or 0 if that is little."""
-        chunks = map(reader.metadata.row_group(group).column, wanted)
-        return (
-            sum(c.total_uncompressed_size for c in chunks) if self._is_large(reader, group) else 0
-        )
+def _chunks(reader: Any, group: int, wanted: Sequence[int]) -> list[Any]:
+    """Asking for a chunk that is encrypted or damaged would abort. Opening it first raises."""
+    next(reader.iter_batches(0, [group], wanted, False), None)
+    return list(map(reader.metadata.row_group(group).column, wanted))
 
 
 class Follower:

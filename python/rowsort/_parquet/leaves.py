@@ -48,20 +48,18 @@ def leaf_numbers(schema: Any) -> list[range]:
     return numbers
 
 
-def leaf_at(schema: Any, path: Iterable[int]) -> int:
-    """The number of a leaf that lies in structs alone, by the index of each field on the way."""
-    number, fields = 0, list(schema)
-    for index in path:
-        number += len(leaves(fields[:index]))
-        fields = [field for _, field in _children(fields[index].type)]
-    return number
+def leaf_paths(fields: Iterable[Any]) -> Iterator[tuple[int, ...]]:
+    """The index of each field on the way to each leaf."""
+    for index, field in enumerate(fields):
+        children = [child for _, child in _children(field.type)]
+        yield from ((index, *rest) for rest in (leaf_paths(children) if children else [()]))
 
 
 def leaf_arrays(array: Any) -> list[Any]:
     if isinstance(array, pa.ExtensionArray):
         return leaf_arrays(array.storage)
     if pa.types.is_struct(array.type):
-        return [leaf for child in array.flatten() for leaf in leaf_arrays(child)]
+        return [leaf for i in range(array.type.num_fields) for leaf in leaf_arrays(array.field(i))]
     return leaf_arrays(array.values) if array.type.num_fields else [array]
 
 

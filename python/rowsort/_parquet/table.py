@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -13,6 +14,7 @@ from .. import _native
 from .._errors import InputError, UsageError
 from .._urls import printable
 from . import leaves, metadata, partitions, schemas
+from .batch_size import BatchSize
 from .files import File
 from .storage import Storage
 
@@ -30,7 +32,12 @@ class Table:
     def __init__(self, call: _native.ParquetCall, urls: Sequence[str]) -> None:
         _refuse_versioned(call)
         self.name = call.given[0]
-        self.files = [File(call, i, path) for i, path in enumerate(call.paths) if call.size(i)]
+        self.batch_size = BatchSize()
+        self.files = [
+            File(call, i, path, self.batch_size)
+            for i, path in enumerate(call.paths)
+            if call.size(i)
+        ]
         self.size = sum(file.size for file in self.files)
         self.storage: dict[leaves.Place, Storage] = {}
         for file in self.files:
@@ -118,11 +125,11 @@ class Table:
         return field.with_type(pa.dictionary(pa.int32(), pa.string() if is_text else pa.binary()))
 
     def require(self, columns: Sequence[int]) -> None:
-        """Throws if a file lacks one of these, which hold keys."""
+        """Raises if a file lacks one of these, which hold keys."""
         for number, file in enumerate(self.files):
             known = {*file.schema.names, *self._implied_columns(number)}
             for name in (self.schema.field(column).name for column in columns):
-                if name not in known:
+                if name not in known and file.rows > 0:
                     raise UsageError(
                         f"{file.name}: it has no column {leaves.label((name,))}, which is a key."
                     )
@@ -130,6 +137,7 @@ class Table:
     def batches(self, columns: Sequence[int]) -> Iterator[tuple[File, Any]]:
         """With those columns of read_schema."""
         schema = pa.schema(self.read_schema.field(column) for column in columns)
+        self.batch_size.rows = 1  # whatever other columns have been read
         for number, file in enumerate(self.files):
             with file.explained():
                 for batch in self._file_batches(number, columns, schema):
@@ -158,7 +166,7 @@ class Table:
         numbers = leaves.leaf_numbers(file.schema)
         coded = [numbers[own[column]][0] for column in self.coded_columns if column in own]
         read = sorted(own.values()) or [0]
-        places = {column: read.index(at) for column, at in own.items()}
+        places = {column: bisect.bisect_left(read, at) for column, at in own.items()}
         done = 0
         for batch in file.batches(file.open(dictionaries=coded), read):
             arrays = [

@@ -81,9 +81,10 @@ class Writer:
         return InputError(f"{self._name}: pyarrow cannot write its values: {cause}.")
 
     def _sorting_columns(self) -> list[Any]:
+        numbers = {path: i for i, path in enumerate(leaves.leaf_paths(self._layout.schema))}
         columns = []
         for path, descending, nulls_first in self._stream.stored_keys:
-            number = leaves.leaf_at(self._layout.schema, path)
+            number = numbers[tuple(path)]
             form = self._layout.forms[number]
             if form.physical == "INT96" or form.annotation in ("Geometry", "Geography"):
                 break  # Parquet gives them no order

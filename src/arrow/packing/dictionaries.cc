@@ -12,6 +12,9 @@ constexpr std::int64_t kNullCode = 0;
 constexpr std::int64_t kInlineCode = 1;  // its size and its packed bytes follow
 constexpr std::int64_t kFirstPlaceCode = 2;
 
+// Up to so many, indexes may have 16 bits, and a reader needs one dictionary to stay within those.
+constexpr std::size_t kMostNarrowValues = 32768;
+
 class DictionaryCodec final : public Codec {
  public:
   DictionaryCodec(const ArrowSchema& schema, const CodecContext& context)
@@ -214,7 +217,11 @@ std::optional<std::int64_t> Dictionaries::place_of(std::string_view value,
 void Dictionaries::seal() {
   for (auto field = fields_.rbegin(); field != fields_.rend(); ++field) {
     SharedDictionary& dictionary = *shared_.at(*field);
-    if (!dictionary.is_complete || dictionary.values.empty()) continue;
+    // Many values in no one order are no list of categories, and would burden every batch.
+    const bool is_list = dictionary.has_one_order ||
+                         dictionary.values.size() <= kMostNarrowValues ||
+                         ((*field)->flags & kDictionaryIsOrdered) != 0;
+    if (!dictionary.is_complete || dictionary.values.empty() || !is_list) continue;
     dictionary.builder = make_codec(*(*field)->dictionary, {*this});
     for (const std::string_view value : dictionary.values) {
       const char* from = value.data();

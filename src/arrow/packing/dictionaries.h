@@ -24,7 +24,8 @@ struct SharedDictionary {
   bool is_complete = true;    // it has every value
   bool has_one_order = true;  // of any two batches' dictionaries, one starts with the other
 
-  // Once it is sealed, if it is complete and has values: those as an array, and what holds that.
+  // Once it is sealed, if every batch is to have all its values: those as an array, and what holds
+  // that.
   ArrowArray* array = nullptr;
   std::unique_ptr<Codec> builder{};
 };
