@@ -4,9 +4,8 @@
     frame = rowsort.sorted(frame, keys="Score-, Name+")
 
 A source is a path, an fsspec URL, a binary file object, or a list of them that make one table, of
-text or Parquet.
-A folder stands for its files, at any depth, but for names that start with `.` or `_`.
-Options are the command's long options, with `_` for `-`: `no_header=True`, `memory="64M"`.
+text or Parquet. A folder stands for its files, at any depth, but for names that start with `.` or
+`_`. Options are the command's long options, with `_` for `-`: `no_header=True`, `memory="64M"`.
 """
 
 from __future__ import annotations
