@@ -4,7 +4,7 @@ import random
 import signal
 import subprocess
 import sys
-import threading
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from types import SimpleNamespace
@@ -45,29 +45,37 @@ def test_sorts_run_at_once():
 
 
 def test_calls_are_few_beside_a_busy_thread():
-    """Each call waits for the GIL, so their number is the time."""
+    """A call that waits for the GIL costs 5 ms. One that the busy thread sleeps through is free."""
     table = numbered(range(40_000, 0, -1))
-    source, reads, pieces, done = io.BytesIO(table), [], [], threading.Event()
+    source, target = io.BytesIO(table), io.BytesIO()
+    waits, has_spun, is_done = Counter(), False, False
 
-    def read(size):
-        reads.append(size)
-        return source.read(size)
+    def counted(method):
+        def call(argument):
+            nonlocal has_spun
+            waits[method.__name__] += has_spun
+            result = method(argument)
+            has_spun = False
+            return result
+
+        return call
 
     def spin():
-        while not done.is_set():
-            pass
+        nonlocal has_spun
+        while not is_done:
+            has_spun = True
 
+    files = SimpleNamespace(read=counted(source.read)), SimpleNamespace(write=counted(target.write))
     with ThreadPoolExecutor(1) as pool:
         pool.submit(spin)
         try:
-            files = SimpleNamespace(read=read), SimpleNamespace(write=pieces.append)
             rowsort.sort(*files, "n", memory="1G", threads=1)
         finally:
-            done.set()
-    is_right = b"".join(pieces) == numbered(range(1, 40_001))
+            is_done = True
+    is_right = target.getvalue() == numbered(range(1, 40_001))
     assert is_right
-    assert len(pieces) < 20
-    assert len(reads) < 40
+    assert waits["write"] < 20
+    assert waits["read"] < 20
 
 
 def test_gil_is_released(start, tmp_path):
