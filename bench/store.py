@@ -14,6 +14,7 @@ import polars as pl
 
 from bench import check
 from bench.cases import Case
+from bench.data import tpch
 from bench.data.cells import timestamps
 from bench.data.incidents import SERVICES, Incident, merged
 from bench.data.table import Table
@@ -101,6 +102,15 @@ def prepare_logs(incident: Incident, directory: Path) -> Logs:
     for path in paths:
         _warm(path)
     return Logs(incident, paths, facts)
+
+
+def prepare_parquet(rows: int, directory: Path) -> Path:
+    """As prepare(), for about that many rows of TPC-H's lineitem, and with no answer."""
+    path = directory / f"lineitem-{rows}.parquet"
+    if not path.exists():
+        tpch.write_parquet(rows, path)
+    _warm(path)
+    return path
 
 
 def _warm(path: Path) -> None:

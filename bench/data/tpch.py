@@ -1,6 +1,5 @@
 """TPC-H's lineitem, a table that nobody here designed."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -27,29 +26,10 @@ def lineitem(_random: Random, rows: int) -> Sheet:
     return Sheet(table, {"l_extendedprice": table["l_extendedprice"].cast(pl.Float64)})
 
 
-def lineitem_parquet(rows: int, directory: Path) -> Path:
-    """About that many, as tpchgen-cli writes them: with Snappy, by order and line number.
-
-    The file is made once, and left in the page cache.
-    """
-    path = directory / f"lineitem-{rows}.parquet"
-    if not path.exists():
-        scale = max(rows / _ROWS_AT_SCALE_ONE, 0.001)
-        with tempfile.TemporaryDirectory(dir=directory) as folder:
-            arguments = [
-                _PROGRAM,
-                "parquet",
-                "-s",
-                str(scale),
-                "--tables",
-                "lineitem",
-                "-o",
-                folder,
-            ]
-            subprocess.run(arguments, capture_output=True, check=True)
-            Path(folder, "lineitem.parquet").rename(path)
-        os.sync()
-    with path.open("rb") as file:
-        while file.read(1 << 20):
-            pass
-    return path
+def write_parquet(rows: int, path: Path) -> None:
+    """About that many, as tpchgen-cli writes them: with Snappy, by order and line number."""
+    scale = max(rows / _ROWS_AT_SCALE_ONE, 0.001)
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        arguments = [_PROGRAM, "parquet", "-s", str(scale), "--tables", "lineitem", "-o", folder]
+        subprocess.run(arguments, capture_output=True, check=True)
+        Path(folder, "lineitem.parquet").rename(path)

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import polars as pl
 
-from bench import measure
+from bench import measure, store
 from bench.cases import LINEITEM
 from bench.check import WrongOutput
-from bench.data import tpch
 from bench.measure import Command, Run
 from bench.peers.parquet import COMMANDS, Job
 from bench.race import Entrant, Results, fastest_peer
@@ -28,7 +27,7 @@ def run(runner: Runner) -> list[Report]:
     if not runner.wants(LINEITEM):
         return []
     rows = LINEITEM.scaled(runner.scale).table.rows
-    small, large = (tpch.lineitem_parquet(count, Path()) for count in (rows, 10 * rows))
+    small, large = (store.prepare_parquet(count, Path()) for count in (rows, 10 * rows))
     output = runner.scratch / "sorted.parquet"
     job = Job(small, output, KEYS, runner.scratch)
 

@@ -52,7 +52,7 @@ def argsort(table: Any, keys: Keys, options: FrameOptions) -> Ordering:
     keywords = _keywords(keys, options)
     if _native.added_columns(keywords):
         raise UsageError("argsort() has no place for a count or a rank. Use rowsort.sorted()")
-    return _order(_open(table, type(table).__name__, keywords), keywords)
+    return _order(_open(table, type(table).__name__, keywords), keywords, added=())
 
 
 def sort(table: Any, keys: Keys, options: FrameOptions) -> tuple[Any, Sequence[str]]:
@@ -68,7 +68,7 @@ def sort(table: Any, keys: Keys, options: FrameOptions) -> tuple[Any, Sequence[s
     held = table if _can_take(table) else _read_once(table)
     if (added := _native.added_columns(keywords)) and not _has_columns(held):
         raise UsageError(f'{name}: it has no place for the column "{added[0]}". Make it a table')
-    ordering = _order(_open(held, name, keywords), keywords)
+    ordering = _order(_open(held, name, keywords), keywords, added)
     return _with_added(_take(held, ordering.rows), ordering.added), ordering.warnings
 
 
@@ -91,7 +91,7 @@ def _sort_relation(relation: Any, name: str, keywords: Keywords) -> tuple[Any, S
     frame = _open_relation(relation, name, held)
     for position in positions:
         frame.column(position)
-    ordering = _order(frame, keywords)
+    ordering = _order(frame, keywords, _native.added_columns(keywords))
     table = _with_added(_take(held.select(positions), ordering.rows), ordering.added)
     return _duckdb.relation_like(relation, table), ordering.warnings
 
@@ -115,15 +115,15 @@ def _keywords(keys: Keys, options: Mapping[str, object]) -> Keywords:
     return {"keys": keys, **options}
 
 
-def _order(frame: Frame, keywords: Keywords) -> Ordering:
+def _order(frame: Frame, keywords: Keywords, added: Sequence[str]) -> Ordering:
+    """`added` names the columns that `keywords` add."""
     if frame is _EMPTY_LIST:
         return Ordering(array.array("q"), {})
-    names = _native.added_columns(keywords)
-    results = [array.array("q", [0]) * frame.rows for _ in range(1 + len(names))]
+    results = [array.array("q", [0]) * frame.rows for _ in range(1 + len(added))]
     report = _native.argsort(frame, keywords, results)
     if report.rows_written < frame.rows:
         results = [result[: report.rows_written] for result in results]
-    return Ordering(results[0], dict(zip(names, results[1:], strict=True)), report.warnings)
+    return Ordering(results[0], dict(zip(added, results[1:], strict=True)), report.warnings)
 
 
 def _open(table: Any, name: str, keywords: Keywords) -> Frame:

@@ -23,6 +23,9 @@ void bind_frames(nb::module_& module);
 // Sorting streams of record batches, and the Parquet files behind them.
 void bind_streams(nb::module_& module);
 
+// Those of the columns that it adds.
+nb::list added_names(const ops::Selection& selection);
+
 // `run` takes a ParquetCall, returns its Stream, and must outlive the result, which needs no GIL.
 api::RunParquet to_run_parquet(nb::handle run);
 

@@ -24,12 +24,8 @@ nb::list read_stream(nb::handle capsule, bool splits_structs) {
   auto& stream = in_capsule<arrow::ArrowArrayStream>(capsule, "arrow_array_stream");
   const Options options{.cancelled = interrupt_check()};
   Monitor monitor(options);
-  std::vector<Column> columns;
-  {
-    const ReleasedGil no_gil;
-    columns = arrow::import_stream(stream, splits_structs, monitor);
-  }
-  return list_columns(std::move(columns));
+  return list_columns(
+      without_gil([&] { return arrow::import_stream(stream, splits_structs, monitor); }));
 }
 
 nb::list read_array(nb::handle schema, nb::handle array, bool splits_structs) {
@@ -97,12 +93,7 @@ nb::object work_on_frame(nb::handle given, const Options& options, Work work) {
   }
   const arrow::FramePlan plan(request, frame);
   Monitor monitor(options);
-  Report report;
-  {
-    const ReleasedGil no_gil;
-    report = work(request, plan, monitor);
-  }
-  return to_python(report);
+  return to_python(without_gil([&] { return work(request, plan, monitor); }));
 }
 
 nb::object argsort_frame(nb::handle frame, const nb::dict& keywords, const nb::list& results) {
@@ -130,11 +121,7 @@ nb::object explain_frame(nb::handle frame, const nb::dict& keywords) {
 }
 
 nb::list added_columns(const nb::dict& keywords) {
-  nb::list names;
-  for (const auto& added : api::make_request(to_options(keywords)).selection.added_columns()) {
-    names.append(to_str(added.name));
-  }
-  return names;
+  return added_names(api::make_request(to_options(keywords)).selection);
 }
 
 }  // namespace

@@ -55,6 +55,12 @@ class ReleasedGil {
   PyThreadState* state_ = PyEval_SaveThread();
 };
 
+template <class Work>
+auto without_gil(const Work& work) {
+  const ReleasedGil no_gil;
+  return work();
+}
+
 // Python code gives up the GIL and asks for it again as it runs.
 inline nanobind::object call_python(nanobind::handle function, nanobind::handle argument) {
   PyObject* result =

@@ -75,13 +75,8 @@ nb::list to_paths(const std::vector<std::string>& paths) {
 nb::list files_in(const nb::bytes& folder) {
   const std::string path = to_bytes(folder);
   const Options options{.cancelled = interrupt_check()};
-  std::vector<std::string> files;
-  {
-    const ReleasedGil no_gil;
-    Monitor monitor(options);
-    files = api::files_in(path, monitor);
-  }
-  return to_paths(files);
+  Monitor monitor(options);
+  return to_paths(without_gil([&] { return api::files_in(path, monitor); }));
 }
 
 nb::list files_among(const nb::list& given) {

@@ -12,12 +12,6 @@
 namespace rowsort::python {
 namespace {
 
-template <class Work>
-auto without_gil(const Work& work) {
-  const ReleasedGil no_gil;
-  return work();
-}
-
 nb::list to_list(const std::vector<std::size_t>& numbers) {
   nb::list list;
   for (const std::size_t number : numbers) list.append(number);
@@ -46,13 +40,6 @@ struct Stream {
         call_python(take, nb::int_(reinterpret_cast<std::uintptr_t>(&batch)));
       });
     });
-  }
-
-  [[nodiscard]] nb::list added_columns() const {
-    nb::list names;
-    for (const auto& added : sort->request().selection.added_columns())
-      names.append(to_str(added.name));
-    return names;
   }
 
   [[nodiscard]] nb::list stored_keys() const {
@@ -154,6 +141,12 @@ class Call {
 
 }  // namespace
 
+nb::list added_names(const ops::Selection& selection) {
+  nb::list names;
+  for (const auto& added : selection.added_columns()) names.append(to_str(added.name));
+  return names;
+}
+
 api::RunParquet to_run_parquet(nb::handle run) {
   return [run](const api::ParquetCall& given) {
     const HeldGil gil;
@@ -181,7 +174,8 @@ void bind_streams(nb::module_& module) {
                    [](const Stream& self) { return to_list(self.sort->read_columns()); })
       .def_prop_ro("key_columns",
                    [](const Stream& self) { return to_list(self.sort->key_columns()); })
-      .def_prop_ro("added_columns", &Stream::added_columns)
+      .def_prop_ro("added_columns",
+                   [](const Stream& self) { return added_names(self.sort->request().selection); })
       .def_prop_ro("stored_keys", &Stream::stored_keys)
       .def_prop_ro("batch_bytes", [](const Stream& self) { return self.sort->batch_bytes(); })
       .def("start_input",

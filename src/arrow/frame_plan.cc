@@ -153,7 +153,7 @@ FramePlan::FramePlan(const pipeline::Request& request, const Frame& frame)
     return column;
   };
   const auto find_operand = [&](const keys::Term& term) {
-    const std::array wanted = {Key{.column = term.text, .position = term.position}};
+    const std::array wanted = {keys::key_for(term)};
     keys::ColumnKey operand = finder.find(keys::KeyRequest("", wanted)).front();
     operand.type.name = fetch(operand.column).type.key_type();
     return operand;

@@ -152,13 +152,13 @@ std::string_view StreamSort::pack_more() {
 }
 
 void StreamSort::pass_on_part() {
-  if (!has_parts_) {
+  if (!driver_) {
     // If the size is not known, too many buckets cost less than too few.
     const std::uint64_t least = rows_.end().offset;
     const std::uint64_t bytes =
         setup_.rows > 0 ? std::max(least, setup_.rows * rows_.mean_row_bytes()) : 32 * least;
-    has_parts_ = takes_parts_ = start_driver(bytes)->start_parts(bytes);
-    if (!has_parts_) return driver_.reset();
+    takes_parts_ = start_driver(bytes)->start_parts(bytes);
+    if (!takes_parts_) return driver_.reset();
   }
   driver_->add_part(list_sources());
   rows_.clear();
@@ -272,7 +272,7 @@ Report StreamSort::explain() {
 
 Report StreamSort::sort() {
   end_input();
-  if (has_parts_) {
+  if (driver_) {
     driver_->add_part(list_sources());
     driver_->finish_parts();
   } else if (pipeline::Driver* const driver = start_driver(rows_.end().offset)) {

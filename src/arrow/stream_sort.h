@@ -112,10 +112,9 @@ class StreamSort {
   std::vector<PackedSource> sources_;
 
   bool takes_parts_ = false;
-  bool has_parts_ = false;
 
   BatchSize batch_size_;
-  std::optional<pipeline::Driver> driver_;
+  std::optional<pipeline::Driver> driver_;  // before sort(), only if it has taken a part
 };
 
 }  // namespace rowsort::arrow

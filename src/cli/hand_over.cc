@@ -12,6 +12,7 @@
 #include "api/file_list.h"
 #include "base/fail.h"
 #include "cli/console.h"
+#include "format/text/window.h"
 #include "io/access.h"
 #include "io/checks.h"
 #include "io/input/sniff.h"
@@ -26,12 +27,9 @@ constexpr const char* kProgram = "rowsort-parquet";
 int pass_on(const io::Input& input, const api::ParquetCall& call, int wanted) {
   const std::string& folder = call.request.budget.temp_dir;
   io::TempFile copy(folder);
-  Bytes block;
-  for (std::uint64_t done = 0; done < input.size(); done += block.size()) {
-    block.resize(std::min(kMiB, input.size() - done));
-    input.read_at(done, block);
-    copy.write_at(done, block.view());
-  }
+  format::for_each_block(
+      {&input, 0, input.size()},
+      [&](std::string_view block, std::uint64_t offset) { copy.write_at(offset, block); });
   const int passed = wanted < 0 ? dup(copy.descriptor()) : dup2(copy.descriptor(), wanted);
   if (passed < 0) io::FileLabel{io::Role::kTemporary, folder}.fail(errno);
   return passed;

@@ -41,10 +41,9 @@ void warn_if_all_missing(std::string_view table, const keys::KeyPlan& plan, std:
   if (filled > 0 || stats.values + stats.missing == 0) return;
   report.warnings.push_back(fmt::format(
       "{}: {} is missing in every row, so it orders nothing. {}", table, keys::label(key),
-      key.term && !plan.terms[*key.term].is_text
-          ? "One missing operand makes the result missing; to count it "
-            "as 0, write coalesce(COLUMN, 0)."
-          : "Check that it is the key you meant."));
+      is_computed_amount(plan, key) ? "One missing operand makes the result missing; to count it "
+                                      "as 0, write coalesce(COLUMN, 0)."
+                                    : "Check that it is the key you meant."));
 }
 
 bool is_constant(const keys::KeyPlan& plan, std::size_t root) {

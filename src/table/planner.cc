@@ -102,15 +102,11 @@ void settle_file_column(keys::ColumnKey& key, const keys::KeyPlan& plan) {
   }
 }
 
-Key key_for(const keys::Term& column) {
-  return {.column = column.text, .position = column.position};
-}
-
 void add_computed_columns(const keys::Definitions& let, const Layout& layout, keys::KeyPlan& plan) {
   const format::Head& head = layout.format->head();
   pipeline::refuse_redefinitions(let, layout.first_name, head.names);
   const auto find = [&](const keys::Term& term) {
-    const std::array key = {key_for(term)};
+    const std::array key = {keys::key_for(term)};
     keys::ColumnKey column = find_columns(keys::KeyRequest("", key), layout).front();
     apply_type(head, column);
     return column;
@@ -157,7 +153,7 @@ keys::KeyRequest other_columns(const pipeline::Request& request) {
 keys::KeyRequest operand_columns(const pipeline::Request& request) {
   std::vector<Key> operands;
   for (const keys::Term& term : request.let.terms) {
-    if (term.op == keys::Term::Op::kColumn) operands.push_back(key_for(term));
+    if (term.op == keys::Term::Op::kColumn) operands.push_back(keys::key_for(term));
   }
   return keys::KeyRequest("", operands);
 }

@@ -40,13 +40,13 @@ class Layout:
         _refuse_lost_types(table)
         self.schema = pa.schema(leaves.retyped(field, self._annotated) for field in schema)
         self.places = [place for place, _ in leaves.leaves(self.schema)]
-        forms = [form for stored in table.storage.values() for form in stored.forms]
-        times = [dict(form.logical) for form in forms if form.annotation == "Time"]
+        times = [dict(form.logical) for form in table.forms if form.annotation == "Time"]
         self.options: dict[str, Any] = {
             "store_schema": False,  # it is among the metadata, if the input had it
             "use_deprecated_int96_timestamps": table.stays_int96,
             "store_decimal_as_integer": any(
-                form.annotation == "Decimal" and form.physical.startswith("INT") for form in forms
+                form.annotation == "Decimal" and form.physical.startswith("INT")
+                for form in table.forms
             ),
             "write_time_adjusted_to_utc": bool(times) and times[0]["isAdjustedToUTC"],
         }

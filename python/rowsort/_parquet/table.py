@@ -5,6 +5,7 @@ from __future__ import annotations
 import bisect
 import os
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -45,6 +46,7 @@ class Table:
             if file.schema.equals(self.files[0].schema, check_metadata=True):
                 file.schema = self.files[0].schema  # to hold one copy
         self.rows = sum(file.rows for file in self.files)
+        self.forms = [form for stored in self.storage.values() for form in stored.forms]
 
         self._readings = self._choose_readings()
         self._partitions = partitions.find([*call.given, *urls], [file.path for file in self.files])
@@ -58,12 +60,11 @@ class Table:
         has_groups = any(len(file.group_rows) > 1 for file in self.files)
         self.group_rows = max(most, 1 if has_groups else _USUAL_GROUP_ROWS)
 
-    @property
+    @cached_property
     def stays_int96(self) -> bool:
         """pyarrow writes all the timestamps of a file in one way."""
-        forms = [form for stored in self.storage.values() for form in stored.forms]
-        has_int96 = any(form.physical == "INT96" for form in forms)
-        return has_int96 and not any(form.annotation == "Timestamp" for form in forms)
+        has_int96 = any(form.physical == "INT96" for form in self.forms)
+        return has_int96 and not any(form.annotation == "Timestamp" for form in self.forms)
 
     def _choose_readings(self) -> dict[str, Reading]:
         names = sorted({name for file in self.files for name in file.int96_columns})

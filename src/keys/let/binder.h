@@ -8,8 +8,14 @@
 
 #include "keys/encode/row_encoder.h"
 #include "keys/let/definitions.h"
+#include "rowsort/options.h"
 
 namespace rowsort::keys {
+
+// The key that names the same column as a term.
+inline Key key_for(const Term& column) {
+  return {.column = column.text, .position = column.position};
+}
 
 // The table's column for a term, with the type that the format gives it. Throws if there is none.
 using FindColumn = std::function<ColumnKey(const Term& column)>;
