@@ -21,6 +21,11 @@ target_link_libraries(rowsort_spilling PRIVATE rowsort_command)
 set_target_properties(rowsort_spilling PROPERTIES
   OUTPUT_NAME rowsort RUNTIME_OUTPUT_DIRECTORY spilling)
 
+add_executable(rowsort_serial_parts ../bench/serial_parts.cc)
+target_link_libraries(rowsort_serial_parts PRIVATE rowsort_command)
+set_target_properties(rowsort_serial_parts PROPERTIES
+  ROWSORT_STATIC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/src)
+
 # With Clang and -DROWSORT_SANITIZE=address,undefined,fuzzer-no-link.
 if(ROWSORT_SANITIZE MATCHES fuzzer)
   foreach(name cells detection expression inputs key_grammar logs scanner sorting)

@@ -9,6 +9,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/cpu_time.h"
 #include "base/worker_group.h"
 
 namespace rowsort {
@@ -52,6 +53,7 @@ class OrderedQueue {
     do {
       workers_.await([&] { return used_.has_reached(count) || next() != nullptr; });
       for (; Block* block = next().exchange(nullptr); used_.pass()) {
+        const CountedAs writer(Activity::kWriter);
         use_(*block);
         const std::lock_guard lock(mutex_);
         free_.push_back(block);

@@ -16,6 +16,7 @@ Tuning tune(const Budget& budget, const Workload& workload) {
   constexpr std::uint64_t kMinChunk = 128 * kKiB;
   constexpr std::uint64_t kBestChunk = kMiB;
   constexpr std::size_t kMaxBuckets = 2048;
+  constexpr unsigned kMaxSpillFiles = 8;
   // A thread of BGZF's takes about a tenth of this.
   constexpr std::uint64_t kBudgetPerCodecThread = 16 * kMiB;
   // A smaller slice of a chunk would cost more to find than to read.
@@ -70,7 +71,9 @@ Tuning tune(const Budget& budget, const Workload& workload) {
   tuning.overhang_bytes =
       std::max(extra, std::min(tuning.chunk_bytes / 32 + 4 * row, tuning.chunk_bytes / 2));
   tuning.keyed_bytes = 2 * tuning.chunk_bytes;
-  tuning.buffer_bytes = tuning.threads * (fixed + kBytesPerChunkByte * tuning.chunk_bytes);
+  tuning.buffer_bytes = tuning.threads * (fixed + kBytesPerChunkByte * tuning.chunk_bytes) +
+                        (tuning.threads - 1) * tuning.stripe_bytes;
+  tuning.spill_files = std::min(tuning.threads, kMaxSpillFiles);
   tuning.tree_limit = left_after(tuning.memory, tuning.buffer_bytes);
 
   tuning.stray_bytes = tuning.memory / 2;

@@ -43,12 +43,18 @@ struct Tuning {
   std::uint64_t rows_per_stray = 16;           // the fewest in a table that is nearly sorted
   std::uint64_t stray_bytes = 0;
   std::uint64_t min_referenced_row = 32 * kKiB;  // rows this long in the mean are read twice
+  std::uint64_t min_mapped_row = 64;             // and so are these, from a file that is mapped
+  std::uint64_t min_mapped_bytes = 8 * kMiB;
+  std::uint64_t min_cut_row = 256;  // the keys of shorter rows are kept whole
+  std::uint64_t min_cut_bytes = kMiB;
+  std::size_t key_prefix_bytes = 0;  // that others are cut to; 0 leaves it to a sample
 
   std::uint64_t bucket_bytes = 768 * kKiB;  // with what sorting it takes; fits most L2 caches
   std::size_t max_buckets = 0;
   std::uint64_t page_bytes = 2 * kMiB;  // a huge page
   std::uint64_t slab_bytes = 128 * kMiB;
-  std::uint64_t spill_write_bytes = 256 * kKiB;
+  std::uint64_t stripe_bytes = 256 * kKiB;  // are spilled in one write
+  unsigned spill_files = 1;
   std::uint64_t spill_table_bytes = 0;          // for tables of slices that need not be read back
   std::uint64_t repartition_bytes = 64 * kMiB;  // kept free to divide a large bucket
 };

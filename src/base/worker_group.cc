@@ -1,13 +1,37 @@
 #include "base/worker_group.h"
 
+#include <algorithm>
 #include <chrono>
 #include <thread>
 #include <utility>
 #include <vector>
 
+#include "base/cpu_time.h"
 #include "base/thread_pool.h"
 
 namespace rowsort {
+namespace {
+
+class IndexWorker : public Worker {
+ public:
+  IndexWorker(std::size_t count, const std::function<void(std::size_t)>& work)
+      : count_(count), work_(work) {}
+
+  bool claim(std::uint64_t ticket) override { return ticket < count_; }
+  void work(std::uint64_t ticket) override { work_(ticket); }
+
+ private:
+  std::size_t count_;
+  const std::function<void(std::size_t)>& work_;
+};
+
+}  // namespace
+
+void for_each_index(std::size_t count, unsigned threads,
+                    const std::function<void(std::size_t)>& work) {
+  WorkerGroup().run(static_cast<unsigned>(std::min<std::size_t>(threads, count)),
+                    [&] { return std::make_unique<IndexWorker>(count, work); });
+}
 
 void WorkerGroup::guard(const std::function<void()>& work) noexcept {
   try {
@@ -20,9 +44,13 @@ void WorkerGroup::guard(const std::function<void()>& work) noexcept {
 }
 
 void WorkerGroup::loop(Worker& worker) {
+  const auto claim = [&] {
+    const CountedAs turn(Activity::kTurn);
+    return worker.claim(tickets_);
+  };
   std::unique_lock lock(claim_mutex_);
   // The flag stays set if claim() throws, so that no other thread goes on from half a read.
-  while (!failed_ && !std::exchange(has_ended_, true) && worker.claim(tickets_)) {
+  while (!failed_ && !std::exchange(has_ended_, true) && claim()) {
     has_ended_ = false;
     const std::uint64_t ticket = tickets_++;
     lock.unlock();
@@ -36,7 +64,10 @@ void WorkerGroup::loop(Worker& worker) {
 
 void WorkerGroup::run(unsigned threads,
                       const std::function<std::unique_ptr<Worker>()>& make_worker) {
-  const std::function<void()> work = [&] { loop(*make_worker()); };
+  const std::function<void()> work = [&, activity = CountedAs::current()] {
+    const CountedAs shared(activity, threads);
+    loop(*make_worker());
+  };
   {
     ThreadPool pool;
     std::vector<Task> others;  // one that no thread has begun by the end is not needed
@@ -56,6 +87,7 @@ void WorkerGroup::await(const std::function<bool()>& ready) {
   // Most waits are short, and a thread that sleeps may be woken behind another on a busy CPU.
   constexpr std::chrono::milliseconds kSpin{1};
   const auto over = [&] { return failed_ || ready(); };
+  const CountedAs waiting(Activity::kWaiting);
   if (!over()) {
     const auto deadline = std::chrono::steady_clock::now() + kSpin;
     while (!over() && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();

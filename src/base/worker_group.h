@@ -60,6 +60,10 @@ class WorkerGroup {
   std::exception_ptr failure_;
 };
 
+// Calls `work` for each index below `count`, on up to `threads` threads. Rethrows as run() does.
+void for_each_index(std::size_t count, unsigned threads,
+                    const std::function<void(std::size_t index)>& work);
+
 // Lets a group's workers through one at a time, in the order of their tickets.
 class Sequencer {
  public:

@@ -24,8 +24,9 @@ std::optional<ByteOrder> line_code(const Order& order) {
   return ByteOrder(order.terminator, order.reverse);
 }
 
-LineEncoder::LineEncoder(const Order& order)
+LineEncoder::LineEncoder(const Order& order, const pipeline::KeyPrefixes* prefixes)
     : order_(order),
+      prefixes_(prefixes),
       line_code_(line_code(order)),
       is_bare_(line_code_ && order.keys.empty()),
       has_fields_(std::ranges::any_of(
@@ -103,15 +104,45 @@ inline void LineEncoder::append_ordered(std::string_view text, Ordering ordering
   }
 }
 
-inline void LineEncoder::append_key(const Key& key, Line line, Bytes& keys) {
+inline void LineEncoder::append_key(const Key& key, Line line, Bytes& keys, std::size_t enough) {
   std::string_view text = cut(key, line);
   if (key.folds_case || key.kept != Kept::kAll) {
     char* const filtered = filtered_.room(text.size());
     text = {filtered, conventions_.filter(text, key, filtered)};
   }
   const std::size_t begin = keys.size();
-  append_ordered(text, key.ordering, keys);
+  const bool may_stop = enough != SIZE_MAX && collator_ && key.ordering == Ordering::kText;
+  if (!may_stop || !collator_->append_key_start(text, enough - begin, keys)) {
+    keys.end_at(keys.data() + begin);
+    append_ordered(text, key.ordering, keys);
+  }
   if (key.reverse) complement(&keys[begin], keys.end());
+}
+
+// Returns false, and adds nothing, unless the key has a prefix that suffices.
+bool LineEncoder::append_prefix(Line line, Bytes& keys) {
+  const std::size_t begin = keys.size();
+  const std::size_t end = begin + prefixes_->size();
+  for (const Key& key : order_.keys) {
+    if (keys.size() < end) append_key(key, line, keys, end);
+  }
+  if (keys.size() < end && order_.last_resort && !line_code_) {
+    append_key({.reverse = order_.reverse}, line, keys, end);
+  }
+  const bool suffices =
+      keys.size() >= end && prefixes_->suffices(keys.view().substr(begin, end - begin));
+  keys.resize(suffices ? end : begin);
+  return suffices;
+}
+
+inline void LineEncoder::append_whole(Line line, Bytes& keys) {
+  for (const Key& key : order_.keys) append_key(key, line, keys);
+  const std::string_view whole(text_.data() + line.begin, line.end + 1 - line.begin);
+  if (line_code_) {
+    keys.end_at(line_code_->encode(whole, keys.room(whole.size())));
+  } else if (order_.last_resort) {
+    append_key({.reverse = order_.reverse}, line, keys);
+  }
 }
 
 std::size_t LineEncoder::encode(Bytes& keys, std::uint64_t limit) {
@@ -125,13 +156,7 @@ std::size_t LineEncoder::encode(Bytes& keys, std::uint64_t limit) {
   key_bounds_.assign(1, 0);
   for (; next_ < lines && keys.size() <= limit; ++next_) {
     const Line line{line_bounds_[next_], line_bounds_[next_ + 1] - 1};
-    for (const Key& key : order_.keys) append_key(key, line, keys);
-    const std::string_view whole(text_.data() + line.begin, line.end + 1 - line.begin);
-    if (line_code_) {
-      keys.end_at(line_code_->encode(whole, keys.room(whole.size())));
-    } else if (order_.last_resort) {
-      append_key({.reverse = order_.reverse}, line, keys);
-    }
+    if (prefixes_ == nullptr || !append_prefix(line, keys)) append_whole(line, keys);
     if (keys.size() > 2 * kMaxLineBytes) refuse_long_line();
     key_bounds_.push_back(static_cast<std::uint32_t>(keys.size()));
   }

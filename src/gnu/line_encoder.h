@@ -11,6 +11,7 @@
 #include "gnu/orderings/collator.h"
 #include "gnu/orderings/conventions.h"
 #include "gnu/settings.h"
+#include "pipeline/key_prefixes.h"
 
 namespace rowsort::gnu {
 
@@ -20,8 +21,8 @@ std::optional<ByteOrder> line_code(const Order& order);
 // For one thread. It follows the process's locale.
 class LineEncoder {
  public:
-  // `order` must outlive it.
-  explicit LineEncoder(const Order& order);
+  // With `prefixes`, it gives no more of a key than suffices. Both must outlive it.
+  explicit LineEncoder(const Order& order, const pipeline::KeyPrefixes* prefixes = nullptr);
 
   // Takes whole lines, which are padded and must stay until they are encoded.
   void open(std::string_view text);
@@ -47,9 +48,13 @@ class LineEncoder {
   [[nodiscard]] std::string_view cut(const Key& key, Line line) const;
   void append_text(std::string_view text, Bytes& keys);
   void append_ordered(std::string_view text, Ordering ordering, Bytes& keys);
-  void append_key(const Key& key, Line line, Bytes& keys);
+  // It may stop once `keys` has `enough` bytes.
+  void append_key(const Key& key, Line line, Bytes& keys, std::size_t enough = SIZE_MAX);
+  bool append_prefix(Line line, Bytes& keys);
+  void append_whole(Line line, Bytes& keys);
 
   const Order& order_;
+  const pipeline::KeyPrefixes* prefixes_;
   Conventions conventions_;
   std::optional<Collator> collator_;
   std::optional<ByteOrder> line_code_;

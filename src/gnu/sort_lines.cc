@@ -68,7 +68,7 @@ class LineReader final : public pipeline::RowReader {
   LineReader(const pipeline::ReadPlan& plan, const Order& order)
       : RowReader(plan),
         window_(order.terminator),
-        encoder_(order),
+        encoder_(order, plan.prefixes),
         has_tails_(line_code(order).has_value()) {}
 
   void turn_to(const io::Input& input) { input_ = &input; }

@@ -54,7 +54,8 @@ bool Driver::sort(std::optional<HeadStart> head_start) {
     types_ = TypeResolver();
   }
 
-  if (rereads_window()) strategy_ = Strategy::kReferences;
+  cut_long_keys();
+  if (rereads_window() || maps_source()) strategy_ = Strategy::kReferences;
   make_sorter(rows_.tuning);
   return partition();
 }
@@ -94,12 +95,50 @@ bool Driver::may_patch() {
          !selection_.marks_sources && sorting::seems_nearly_sorted(estimate_for(0).keys, tuning);
 }
 
+// Unless a key must end with its noted sizes, or with its row.
+void Driver::cut_long_keys() {
+  constexpr std::size_t kFewBuckets = 8;
+  Tuning& tuning = rows_.tuning;
+  const RowTraits traits = rows_.traits();
+  const sorting::Demand demand = ops::demand_of(selection_);
+  if (traits.mean_bytes < tuning.min_cut_row || rows_.size() < tuning.min_cut_bytes ||
+      traits.key_tails || demand.groups || demand.orders_ties || !rows_.key.is_of_rows_alone()) {
+    return;
+  }
+  const std::size_t size =
+      tuning.key_prefix_bytes != 0
+          ? tuning.key_prefix_bytes
+          : KeyPrefixes::size_for(estimate(sample_rows(rows_, kFewBuckets), rows_).keys);
+  if (size == 0) return;
+  rows_.prefixes =
+      std::make_shared<KeyPrefixes>(size, rows_.size() / traits.mean_bytes, tuning.memory / 8);
+  tuning.memory -= rows_.prefixes->resident_bytes();
+}
+
 // If the window's rows might spill, and are so few that reading them again adds little.
 bool Driver::rereads_window() {
   if (!selection_.has_window || strategy_ != Strategy::kBuckets || !rows_.traits().reread)
     return false;
   const std::uint64_t bytes = estimate_for(likely_buckets(rows_)).stored_bytes;
   return bytes > rows_.tuning.memory / 4 && bytes < rows_.size() / 16;
+}
+
+// If its rows are wide, and it fits the budget beside their keys. Under a limit or a window, few
+// rows are held anyway.
+bool Driver::maps_source() {
+  Tuning& tuning = rows_.tuning;
+  const RowTraits traits = rows_.traits();
+  if (strategy_ != Strategy::kBuckets || rows_.sources.size() > 1 || !traits.reread ||
+      traits.mean_bytes < tuning.min_mapped_row || rows_.size() < tuning.min_mapped_bytes ||
+      selection_.limit || selection_.has_window || selection_.marks_sources) {
+    return false;
+  }
+  const std::uint64_t mapped = rows_.sources[0]->stop;
+  const std::uint64_t held = estimate(sample(0), rows_, /*by_reference=*/true).stored_bytes;
+  if (mapped + 2 * (held + tuning.buffer_bytes) > tuning.memory) return false;
+  mapping_ = rows_.sources[0]->map(tuning.threads);
+  if (mapping_) tuning.memory -= mapped;
+  return mapping_ != nullptr;
 }
 
 // Unless the whole input shows that the guess was a poor one.
@@ -115,7 +154,8 @@ bool Driver::takes_over(HeadStart& head_start) {
   return true;
 }
 
-void Driver::make_sorter(const Tuning& tuning) {
+void Driver::make_sorter(Tuning tuning) {
+  if (strategy_ == Strategy::kReferences) tuning.memory -= rereading_bytes();
   sorting::Demand demand = ops::demand_of(selection_);
   demand.key_tails = rows_.traits().key_tails;
   sorter_ = std::make_unique<sorting::Sorter>(demand, tuning, monitor_);
@@ -125,18 +165,24 @@ void Driver::make_sorter(const Tuning& tuning) {
   } else if (selection_.marks_sources) {
     add_ = marking_sources(rows_, counts_subtrees(), add_);
   }
+  if (rows_.prefixes) add_ = rows_.prefixes->cutting(add_);
 }
 
 bool Driver::partition() {
   const Ending ending = prove_types(likely_buckets(rows_), [&](sorting::Estimate estimate) {
-    if (strategy_ == Strategy::kReferences) {
-      estimate.stored_bytes = left_after(estimate.stored_bytes, rows_.tuning.table_bytes);
-    }
+    if (rows_.prefixes) rows_.prefixes->forget();
     sorter_->start(std::move(estimate));
     return add_;
   });
   if (ending == Ending::kMisread) return false;
-  sorter_->finish();
+  if (!rows_.prefixes || rows_.prefixes->settle()) {
+    sorter_->finish();
+    return true;
+  }
+  make_sorter(rows_.tuning);  // the sample needs the memory of its rows
+  sorter_->start(estimate_for(likely_buckets(rows_)));
+  sample_ = {};
+  scan_again({.keys = true});
   return true;
 }
 
@@ -219,7 +265,7 @@ sorting::Estimate Driver::estimate_for(std::size_t buckets) {
   const Tuning& tuning = rows_.tuning;
   const bool is_one_bucket = tuning.threads == 1 && tuning.table_bytes < tuning.bucket_bytes / 4;
   if (is_one_bucket) return {.keys = {}, .stored_bytes = 2 * tuning.table_bytes};
-  return estimate(sample(buckets), rows_);
+  return estimate(sample(buckets), rows_, strategy_ == Strategy::kReferences);
 }
 
 // Under a limit, the sinks see subtrees but must count rows.
@@ -241,7 +287,7 @@ std::uint64_t Driver::write(ops::Writer& writer) {
   if (strategy_ == Strategy::kPatches) {
     write_patched(rows_, strays_->finish(), monitor_, sinks.first());
   } else if (strategy_ == Strategy::kReferences) {
-    drain(*dereference(rows_, selection_.marks_sources, sinks.first()));
+    drain(*dereference(rows_, selection_.marks_sources, rereading_bytes(), sinks.first()));
   } else {
     drain(sinks.first());
   }

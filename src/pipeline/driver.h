@@ -23,7 +23,7 @@ namespace rowsort::pipeline {
 
 enum class Strategy : std::uint8_t {
   kBuckets,     // the Sorter holds the rows
-  kReferences,  // it holds only where the rows lie: long ones, or those of a window
+  kReferences,  // it holds only where the rows lie: wide ones, or those of a window
   kPatches,     // the rows are nearly sorted, and only the strays are held
   kRanks,       // one scan ranks the rows of a tree by parent, and a second sorts them by rank
 };
@@ -87,12 +87,15 @@ class Driver {
   Ending prove_types(std::size_t buckets, const Start& start);
 
   bool may_patch();
+  void cut_long_keys();
   bool rereads_window();
+  bool maps_source();
   bool link_tree();
   bool partition();
   bool partition_by_rank();
   bool takes_over(HeadStart& head_start);
-  void make_sorter(const Tuning& tuning);
+  void make_sorter(Tuning tuning);
+  [[nodiscard]] std::uint64_t rereading_bytes() const { return rows_.tuning.memory / 4; }
   void drain(sorting::Sink& sink);
 
   RowSet rows_;
@@ -108,6 +111,7 @@ class Driver {
   std::optional<Inversion> inversion_;
 
   ScanStats parts_{rows_.key.keys.size()};  // of those so far
+  std::shared_ptr<const io::Mapping> mapping_;
   std::optional<ParentTree> tree_;
   std::optional<sorting::StrayFinder> strays_;
   std::unique_ptr<sorting::Sorter> sorter_;

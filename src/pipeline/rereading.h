@@ -11,12 +11,13 @@
 
 namespace rowsort::pipeline {
 
-// Long rows cost less to read again than to hold or spill, so the Sorter gets only where they lie.
+// Wide rows cost less to read again than to hold or spill, so the Sorter gets only where they lie.
 // The first passes each batch on with references as its payloads. The second takes references, and
-// passes on their rows; its arguments must outlive it.
+// passes on their rows; its arguments must outlive it. The sorting threads read those, for blocks
+// that fit `memory` between them, and the writing thread reads the rest.
 sorting::Consumers by_reference(const sorting::Consumers& next);
 std::unique_ptr<sorting::Sink> dereference(const RowSet& rows, bool marks_sources,
-                                           sorting::Sink& next);
+                                           std::uint64_t memory, sorting::Sink& next);
 
 // Writes nearly sorted rows by reading them again and moving only the strays. The patches are those
 // of the last scan. The sink gets no boundaries.

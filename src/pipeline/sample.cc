@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/cpu_time.h"
 #include "keys/infer/inference.h"
 #include "pipeline/shuffler.h"
 
@@ -101,6 +102,7 @@ std::size_t likely_buckets(const RowSet& rows) {
 Sample sample_rows(const RowSet& rows, std::size_t buckets, std::uint64_t min_window_bytes) {
   constexpr std::uint64_t kRowsPerWindow = 4;
   constexpr std::uint64_t kWindowsPerBucket = 2;
+  const CountedAs sampling(Activity::kSampling);
   const Tuning& tuning = rows.tuning;
   const RowTraits traits = rows.traits();
   Sample sample{{}, rows.size(), buckets};
@@ -126,7 +128,7 @@ void read_sample(const Sample& sample, const RowSet& rows, const ScanMode& mode,
   Tuning tuning = rows.tuning;
   tuning.chunk_bytes = std::min(tuning.chunk_bytes, tuning.sample_chunk_bytes);
   const std::uint64_t step = sample.table_bytes / (sample.size() + 1) + 1;
-  ReaderCache cache({rows.key, tuning, mode});
+  ReaderCache cache({rows.key, tuning, mode, rows.prefixes.get()});
   format::try_rows([&] {
     for (const auto& part : sample.parts) {
       RowReader& reader = part->reader(cache);
@@ -142,6 +144,7 @@ void read_sample(const Sample& sample, const RowSet& rows, const ScanMode& mode,
 }
 
 void guess_types(const Sample& sample, RowSet& rows) {
+  const CountedAs sampling(Activity::kSampling);
   keys::KeyPlan& key = rows.key;
   const auto choose = [&](const ScanStats& stats) {
     for (std::size_t i = 0; i < key.keys.size(); ++i) {
@@ -152,25 +155,29 @@ void guess_types(const Sample& sample, RowSet& rows) {
   for (int rounds = key.typing_rounds(); rounds > 0; --rounds) choose(skim_sample(sample, rows));
 }
 
-sorting::Estimate estimate(const Sample& sample, RowSet& rows) {
+sorting::Estimate estimate(const Sample& sample, RowSet& rows, bool by_reference) {
   using sorting::sorting_cost;
   constexpr std::uint64_t kBoundBytes = 10;
+  const CountedAs sampling(Activity::kSampling);
   const bool key_tails = rows.traits().key_tails;
   sorting::Estimate result;
   std::uint64_t read_bytes = 0;
   std::uint64_t payload_bytes = 0;
   std::uint64_t key_bytes = 0;
+  std::uint64_t read_key_bytes = 0;  // before they are cut
   std::uint64_t rewritten_bytes = 0;
   std::uint64_t count = 0;
   Shuffler shuffler(rows.key);
   read_sample(sample, rows, {.keys = true}, [&](const RowReader& reader, std::uint64_t passed) {
     const sorting::KeyedBatch keyed = shuffler.extend_keys(reader.rows(), count);
     for (std::size_t i = 0; i < keyed.size; ++i) {
-      const std::string_view key = keyed.key(i);
-      // A tail is held once more when it is written.
-      result.keys.add(key, sorting_cost(key.size(), keyed.payload_size(i)) +
-                               (key_tails ? passed / keyed.size : 0));
-      payload_bytes += keyed.payload_size(i);
+      const std::string_view key = rows.prefixes ? rows.prefixes->cut(keyed.key(i)) : keyed.key(i);
+      read_key_bytes += keyed.key(i).size();
+      const std::uint64_t payload = by_reference ? sizeof(io::Range) : keyed.payload_size(i);
+      // A tail, or a row that is referred to, is held only as it is written.
+      const std::uint64_t written = key_tails || by_reference ? passed / keyed.size : 0;
+      result.keys.add(key, sorting_cost(key.size(), payload) + written);
+      payload_bytes += payload;
       key_bytes += key.size();
     }
     if (keyed.row_begins != nullptr && keyed.size > 0)
@@ -179,7 +186,7 @@ sorting::Estimate estimate(const Sample& sample, RowSet& rows) {
     count += reader.stats().rows;
     return key_bytes + count * sorting_cost(0, 0) < 2 * rows.tuning.sample_bytes;
   });
-  result.stored_bytes = rows.key.window && count > 0 ? 0 : sample.table_bytes;
+  result.stored_bytes = by_reference || (rows.key.window && count > 0) ? 0 : sample.table_bytes;
   if (payload_bytes == 0) return result;
 
   const auto per_byte = [&](std::uint64_t bytes) {
@@ -190,8 +197,8 @@ sorting::Estimate estimate(const Sample& sample, RowSet& rows) {
       payload_bytes + key_bytes + result.keys.size() * sorting::stored::kShortHeader;
   result.stored_bytes = static_cast<std::uint64_t>(result.scale * static_cast<double>(stored));
   // The rows outside a window have keys too, while they are read.
-  if (rows.key.window) key_bytes = key_bytes * count / result.keys.size();
-  rows.keyed_bytes_per_byte = per_byte(key_bytes + rewritten_bytes + count * kBoundBytes);
+  if (rows.key.window) read_key_bytes = read_key_bytes * count / result.keys.size();
+  rows.keyed_bytes_per_byte = per_byte(read_key_bytes + rewritten_bytes + count * kBoundBytes);
   return result;
 }
 

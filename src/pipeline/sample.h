@@ -37,6 +37,6 @@ void read_sample(const Sample& sample, const RowSet& rows, const ScanMode& mode,
 // Sets the keys' types to those that the sample speaks for.
 void guess_types(const Sample& sample, RowSet& rows);
 // Also sets their keyed_bytes_per_byte.
-sorting::Estimate estimate(const Sample& sample, RowSet& rows);
+sorting::Estimate estimate(const Sample& sample, RowSet& rows, bool by_reference = false);
 
 }  // namespace rowsort::pipeline

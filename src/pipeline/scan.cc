@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "base/cpu_time.h"
 #include "pipeline/shuffler.h"
 
 namespace rowsort::pipeline {
@@ -95,6 +96,7 @@ class ChunkWorker : public Worker {
   // Usually the chunk has been read whole. Returns whether its last rows were accepted, whose last
   // step runs outside the turn.
   bool take_turn(std::optional<std::uint64_t> guess) {
+    const CountedAs turn(Activity::kTurn);
     if (!chunk_.is_first) chunk_.begin = all_.result.end;
     if (guess != chunk_.begin) {
       reader_->open(chunk_.begin, chunk_.stop);
@@ -175,7 +177,7 @@ ScanResult scan_rows(const RowSet& rows, const Scan& scan, Monitor& monitor) {
                 {ScanStats(rows.key.keys.size()), part_to_scan(*rows.sources.back(), scan).begin}};
   all.workers.run(tuning.threads, [&] {
     return std::make_unique<ChunkWorker>(
-        scan, all, ReadPlan{rows.key, tuning, scan.mode}, monitor,
+        scan, all, ReadPlan{rows.key, tuning, scan.mode, rows.prefixes.get()}, monitor,
         make ? make(all.workers) : std::make_unique<sorting::BatchConsumer>());
   });
   all.result.ending = all.ending;

@@ -6,6 +6,10 @@
 
 namespace rowsort::pipeline {
 
+void RowSource::gather(std::span<const io::Range> rows, Bytes& into) const {
+  for (const io::Range row : rows) copy(row.offset, row.offset + row.size, into);
+}
+
 std::uint64_t RowSet::size() const {
   std::uint64_t all = 0;
   for (const RowSource* source : sources) all += source->size();

@@ -14,8 +14,10 @@
 #include <vector>
 
 #include "base/tuning.h"
+#include "io/os/mapping.h"
 #include "keys/encode/row_encoder.h"
 #include "keys/let/evaluator.h"
+#include "pipeline/key_prefixes.h"
 #include "pipeline/scan_stats.h"
 #include "sort/batch.h"
 
@@ -37,6 +39,7 @@ struct ReadPlan {
   const keys::KeyPlan& key;
   const Tuning& tuning;
   const ScanMode& mode;
+  const KeyPrefixes* prefixes = nullptr;  // that long keys will be cut to
 };
 
 // Reads a part of a source as keyed rows, as many at a time as its memory holds.
@@ -138,6 +141,12 @@ class RowSource {
 
   // Appends the rows between two positions, as they stand in the source.
   virtual void copy(std::uint64_t /*from*/, std::uint64_t /*to*/, Bytes& /*into*/) const {}
+  // The same for each of these rows.
+  virtual void gather(std::span<const io::Range> rows, Bytes& into) const;
+  // As io::Input::map(), for that.
+  [[nodiscard]] virtual std::shared_ptr<const io::Mapping> map(unsigned /*threads*/) const {
+    return nullptr;
+  }
   // The rows that start before `position` have been scanned, and so have all earlier sources.
   // Threads may call it at once.
   virtual void scanned_to(std::uint64_t /*position*/) const {}
@@ -152,6 +161,7 @@ struct RowSet {
   keys::KeyPlan key;
   Tuning tuning;
   double keyed_bytes_per_byte = 0;  // what a reader holds besides its input, as a sample showed
+  std::shared_ptr<KeyPrefixes> prefixes{};  // if long keys are cut
 
   [[nodiscard]] RowTraits traits() const { return sources.front()->traits(); }
   [[nodiscard]] std::uint64_t size() const;

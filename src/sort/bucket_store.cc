@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
+
+#include "base/cpu_time.h"
 
 namespace rowsort::sorting {
 namespace {
@@ -20,10 +23,25 @@ void prefetch(std::span<const char> slice) {
   for (std::size_t at = 0; at < size + 63; at += 64) __builtin_prefetch(slice.data() + at);
 }
 
+// How many of so many even parts of the buckets end before `bucket`.
+std::size_t parts_before(std::size_t bucket, std::size_t buckets, std::size_t parts) {
+  std::size_t count = 0;
+  while (first_bucket_of(count + 1, buckets, parts) <= bucket) ++count;
+  return count;
+}
+
+// Counts one more, and returns the count before; unless that has reached `end`.
+std::optional<std::size_t> take_below(std::atomic<std::size_t>& count, std::size_t end) {
+  for (std::size_t seen = count; seen < end;) {
+    if (count.compare_exchange_weak(seen, seen + 1)) return seen;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 BucketStore::BucketStore(std::vector<BucketBounds> bounds, std::uint64_t capacity,
-                         std::uint64_t expected, const Tuning& tuning, SpillFile& spill)
+                         std::uint64_t expected, const Tuning& tuning, SpillSpace& spill)
     : tuning_(tuning),
       bounds_(std::move(bounds)),
       sizes_(bounds_.size()),
@@ -51,7 +69,7 @@ BucketStore::Reservation BucketStore::reserve(std::span<const std::uint64_t> siz
 
 void BucketStore::publish(const Reservation& reservation, WorkerGroup& workers) {
   --reservation.half->writers;
-  if (overflows_) try_to_spill_older();
+  if (overflows_) help_to_spill();
   workers.wake();
 }
 
@@ -64,32 +82,50 @@ void BucketStore::count(std::span<const BucketSize> sizes, std::uint32_t largest
   largest_record_ = std::max(largest_record_, largest_record);
 }
 
-// Whoever moves the state from kFull to kSpilling owns the older half until it changes it again.
-bool BucketStore::try_to_spill_older() {
-  Older full = Older::kFull;
-  if (!older_state_.compare_exchange_strong(full, Older::kSpilling)) return false;
-  Half& older = *older_;
-  const bool is_filled = older.writers == 0;
-  if (is_filled) spill(older);
-  older_state_ = is_filled ? Older::kEmpty : Older::kFull;
-  return is_filled;
+bool BucketStore::has_stripes_to_spill() const {
+  const Older state = older_state_;
+  return state == Older::kSpilling || (state == Older::kFull && older_.load()->writers == 0);
+}
+
+// Returns once no stripe is left to take.
+void BucketStore::help_to_spill() {
+  Bytes scratch;
+  std::unique_lock lock(spill_mutex_);
+  while (has_stripes_to_spill()) {
+    Half& older = *older_;
+    if (older_state_ == Older::kFull) {
+      const CountedAs alone(Activity::kSpilling);
+      spilled_.emplace_back(spill_, older.segments, first_kept_, buckets());
+      taken_stripes_ = written_stripes_ = 0;
+    }
+    const SpilledSegment& segment = spilled_.back();
+    const std::size_t stripe = taken_stripes_++;
+    older_state_ = taken_stripes_ < segment.stripes() ? Older::kSpilling : Older::kEnding;
+    lock.unlock();
+    {
+      const CountedAs shared(Activity::kSpilling, tuning_.spill_files);
+      segment.write_stripe(stripe, spill_, older.segments, scratch);
+    }
+    lock.lock();
+    if (++written_stripes_ < segment.stripes()) continue;
+    const CountedAs alone(Activity::kSpilling);
+    end_spill(older);
+    older_state_ = Older::kEmpty;
+  }
 }
 
 void BucketStore::empty_older(WorkerGroup& workers) {
   if (older_state_ == Older::kEmpty) return;
   overflows_ = true;
   while (older_state_ != Older::kEmpty) {
-    workers.await([&] { return older_state_ != Older::kSpilling && older_.load()->writers == 0; });
-    try_to_spill_older();
+    workers.await([&] { return older_state_ == Older::kEmpty || has_stripes_to_spill(); });
+    help_to_spill();
   }
 }
 
-void BucketStore::spill(Half& half) {
-  if (!half.segments.empty()) {
-    const std::uint64_t tables = (spilled_.size() + 1) * (buckets() + 1) * sizeof(std::uint64_t);
-    spilled_.emplace_back(spill_, half.segments, first_kept_, buckets(), tuning_.spill_write_bytes,
-                          tables <= tuning_.spill_table_bytes);
-  }
+void BucketStore::end_spill(Half& half) {
+  const std::uint64_t tables = spilled_.size() * (buckets() + 1) * sizeof(std::uint64_t);
+  if (tables > tuning_.spill_table_bytes) spilled_.back().drop_table();
   half.segments.clear();
   half.arena.clear();
 }
@@ -102,8 +138,21 @@ void BucketStore::make_room(std::uint64_t bytes, WorkerGroup& workers) {
 }
 
 void BucketStore::spill_all() {
+  const CountedAs spilling(Activity::kSpilling);
   for (Half* half : {older_.load(), filling_}) {
-    spill(*half);
+    if (!half->segments.empty()) {
+      const SpilledSegment& segment =
+          spilled_.emplace_back(spill_, half->segments, first_kept_, buckets());
+      // Each thread takes the stripes of one file.
+      const std::size_t lanes = std::min<std::size_t>(tuning_.spill_files, segment.stripes());
+      for_each_index(lanes, tuning_.threads, [&](std::size_t lane) {
+        Bytes scratch;
+        for (std::size_t stripe = lane; stripe < segment.stripes(); stripe += lanes) {
+          segment.write_stripe(stripe, spill_, half->segments, scratch);
+        }
+      });
+      end_spill(*half);
+    }
     half->arena.release();
   }
   older_state_ = Older::kEmpty;
@@ -131,13 +180,20 @@ void BucketStore::load(std::size_t bucket, Bytes& scratch, Buffer<Record>& recor
     list_records(scratch.view(), records.data());
     return;
   }
-  constexpr std::size_t kAhead = 2;
+  // Each slice, and each entry of a table, lies on a page of its own. Misses of the TLB overlap
+  // only in a tight loop.
+  constexpr std::size_t kGroup = 64;
+  constexpr std::size_t kAhead = 3;
+  std::array<std::span<char>, kGroup> slices;
   Record* next = records.data();
-  for (std::size_t segment = 0; segment < segments_.size(); ++segment) {
-    if (segment + 4 * kAhead < segments_.size())
-      segments_[segment + 4 * kAhead].prefetch_entry(bucket);
-    if (segment + kAhead < segments_.size()) prefetch(segments_[segment + kAhead].slice(bucket));
-    next = list_records(segments_[segment].slice(bucket), next);
+  for (std::size_t first = 0; first < segments_.size(); first += kGroup) {
+    const std::size_t count = std::min(kGroup, segments_.size() - first);
+    for (std::size_t i = 0; i < count; ++i) slices[i] = segments_[first + i].slice(bucket);
+    for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(slices[i].data());
+    for (std::size_t i = 0; i < count + kAhead; ++i) {
+      if (i < count) prefetch(slices[i]);
+      if (i >= kAhead) next = list_records(slices[i - kAhead], next);
+    }
   }
 }
 
@@ -156,7 +212,7 @@ void BucketStore::read(Cursor& cursor, std::span<char> into) const {
     } else {
       const auto slice = spilled_[cursor.segment].slice(spill_, cursor.bucket);
       left = slice.end - slice.begin - cursor.offset;
-      spill_.file().read_at(slice.end - left, into.first(std::min(left, into.size())));
+      spill_.read_at(slice.end - left, into.first(std::min(left, into.size())));
     }
     if (left > into.size()) {
       cursor.offset += into.size();
@@ -168,21 +224,23 @@ void BucketStore::read(Cursor& cursor, std::span<char> into) const {
   }
 }
 
-void BucketStore::discard_before(std::size_t bucket) {
+void BucketStore::discard_passed() {
   const std::size_t regions = filling_->arena.regions();
-  for (; first_bucket_of(freed_regions_ + 1, buckets(), regions) <= bucket; ++freed_regions_) {
-    for (Half& half : halves_) half.arena.release(freed_regions_);
+  while (const auto region =
+             take_below(freed_regions_, parts_before(first_kept_, buckets(), regions))) {
+    for (Half& half : halves_) half.arena.release(*region);
   }
-  first_kept_ = bucket;
 
   // Each hole costs the file system some bookkeeping, so they are few and large.
-  constexpr std::size_t kSteps = 8;
-  if (bucket <= discarded_ + buckets() / kSteps) return;
-  for (const SpilledSegment& segment : spilled_) {
-    const std::uint64_t begin = segment.slice(spill_, discarded_).begin;
-    spill_.file().discard(begin, segment.slice(spill_, bucket - 1).end - begin);
+  const std::size_t steps = std::min<std::size_t>(8, buckets());
+  const std::size_t due = parts_before(first_kept_, buckets(), steps) * spilled_.size();
+  while (const auto hole = take_below(holes_, due)) {
+    const CountedAs shared(Activity::kSpilling, tuning_.spill_files);
+    const SpilledSegment& segment = spilled_[*hole % spilled_.size()];
+    const std::size_t step = *hole / spilled_.size();
+    spill_.discard(segment.slice(spill_, first_bucket_of(step, buckets(), steps)).begin,
+                   segment.slice(spill_, first_bucket_of(step + 1, buckets(), steps)).begin);
   }
-  discarded_ = bucket;
 }
 
 }  // namespace rowsort::sorting

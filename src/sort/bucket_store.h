@@ -1,4 +1,4 @@
-// Ordered buckets of records: in memory while they fit, and then in the spill file.
+// Ordered buckets of records: in memory while they fit, and then spilled.
 #pragma once
 
 #include <array>
@@ -11,6 +11,7 @@
 #include "base/worker_group.h"
 #include "sort/record_stream.h"
 #include "sort/segments.h"
+#include "sort/spill.h"
 #include "sort/splitters.h"
 
 namespace rowsort::sorting {
@@ -20,7 +21,8 @@ struct BucketSize {
   std::uint64_t bytes = 0;  // as stored
 };
 
-// Its memory is in two halves, so that one can be filled while the other is spilled.
+// Its memory is in two halves, so that one can be filled while the other is spilled. Every
+// worker takes part in that, a stripe at a time.
 class BucketStore {
   struct Half;
 
@@ -32,7 +34,7 @@ class BucketStore {
   };
 
   BucketStore(std::vector<BucketBounds> bounds, std::uint64_t capacity, std::uint64_t expected,
-              const Tuning& tuning, SpillFile& spill);
+              const Tuning& tuning, SpillSpace& spill);
   ~BucketStore();
 
   // Filling. reserve() and make_room() are called in input order, one at a time; publish() by any
@@ -63,7 +65,9 @@ class BucketStore {
   [[nodiscard]] RecordSource source(std::size_t bucket) const;
 
   // The buckets before this one will not be read again. One thread at a time.
-  void discard_before(std::size_t bucket);
+  void pass_before(std::size_t bucket) { first_kept_ = bucket; }
+  // Frees their memory or their disk space. Threads share that work.
+  void discard_passed();
 
  private:
   struct Half {
@@ -76,12 +80,14 @@ class BucketStore {
     std::size_t segment = 0;
     std::uint64_t offset = 0;  // in the slice
   };
-  enum class Older { kEmpty, kFull, kSpilling };
+  // In the last, each of its stripes is written or in some worker's hands.
+  enum class Older { kEmpty, kFull, kSpilling, kEnding };
 
   void read(Cursor& cursor, std::span<char> into) const;
-  bool try_to_spill_older();
+  [[nodiscard]] bool has_stripes_to_spill() const;
+  void help_to_spill();
   void empty_older(WorkerGroup& workers);
-  void spill(Half& half);
+  void end_spill(Half& half);
 
   const Tuning& tuning_;
   std::vector<BucketBounds> bounds_;
@@ -95,11 +101,14 @@ class BucketStore {
   std::atomic<Older> older_state_ = Older::kEmpty;
   std::atomic<bool> overflows_;  // then a full half is spilled without waiting for the other
   std::vector<MemorySegment> segments_;  // all of them, after finish()
-  SpillFile& spill_;
+  SpillSpace& spill_;
   std::vector<SpilledSegment> spilled_;
-  std::size_t first_kept_ = 0;
-  std::size_t freed_regions_ = 0;
-  std::size_t discarded_ = 0;  // buckets whose disk space is freed
+  std::mutex spill_mutex_;  // for starting and ending a spill, and the next two
+  std::size_t taken_stripes_ = 0;
+  std::size_t written_stripes_ = 0;
+  std::atomic<std::size_t> first_kept_ = 0;
+  std::atomic<std::size_t> freed_regions_ = 0;
+  std::atomic<std::size_t> holes_ = 0;
 };
 
 }  // namespace rowsort::sorting

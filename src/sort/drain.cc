@@ -121,12 +121,11 @@ class Schedule {
 
   // Spare blocks let the others go on while one thread is held up.
   [[nodiscard]] std::size_t blocks_per_thread() const {
-    constexpr std::uint64_t kMax = 8;
     std::uint64_t largest = context_.tuning.chunk_bytes;
     for (std::size_t bucket = bucket_; bucket < store_.buckets(); ++bucket) {
       largest = std::max(largest, store_.size(bucket).bytes);
     }
-    return std::clamp<std::uint64_t>(max_bucket_bytes() / largest, 2, kMax);
+    return std::clamp<std::uint64_t>(max_bucket_bytes() / largest, 2, kMaxBlocksPerThread);
   }
 
   void stop() { stopped_ = true; }
@@ -166,13 +165,14 @@ class Schedule {
 
 class BucketSorter : public Worker {
  public:
-  BucketSorter(const BucketStore& store, const Demand& demand, Schedule& schedule,
+  BucketSorter(BucketStore& store, const Demand& demand, Schedule& schedule,
                const BlockWriter& writer, OrderedQueue<OutputBlock>& queue)
       : store_(store), demand_(demand), schedule_(schedule), writer_(writer), queue_(queue) {}
 
   bool claim(std::uint64_t /*ticket*/) override { return schedule_.next(task_, loaded_); }
 
   void work(std::uint64_t ticket) override {
+    store_.discard_passed();
     if (task_.is_whole) store_.load(task_.bucket, loaded_.bytes, loaded_.records);
     if (demand_.key_tails) skip_shared(store_.bounds(task_.bucket).shared);
     order_.sort(loaded_.records);
@@ -196,7 +196,7 @@ class BucketSorter : public Worker {
     }
   }
 
-  const BucketStore& store_;
+  BucketStore& store_;
   const Demand& demand_;
   Schedule& schedule_;
   const BlockWriter& writer_;
@@ -237,12 +237,13 @@ std::size_t drain_buckets(BucketStore& store, std::size_t first, std::uint64_t m
   OrderedQueue<OutputBlock> queue(workers, blocks, [&](OutputBlock& block) {
     writer.write(block);
     if (writer.is_full()) schedule.stop();
-    store.discard_before(block.bucket);
+    store.pass_before(block.bucket);
     context.monitor.advance(block.stored_bytes);
   });
   workers.run(threads, [&] {
     return std::make_unique<BucketSorter>(store, context.demand, schedule, writer, queue);
   });
+  store.discard_passed();
   return schedule.bucket();
 }
 

@@ -11,8 +11,8 @@
 #include "base/tuning.h"
 #include "sort/bucket_store.h"
 #include "sort/key_sorter.h"
-#include "sort/segments.h"
 #include "sort/sink.h"
+#include "sort/spill.h"
 
 namespace rowsort::sorting {
 
@@ -21,7 +21,7 @@ struct SortContext {
   Tuning tuning;
   Demand demand;
   Monitor& monitor;
-  SpillFile spill{tuning.temp_dir};
+  SpillSpace spill{tuning};
 
   // How many threads `memory` allows when a record may be this large.
   [[nodiscard]] unsigned threads_for(std::uint64_t memory, std::uint64_t largest_record) const {

@@ -1,7 +1,6 @@
 #include "sort/segments.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 namespace rowsort::sorting {
@@ -11,38 +10,6 @@ namespace {
 std::uint32_t span_of(std::uint32_t slice_size) {
   return slice_size == 0 ? 0 : slice_size + stored::kSlack;
 }
-
-// Gathers small slices into large writes.
-class GatheredWriter {
- public:
-  GatheredWriter(io::TempFile& file, std::uint64_t offset, std::size_t size)
-      : file_(file), offset_(offset), size_(size) {
-    gathered_.reserve(size_);
-  }
-
-  void write(std::string_view bytes) {
-    // Ending each write on a multiple of the size lets the page cache use large pages.
-    for (std::size_t room = 0;
-         bytes.size() >= (room = size_ - (offset_ + gathered_.size()) % size_);
-         bytes.remove_prefix(room)) {
-      gathered_.append(bytes.substr(0, room));
-      flush();
-    }
-    gathered_.append(bytes);
-  }
-
-  void flush() {
-    file_.write_at(offset_, gathered_.view());
-    offset_ += gathered_.size();
-    gathered_.clear();
-  }
-
- private:
-  io::TempFile& file_;
-  std::uint64_t offset_;
-  std::size_t size_;
-  Bytes gathered_;
-};
 
 }  // namespace
 
@@ -149,36 +116,6 @@ void MemorySegment::lay_out(std::span<const std::uint32_t> slice_sizes,
       store(entry(bucket) + sizeof(char*), slice_sizes[bucket]);
     }
   }
-}
-
-SpilledSegment::SpilledSegment(SpillFile& spill, std::span<const MemorySegment> segments,
-                               std::size_t first, std::size_t buckets, std::size_t write_bytes,
-                               bool keeps_table) {
-  std::vector<std::uint64_t> table(buckets + 1);
-  table[0] = table.size() * sizeof(std::uint64_t);
-  for (const MemorySegment& segment : segments) {
-    for (std::size_t bucket = first; bucket < buckets; ++bucket) {
-      table[bucket + 1] += segment.slice(bucket).size();
-    }
-  }
-  for (std::size_t bucket = 0; bucket < buckets; ++bucket) table[bucket + 1] += table[bucket];
-
-  table_ = spill.take(table.back());
-  GatheredWriter writer(spill.file(), table_, write_bytes);
-  writer.write({reinterpret_cast<const char*>(table.data()), table[0]});
-  for (std::size_t bucket = first; bucket < buckets; ++bucket) {
-    for (const MemorySegment& segment : segments)
-      writer.write({segment.slice(bucket).data(), segment.slice(bucket).size()});
-  }
-  writer.flush();
-  if (keeps_table) kept_table_ = std::move(table);
-}
-
-SpilledSegment::Range SpilledSegment::slice(SpillFile& spill, std::size_t bucket) const {
-  if (!kept_table_.empty()) return {table_ + kept_table_[bucket], table_ + kept_table_[bucket + 1]};
-  std::array<char, 2 * sizeof(std::uint64_t)> entries{};
-  spill.file().read_at(table_ + bucket * sizeof(std::uint64_t), entries);
-  return {table_ + load<std::uint64_t>(entries.data()), table_ + load<std::uint64_t>(&entries[8])};
 }
 
 }  // namespace rowsort::sorting

@@ -61,6 +61,9 @@ struct SortedRows {
   }
 };
 
+// The most blocks that wait for a sink, for each thread that sorts.
+inline constexpr std::uint64_t kMaxBlocksPerThread = 8;
+
 // Called on one thread, in order, and never with no rows.
 class Sink {
  public:

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/cpu_time.h"
 #include "sort/batch.h"
 #include "sort/drain.h"
 #include "sort/key_sample.h"
@@ -31,15 +32,20 @@ class RecordFeeder : public Worker {
     const KeyedBatch rows = batch();
     consumer_->prepare(rows);
     turns_.await(ticket);
-    const std::size_t bytes = block_.bytes.size();
-    if (bytes > context_.tuning.chunk_bytes) consumer_->make_room(bytes);
-    consumer_->accept(rows);
+    accept(rows);
     turns_.pass();
     consumer_->finish(rows);
     context_.monitor.poll();
   }
 
  private:
+  void accept(const KeyedBatch& rows) {
+    const CountedAs turn(Activity::kTurn);
+    const std::size_t bytes = block_.bytes.size();
+    if (bytes > context_.tuning.chunk_bytes) consumer_->make_room(bytes);
+    consumer_->accept(rows);
+  }
+
   KeyedBatch batch() {
     const std::size_t count = block_.records.size();
     const char* const bytes = block_.bytes.data();
@@ -146,6 +152,7 @@ void Sorter::open(std::size_t first_bucket, std::uint64_t stored_bytes, std::uin
 }
 
 void Sorter::start(Estimate estimate) {
+  const CountedAs sampling(Activity::kSampling);
   splitters_ = estimate.keys.split(bucket_count(estimate, context_->tuning));
   stored_bytes_ = estimate.stored_bytes;
   const auto last = last_demanded(estimate, context_->demand);
@@ -184,6 +191,7 @@ Consumers Sorter::add() {
 void Sorter::finish() { store_->finish(); }
 
 void Sorter::take(const RecordSource& records) {
+  const CountedAs repartitioning(Activity::kRepartitioning);
   splitters_ = choose_splitters(records, *context_);
   kept_buckets_ = splitters_.buckets();
   const unsigned threads = context_->threads_for(memory_, records.largest);

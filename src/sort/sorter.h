@@ -1,6 +1,6 @@
 // A stable, parallel sort of keys and opaque payloads, of any size, in a fixed memory.
 //
-// Rows are partitioned into ordered buckets that fit the cache, in memory or in a spill file, and
+// Rows are partitioned into ordered buckets that fit the cache, in memory or spilled, and
 // each bucket is then sorted alone.
 #pragma once
 

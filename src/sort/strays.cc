@@ -100,7 +100,13 @@ class StrayFinder::Consumer : public BatchConsumer {
     const KeyedBatch rows = keyed;  // a copy, which no store can alias
     find_ascending(rows.size, [&](std::size_t i) { return rows.key(i); }, ascending_, scratch_);
   }
-  void accept(const KeyedBatch& rows) override { finder_.accept(rows, ascending_); }
+  void accept(const KeyedBatch& rows) override {
+    staying_ = finder_.accept(rows, ascending_);
+    landmarks_ = finder_.next_landmarks(staying_.size());
+  }
+  void finish(const KeyedBatch& rows) override {
+    if (landmarks_ != nullptr) landmarks_->take(rows, staying_);
+  }
   void make_room(std::uint64_t bytes) override { finder_.check_allowance(bytes); }
   [[nodiscard]] bool has_given_up() const override { return finder_.has_given_up_; }
 
@@ -108,6 +114,8 @@ class StrayFinder::Consumer : public BatchConsumer {
   StrayFinder& finder_;
   Buffer<std::uint32_t> ascending_;
   Buffer<std::uint32_t> scratch_;
+  std::span<const std::uint32_t> staying_;
+  Landmarks* landmarks_ = nullptr;
 };
 
 Consumers StrayFinder::add() {
@@ -137,7 +145,8 @@ std::size_t StrayFinder::join(const KeyedBatch& rows, std::span<const std::uint3
   return skipped;
 }
 
-void StrayFinder::accept(const KeyedBatch& rows, std::span<const std::uint32_t> ascending) {
+std::span<const std::uint32_t> StrayFinder::accept(const KeyedBatch& rows,
+                                                   std::span<const std::uint32_t> ascending) {
   const auto backbone = ascending.subspan(join(rows, ascending));
   const std::uint64_t begin = rows.offset(0);
   patches_.push_back({begin, rows.first_offset + rows.payload_ends[rows.size - 1], rows.size});
@@ -153,19 +162,42 @@ void StrayFinder::accept(const KeyedBatch& rows, std::span<const std::uint32_t> 
                                                  static_cast<std::size_t>(&kept - rest.data());
                                         }) -
            rest.begin();
-    strays_.add(anchored(rows, row, backbone.first(sure)));
+    const PlacedRow stray = anchored(rows, row, backbone.first(sure));
+    near_strays_ += stray.anchor != 0 ? 1 : 0;
+    strays_.add(stray);
   }
 
   if (sure > 0) set_to_key_of(floor_, placed(rows, backbone[sure - 1]));
   for (const std::uint32_t row : backbone.subspan(sure)) tail_.add(placed(rows, row));
   seen_bytes_ += patches_.back().end - begin;
   check_allowance(0);
+  return backbone.first(sure);
+}
+
+// They pay only if most patches get strays from afar, whose places would take their keys to find.
+Landmarks* StrayFinder::next_landmarks(std::size_t rows) {
+  Landmarks& landmarks = landmarks_.emplace_back();
+  if (strays_.size() <= 2 * near_strays_ + patches_.size()) return nullptr;
+  landmark_bytes_ += rows * sizeof(std::uint64_t);
+  return landmark_bytes_ <= tuning_.stray_bytes / 4 ? &landmarks : nullptr;
+}
+
+void StrayFinder::anchor_by_landmarks() {
+  for_each_index(landmark_bytes_ > 0 ? patches_.size() : 0, tuning_.threads, [&](std::size_t i) {
+    const Landmarks landmarks = std::move(landmarks_[i]);
+    const std::span<const PlacedRow> inserted = patches_[i].inserted;
+    for (PlacedRow& row :
+         std::span(by_key_).subspan(inserted.data() - by_key_.data(), inserted.size())) {
+      if (row.anchor == 0) row.anchor = landmarks.anchor_of(row.key, row.offset);
+    }
+  });
+  landmarks_.clear();
 }
 
 void StrayFinder::check_allowance(std::uint64_t more) {
   // A stray is listed three times and sorted. Its bytes are held twice while a buffer grows.
   constexpr std::uint64_t kStrayBytes = 4 * sizeof(PlacedRow);
-  constexpr std::uint64_t kPatchBytes = 4 * sizeof(Patch);
+  constexpr std::uint64_t kPatchBytes = 4 * sizeof(Patch) + sizeof(Landmarks);
   const std::uint64_t held = 2 * (strays_.bytes() + floors_.bytes() + tail_.bytes()) +
                              kStrayBytes * strays_.size() + kPatchBytes * patches_.size();
   // Disorder may bunch, so the rows seen so far get some of the others' share.
@@ -207,6 +239,7 @@ std::vector<Patch> StrayFinder::finish() {
     });
     patch.rows += patch.inserted.size() - patch.removed.size();
   }
+  anchor_by_landmarks();
   return std::move(patches_);
 }
 

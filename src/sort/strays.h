@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "base/tuning.h"
 #include "sort/batch.h"
 #include "sort/key_sample.h"
+#include "sort/landmarks.h"
 
 namespace rowsort::sorting {
 
@@ -79,8 +81,13 @@ class StrayFinder {
  private:
   class Consumer;
 
-  // `ascending` lists the rows that could stay if there were no others.
-  void accept(const KeyedBatch& rows, std::span<const std::uint32_t> ascending);
+  // `ascending` lists the rows that could stay if there were no others. Returns those that are sure
+  // to stay.
+  std::span<const std::uint32_t> accept(const KeyedBatch& rows,
+                                        std::span<const std::uint32_t> ascending);
+  // After that: where to put the landmarks of so many, or null.
+  Landmarks* next_landmarks(std::size_t rows);
+  void anchor_by_landmarks();
   std::size_t join(const KeyedBatch& rows, std::span<const std::uint32_t> ascending);
   void check_allowance(std::uint64_t more);
 
@@ -92,6 +99,9 @@ class StrayFinder {
   RowCopies tail_;    // the last batch's last rows of the backbone, which may yet prove strays
   RowCopies floor_;   // the row before those, if there is one
   RowCopies strays_;
+  std::size_t near_strays_ = 0;      // that belong in their own batch
+  std::deque<Landmarks> landmarks_;  // for each patch
+  std::uint64_t landmark_bytes_ = 0;
   Buffer<PlacedRow> by_offset_;
   Buffer<PlacedRow> by_key_;
 };

@@ -67,6 +67,21 @@ void TextSource::copy(std::uint64_t from, std::uint64_t to, Bytes& into) const {
   if (to > end) into.append(format->head().line_end);  // which the last row has gained
 }
 
+void TextSource::gather(std::span<const io::Range> rows, Bytes& into) const {
+  while (!rows.empty()) {
+    std::size_t count = 0;
+    std::uint64_t bytes = 0;
+    for (; count < rows.size() && rows[count].offset + rows[count].size <= end; ++count) {
+      bytes += rows[count].size;
+    }
+    input->gather(rows.first(count), into.room(bytes));
+    into.end_at(into.end() + bytes);
+    if (count == rows.size()) return;
+    RowSource::gather(rows.subspan(count, 1), into);  // it has gained a line end
+    rows = rows.subspan(count + 1);
+  }
+}
+
 std::uint64_t TextSource::line_at(std::uint64_t position) const {
   return format::line_at(*input, position, format->head().dialect.row_ends);
 }

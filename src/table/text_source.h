@@ -29,6 +29,10 @@ class TextSource : public pipeline::RowSource {
   [[nodiscard]] std::unique_ptr<RowSource> sample(std::span<const std::uint64_t> starts,
                                                   std::uint64_t length) const override;
   void copy(std::uint64_t from, std::uint64_t to, Bytes& into) const override;
+  void gather(std::span<const io::Range> rows, Bytes& into) const override;
+  [[nodiscard]] std::shared_ptr<const io::Mapping> map(unsigned threads) const override {
+    return input->map(threads);
+  }
   [[nodiscard]] std::string name() const override { return input->name(); }
   [[nodiscard]] std::uint64_t line_at(std::uint64_t position) const override;
   // "file:line".

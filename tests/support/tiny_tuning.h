@@ -25,7 +25,7 @@ inline AdjustTuning tiny_tuning(Random& random) {
     tuning.max_buckets = choice.pick({1, 2, 7, 100});
     tuning.page_bytes = choice.pick({160, 1000, 2'000'000});
     tuning.slab_bytes = choice.pick({500, 100'000'000});
-    tuning.spill_write_bytes = choice.pick({700, 262'144});
+    tuning.stripe_bytes = choice.pick({700, 262'144});
     tuning.repartition_bytes = choice.pick({1000, 10'000'000});
     tuning.spill_table_bytes = choice.pick({0, 500, 1'000'000});
     tuning.head_start_bytes = choice.pick({400, 3000});
@@ -33,6 +33,12 @@ inline AdjustTuning tiny_tuning(Random& random) {
     tuning.rows_per_stray = choice.pick({1, 1, 3});
     tuning.stray_bytes = choice.pick({20'000, 100'000'000, 100'000'000});
     tuning.min_referenced_row = choice.pick({1, 32'768, 32'768});
+    tuning.min_mapped_row = 1;
+    tuning.min_mapped_bytes = choice.pick({0, 10'000'000});
+    tuning.min_cut_row = choice.pick({1, 256});
+    tuning.min_cut_bytes = 0;
+    tuning.key_prefix_bytes = choice.pick({0, 1, 3, 9, 20});
+    tuning.spill_files = choice.pick({1, 3});
   };
 }
 

@@ -259,21 +259,43 @@ Collator::Step Collator::learn(std::string_view prefix) {
   return {0, static_cast<std::uint32_t>(states_.size() - 1)};
 }
 
+inline Collator::Step Collator::first_element(std::string_view text) {
+  Step step;
+  for (std::size_t at = 0; step.size == 0; ++at) {
+    const std::uint32_t state = step.index;
+    const unsigned char byte = at < text.size() ? text[at] : 0;
+    step = states_[state][byte];
+    if ((step.size | step.index) != 0) continue;
+    std::string prefix(text.substr(0, at + 1));
+    prefix.resize(at + 1);
+    step = learn(prefix);
+    states_[state][byte] = step;
+  }
+  return step;
+}
+
+// A key starts with the first level, whose codes are those of the elements in turn, unless that
+// level has rules of its own.
+bool Collator::append_key_start(std::string_view text, std::size_t size, Bytes& key) {
+  constexpr std::size_t kCopyStep = 16;
+  if (levels_[0].counts_positions) return false;
+  for (const std::size_t end = key.size() + size; key.size() < end;) {
+    if (text.empty() || text[0] == '\0') return false;
+    const Step step = first_element(text);
+    const Weights weights = weights_[step.index];
+    if (weights.is_backward) return false;
+    copy_over<kCopyStep>(key.room(weights.size), codes_.data() + weights.begin, weights.size);
+    key.end_at(key.end() + weights.size);
+    text.remove_prefix(step.size);
+  }
+  return true;
+}
+
 void Collator::find_elements(std::string_view text) {
   elements_.clear();
   std::uint32_t* to = elements_.room(text.size());
   while (!text.empty()) {
-    Step step;
-    for (std::size_t at = 0; step.size == 0; ++at) {
-      const std::uint32_t state = step.index;
-      const unsigned char byte = at < text.size() ? text[at] : 0;
-      step = states_[state][byte];
-      if ((step.size | step.index) != 0) continue;
-      std::string prefix(text.substr(0, at + 1));
-      prefix.resize(at + 1);
-      step = learn(prefix);
-      states_[state][byte] = step;
-    }
+    const Step step = first_element(text);
     *to++ = step.index;
     text.remove_prefix(step.size);
   }

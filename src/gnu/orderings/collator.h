@@ -63,6 +63,9 @@ class Collator {
 
   // Takes padded text. The parts between NULs are compared in turn.
   void append_key(std::string_view text, Bytes& key);
+  // Appends at least the first `size` bytes of that key, from the start of the text alone. Returns
+  // false if it cannot, and may then have appended some.
+  bool append_key_start(std::string_view text, std::size_t size, Bytes& key);
 
  private:
   // A plain byte is printable ASCII that is a whole element, and has at most one weight a level.
@@ -90,6 +93,7 @@ class Collator {
 
   std::uint32_t weights_of(std::uint32_t id);
   Step learn(std::string_view prefix);
+  Step first_element(std::string_view text);
   void find_elements(std::string_view text);
 
   bool append_plain(std::string_view text, Bytes& key);

@@ -25,6 +25,42 @@ bool is_same_time(const timespec& a, const timespec& b) {
   label.fail(code, change + " while it was being read. Sort it when nothing is changing it.");
 }
 
+class FileInput final : public Input {
+ public:
+  using Lend = std::function<void(const FilePool::Use&)>;
+
+  FileInput(std::string name, std::uint64_t size, Encoding encoding, ReadAt read, Lend lend)
+      : Input(std::move(name), size, std::move(encoding)),
+        read_(std::move(read)),
+        lend_(std::move(lend)) {}
+
+  void read_at(std::uint64_t offset, std::span<char> into) const override {
+    const auto mapping = mapping_.lock();
+    mapping ? confirm(mapping->read_at(offset, into)) : read_(offset, into);
+  }
+
+  void gather(std::span<const Range> ranges, char* to) const override {
+    const auto mapping = mapping_.lock();
+    mapping ? confirm(mapping->gather(ranges, to)) : Input::gather(ranges, to);
+  }
+
+  [[nodiscard]] std::shared_ptr<const Mapping> map(unsigned threads) const override {
+    std::shared_ptr<const Mapping> mapping;
+    lend_([&](const FileVersion& version, int file) { mapping = version.map(file, threads); });
+    mapping_ = mapping;
+    return mapping;
+  }
+
+ private:
+  void confirm(bool is_whole) const {
+    lend_([&](const FileVersion& version, int file) { version.confirm(file, is_whole); });
+  }
+
+  ReadAt read_;
+  Lend lend_;
+  mutable std::weak_ptr<const Mapping> mapping_;
+};
+
 }  // namespace
 
 bool is_unchanged(const struct stat& before, const struct stat& after) {
@@ -51,16 +87,20 @@ std::size_t FileVersion::hash_ends(int descriptor) const {
   return std::hash<std::string_view>()({ends.data(), 2 * each});
 }
 
+void FileVersion::read_at(int descriptor, std::uint64_t offset, std::span<char> into) const {
+  confirm(descriptor, read_all_at(descriptor, begin_ + offset, into, label_) == into.size());
+}
+
 // A write sets the time before it changes a byte, so a look after the read misses none. An append
 // sets it too: a file that has grown is judged by the two ends of its old bytes.
-void FileVersion::read_at(int descriptor, std::uint64_t offset, std::span<char> into) const {
-  const std::size_t got = read_all_at(descriptor, begin_ + offset, into, label_);
+void FileVersion::confirm(int descriptor, bool is_whole) const {
   const struct stat now = status_of(descriptor, label_);
-  if (got < into.size() || now.st_size < end_) refuse_change(label_, EIO, "the file shrank");
+  if (now.st_size < end_) refuse_change(label_, EIO, "the file shrank");
   if (now.st_size == end_ ? !is_same_time(now.st_mtim, modified_)
                           : hash_ends(descriptor) != ends_) {
     refuse_change(label_, EIO, "the file was rewritten");
   }
+  if (!is_whole) label_.fail(EIO);
 }
 
 FilePool::Identity FilePool::identify(const Descriptor& file, const FileLabel& label) {
@@ -107,6 +147,10 @@ void FilePool::read_at(std::size_t number, std::uint64_t offset, std::span<char>
 }
 
 void FilePool::read_file(std::size_t number, std::uint64_t offset, std::span<char> into) {
+  lend(number, [&](const FileVersion& version, int file) { version.read_at(file, offset, into); });
+}
+
+void FilePool::lend(std::size_t number, const Use& use) {
   struct Loan {
     FilePool& pool;
     std::size_t number;
@@ -115,7 +159,7 @@ void FilePool::read_file(std::size_t number, std::uint64_t offset, std::span<cha
   borrow(number);
   const Loan loan{*this, number};
   const File& file = files_[number];
-  file.version.read_at(file.descriptor.get(), offset, into);
+  use(file.version, file.descriptor.get());
 }
 
 void FilePool::borrow(std::size_t number) {
@@ -153,13 +197,17 @@ std::unique_ptr<Input> file_input(Descriptor file, FileVersion version, Encoding
   std::string name = printable(version.label().name);
   const std::uint64_t size = version.size();
   ReadAt read_at;
+  FileInput::Lend lend;
   if (file.is_owned()) {
     const std::size_t number = pool->add(std::move(file), std::move(version));
     read_at = std::bind_front(&FilePool::read_at, pool, number);
+    lend = std::bind_front(&FilePool::lend, pool, number);
   } else {
-    read_at = std::bind_front(&FileVersion::read_at, std::move(version), file.get());
+    read_at = std::bind_front(&FileVersion::read_at, version, file.get());
+    lend = [version, number = file.get()](const FilePool::Use& use) { use(version, number); };
   }
-  return make_input(std::move(name), size, std::move(encoding), std::move(read_at));
+  return std::make_unique<FileInput>(std::move(name), size, std::move(encoding), std::move(read_at),
+                                     std::move(lend));
 }
 
 }  // namespace rowsort::io

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <ctime>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -31,6 +32,12 @@ class FileVersion {
 
   // Fills all of `into` with bytes of this version, or throws. Threads may read at once.
   void read_at(int descriptor, std::uint64_t offset, std::span<char> into) const;
+  // After reading it in another way: throws unless it is still this version, and the read
+  // `is_whole`.
+  void confirm(int descriptor, bool is_whole) const;
+  [[nodiscard]] std::unique_ptr<Mapping> map(int descriptor, unsigned threads) const {
+    return Mapping::of(descriptor, begin_, end_, threads);
+  }
 
   [[nodiscard]] std::uint64_t size() const { return static_cast<std::uint64_t>(end_ - begin_); }
   [[nodiscard]] const FileLabel& label() const { return label_; }
@@ -56,6 +63,9 @@ class FilePool {
 
   // As FileVersion::read_at(). Throws if the path has come to name another file.
   void read_at(std::size_t number, std::uint64_t offset, std::span<char> into);
+  // Likewise, for any other use of the file.
+  using Use = std::function<void(const FileVersion& version, int descriptor)>;
+  void lend(std::size_t number, const Use& use);
 
  private:
   // Inode numbers are reused at once, so the time of creation counts too, where there is one.

@@ -19,6 +19,13 @@ class CallbackInput final : public Input {
 
 }  // namespace
 
+void Input::gather(std::span<const Range> ranges, char* to) const {
+  for (const Range range : ranges) {
+    read_at(range.offset, {to, range.size});
+    to += range.size;
+  }
+}
+
 std::unique_ptr<Input> spooled_input(std::string name, const Spool& spool, std::uint64_t begin,
                                      Encoding encoding) {
   return make_input(std::move(name), spool.size() - begin, std::move(encoding),

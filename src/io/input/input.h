@@ -13,6 +13,7 @@
 #include "io/encoding.h"
 #include "io/input/reader.h"
 #include "io/input/spool.h"
+#include "io/os/mapping.h"
 #include "io/transcode.h"
 #include "rowsort/options.h"
 #include "rowsort/streams.h"
@@ -38,6 +39,13 @@ class Input {
   // Fills all of `into`, which must lie within size(). Threads may read at once.
   // Throws if the file has shrunk, or been rewritten or replaced.
   virtual void read_at(std::uint64_t offset, std::span<char> into) const = 0;
+  // Likewise, copies the ranges end to end. `to` is padded.
+  virtual void gather(std::span<const Range> ranges, char* to) const;
+  // While the result is held, gather() is quick, and all the bytes count as resident. Null if that
+  // cannot be had. No thread may be reading when it is taken or dropped.
+  [[nodiscard]] virtual std::shared_ptr<const Mapping> map(unsigned /*threads*/) const {
+    return nullptr;
+  }
 
   // Fit for messages.
   [[nodiscard]] const std::string& name() const { return name_; }

@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "base/bytes.h"
+#include "base/cpu_time.h"
 #include "base/text.h"
 #include "io/os/system.h"
 #include "rowsort/error.h"
@@ -166,6 +167,7 @@ std::size_t read_all_at(int descriptor, std::uint64_t offset, std::span<char> in
 }
 
 void write_all(int descriptor, std::string_view bytes, const FileLabel& label, Monitor* monitor) {
+  const CountedAs call(Activity::kWriteCall);
   while (!bytes.empty()) {
     bytes.remove_prefix(written(system().write(descriptor, bytes.data(), bytes.size()), label));
     if (bytes.empty()) break;

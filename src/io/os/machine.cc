@@ -163,6 +163,7 @@ unsigned affordable_threads(unsigned wanted, std::uint64_t bytes_each) {
 }
 
 unsigned usable_cores() {
+  if (modelled_cores != 0) return modelled_cores;
   cpu_set_t mask;
   // The call fails on a machine with more cores than the mask has bits.
   const unsigned allowed = sched_getaffinity(0, sizeof mask, &mask) == 0

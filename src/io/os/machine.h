@@ -15,6 +15,8 @@ std::uint64_t cgroup_cores(const std::string& root = "");
 
 // Cores, within the affinity mask and the cgroup's quota. At least 1.
 unsigned usable_cores();
+// A benchmark that models a larger machine sets it, and usable_cores() then gives that.
+inline unsigned modelled_cores = 0;
 
 // Bytes: the least of the machine's memory, the cgroup's limits and the address space left.
 std::uint64_t usable_memory();

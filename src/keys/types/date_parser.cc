@@ -87,7 +87,7 @@ class QuickDates {
   bool apply_zone(std::string_view zone, unsigned& seconds) {
     constexpr swar::Pattern kOffset("00:00");
     if (zone.empty()) return is_utc_;
-    if (zone == "Z") return true;
+    if (zone.size() == 1) return zone[0] == 'Z';
     std::uint64_t pairs = 0;
     if (zone.size() != 6 || (zone[0] != '+' && zone[0] != '-') || !kOffset.read(&zone[1], pairs)) {
       return false;
