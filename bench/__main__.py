@@ -6,6 +6,7 @@ Exits 1 if rowsort fails or an output is wrong. A missed target is marked, but i
 import argparse
 import json
 import os
+import shlex
 import shutil
 import sys
 import tempfile
@@ -30,6 +31,7 @@ def main() -> int:
             runs=options.runs,
             only=options.only,
             with_peers=not options.no_peers,
+            baseline=options.baseline,
         )
         misses = _run_sections(runner, options.section or DEFAULT_SECTIONS)
     print(f"bench: targets missed: {misses}; results are in {options.data}", file=sys.stderr)
@@ -86,6 +88,13 @@ def _parse_arguments() -> argparse.Namespace:
     )
     add("--scale", type=float, default=1, metavar="F", help="multiplies the row counts")
     add("--runs", type=int, default=3, metavar="N", help="take the median of N (default: 3)")
+    add(
+        "--baseline",
+        type=shlex.split,
+        default=[],
+        metavar="COMMAND",
+        help="for the section of that name: an earlier build that orders text by code point",
+    )
     add("--no-peers", action="store_true", help="run only rowsort")
     options = parser.parse_args()
     if options.runs < 1 or not options.scale > 0:

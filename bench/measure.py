@@ -118,6 +118,24 @@ def bare(command: Command, time_limit: float = 0) -> Run:
     return Run(seconds)
 
 
+def own_peak_bytes(command: Command) -> int:
+    """Runs a command that opens its own output, and gives its peak apart from any mapped file.
+
+    The kernel keeps no such peak, so it is looked at every millisecond.
+    """
+    most = 0
+    with subprocess.Popen(command.arguments, stdin=subprocess.DEVNULL, env=_ENVIRONMENT) as process:
+        status = Path(f"/proc/{process.pid}/status")
+        while process.poll() is None:
+            if found := re.search(r"RssAnon:\s*(\d+)", status.read_text()):
+                most = max(most, int(found[1]) * 1024)
+            time.sleep(0.001)
+    command.remove_output()
+    if process.returncode:
+        raise Failed(f"exit status {process.returncode}")
+    return most
+
+
 def temporary_bytes(command: Command) -> int:
     """Runs a command that opens its own output, and counts what else it writes, messages apart.
 

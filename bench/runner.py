@@ -32,6 +32,7 @@ class Runner:
     runs: int
     only: Sequence[str]
     with_peers: bool
+    baseline: Sequence[str] = ()  # Another build, with any options that it needs.
     races: dict[str, Results] = field(default_factory=dict)
 
     @property

@@ -6,8 +6,10 @@ from bench.report import Report
 from bench.runner import Runner
 from bench.sections import (
     alphabetical,
+    baseline,
     cliffs,
     computed,
+    cores,
     files,
     formats,
     frames,
@@ -28,9 +30,11 @@ from bench.sections import (
 
 SECTIONS: dict[str, Callable[[Runner], list[Report]]] = {
     "main": main.run,
+    "baseline": baseline.run,
     "alphabetical": alphabetical.run,
     "ordered": ordered.run,
     "threads": threads.run,
+    "cores": cores.run,
     "small": small.run,
     "spill": spill.run,
     "operations": operations.run,

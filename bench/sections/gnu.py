@@ -13,7 +13,7 @@ from bench.data import cells
 from bench.data.cells import Random
 from bench.data.sheet import Sheet
 from bench.data.table import Table
-from bench.keys import INTEGER, Key
+from bench.keys import INTEGER, TEXT, Key
 from bench.measure import Command
 from bench.race import Entrant
 from bench.report import Report, duration, peak, time_ratio, times
@@ -30,6 +30,14 @@ def _numbers(random: Random, rows: int) -> Sheet:
     return Sheet(pl.DataFrame({"n": cells.integers(random, -(10**9), 10**9, rows)}))
 
 
+def _paragraphs(random: Random, rows: int) -> Sheet:
+    """Lines of about 2 KB, of words with accents."""
+    words = cells.words(random, 5_000, 3, cells.ACCENTED)
+    parts = [part for _ in range(260) for part in (cells.pick(random, words, rows), " ")]
+    return Sheet(pl.DataFrame({"text": cells.join(*parts)}))
+
+
+_PARAGRAPHS = Case("paragraphs", Table("paragraphs", 50_000, _paragraphs), (Key("text", TEXT),))
 _SHORT = SCORES.with_rows(8_000_000)
 _LONG = LOGS.with_rows(1_800_000)
 _NUMBERS = Case("numbers", Table("numbers", 20_000_000, _numbers), (Key("n", INTEGER),))
@@ -52,6 +60,7 @@ _WORKS = (
     _Work(_SHORT, _BY_SCORE, 10),
     _Work(_SHORT, "", 5, _ENGLISH),
     _Work(_LONG, "", 5, _ENGLISH),
+    _Work(_PARAGRAPHS, "", 1, _ENGLISH),
     _Work(_SHORT, "", 4, memory="64M"),
     _Work(_SHORT, _BY_SCORE, 4, memory="64M"),
     _Work(_SHORT, "-m", 2),

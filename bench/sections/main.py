@@ -12,8 +12,10 @@ from bench.report import MIB, Report, duration, peak, quotient, size, time_ratio
 from bench.runner import COPY, DEFAULT, ROWSORT, Runner
 from bench.store import Input
 
-_EACH_SPEEDUP = 7
-_MEAN_SPEEDUP = 11
+_EACH_SPEEDUP = 8
+_MEAN_SPEEDUP = 12
+_WIDE_ROW_BYTES = 64
+_OWN_SHARE = 0.6
 _PEERS = (*PEERS, QSV)
 _WAYS = ("speed-up", "less start-up", "unprimed")
 
@@ -29,7 +31,8 @@ def run(runner: Runner) -> list[Report]:
     )
     memory = Report(
         "Peak memory",
-        "Target: below DuckDB, Polars and the bound of 1.5× the input, 16 bytes a row and 64 MiB.",
+        "Target: below DuckDB, Polars and the bound of 1.5× the input, 16 bytes a row and 64 MiB. "
+        f"Apart from a mapped input, wide rows should take at most {_OWN_SHARE}× their size.",
     )
     cases = list(filter(runner.wants, MAIN))
     start_up = _start_up(runner) if cases else {}
@@ -53,7 +56,7 @@ def run(runner: Runner) -> list[Report]:
                 **_speedup_cells(speedups[-1], _EACH_SPEEDUP),
             }
         )
-        memory.rows.append(_memory_row(source, results))
+        memory.rows.append(_memory_row(runner, source, results))
 
     if len(cases) == len(MAIN) and all(map(all, speedups)):
         means = [
@@ -102,12 +105,16 @@ def _speedup_cells(speedups: list[float | None], target: float) -> dict[str, str
     return dict(zip(_WAYS, cells, strict=True))
 
 
-def _memory_row(source: Input, results: Results) -> dict[str, str]:
+def _memory_row(runner: Runner, source: Input, results: Results) -> dict[str, str]:
     bound = 1.5 * source.size + 16 * source.case.table.rows + 64 * MIB
     rivals = (results[name].peak_bytes or math.inf for name in (DUCKDB, POLARS) if name in results)
+    own = measure.own_peak_bytes(runner.rowsort(source).command)
+    is_wide = source.size >= _WIDE_ROW_BYTES * source.case.table.rows
     return {
         "workload": source.case.name,
         "bound": size(bound),
         ROWSORT: peak(results[ROWSORT], at_most=min([bound, *rivals])),
+        "less the mapping": size(own),
+        "of the input": times(own / source.size, at_most=_OWN_SHARE if is_wide else math.inf),
         **{name: peak(results.get(name)) for name in _PEERS},
     }

@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
+from bench import measure
 from bench.cases import GNU_SORT, HUGE_ROWS, SPILL, SPILL_MIB
+from bench.measure import Command
+from bench.race import Entrant
 from bench.report import MIB, Report, duration, peak, size, time_ratio, times
 from bench.runner import ROWSORT, Runner
 
 BUDGET_ALLOWANCE = 1.1
 _SPEEDUP = 4
 _SLOWDOWN = 2
-_HUGE_ROWS_SLOWDOWN = 1.4
 
 
 def run(runner: Runner) -> list[Report]:
@@ -40,21 +42,33 @@ def run(runner: Runner) -> list[Report]:
 
 
 def _huge_rows(runner: Runner) -> Report:
+    memory = f"{HUGE_ROWS.memory_mib}M"
     report = Report(
-        f"Rows of 2 MB, with -S {HUGE_ROWS.memory_mib}M",
-        f"Target: at most {_HUGE_ROWS_SLOWDOWN}× GNU sort's time.",
+        f"Rows of 2 MB, with -S {memory}",
+        "With no key, rowsort sorts by every column in its default order, and GNU sort by bytes. "
+        "Target: no slower than GNU sort.",
     )
-    if runner.wants(HUGE_ROWS):
-        source = runner.prepare(HUGE_ROWS)
-        results = runner.race("spill/huge-rows", [runner.rowsort(source), *runner.peers(source)])
+    if not runner.wants(HUGE_ROWS):
+        return report
+    source = runner.prepare(HUGE_ROWS)
+    keyless = replace(source, case=replace(source.case, default_keys=True, alphabetical=True))
+    arguments = ("sort", "-S", memory, "-T", str(runner.scratch), str(source.path))
+    whole = Entrant(GNU_SORT, Command(arguments, runner.output, prints="redirected"), is_peer=True)
+    races = {
+        "a number": [runner.rowsort(source), *runner.peers(source)],
+        "none": [runner.rowsort(keyless), *[whole] * runner.with_peers],
+    }
+    for key, entrants in races.items():
+        results = runner.race(f"spill/huge-rows/{key}", entrants, timer=measure.primed)
         ours, theirs = results[ROWSORT], results.get(GNU_SORT)
         report.rows.append(
             {
+                "key": key,
                 "size": size(source.size),
                 ROWSORT: duration(ours),
                 "peak": peak(ours),
                 GNU_SORT: duration(theirs),
-                "time ratio": times(time_ratio(ours, theirs), at_most=_HUGE_ROWS_SLOWDOWN),
+                "time ratio": times(time_ratio(ours, theirs), at_most=1),
             }
         )
     return report

@@ -107,7 +107,8 @@ struct Type {
   bool fits_bare_numbers = false;             // a cell such as 12 or 1.5 may be evidence for it
   bool raw = false;                           // it reads cells untrimmed and undecoded
   bool may_ignore_case = false;               // it heeds ResolvedType::ignores_case
-  std::optional<Stat> marks{};                // its kMarkStats, if its values have a decimal mark
+  bool weighs_in_order = false;  // keys start as cells do, and an ASCII letter takes a byte or more
+  std::optional<Stat> marks{};   // its kMarkStats, if its values have a decimal mark
 
   // For a type that takes something in brackets: checks that, and fills in what follows from it.
   // Throws Error.

@@ -183,16 +183,17 @@ void BucketStore::load(std::size_t bucket, Bytes& scratch, Buffer<Record>& recor
   // Each slice, and each entry of a table, lies on a page of its own. Misses of the TLB overlap
   // only in a tight loop.
   constexpr std::size_t kGroup = 64;
-  constexpr std::size_t kAhead = 3;
+  const std::size_t ahead =
+      std::clamp<std::uint64_t>(3 * kKiB * segments_.size() / (sizes_[bucket].bytes + 1), 2, 12);
   std::array<std::span<char>, kGroup> slices;
   Record* next = records.data();
   for (std::size_t first = 0; first < segments_.size(); first += kGroup) {
     const std::size_t count = std::min(kGroup, segments_.size() - first);
     for (std::size_t i = 0; i < count; ++i) slices[i] = segments_[first + i].slice(bucket);
     for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(slices[i].data());
-    for (std::size_t i = 0; i < count + kAhead; ++i) {
+    for (std::size_t i = 0; i < count + ahead; ++i) {
       if (i < count) prefetch(slices[i]);
-      if (i >= kAhead) next = list_records(slices[i - kAhead], next);
+      if (i >= ahead) next = list_records(slices[i - ahead], next);
     }
   }
 }

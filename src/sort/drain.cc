@@ -233,7 +233,10 @@ std::size_t drain_buckets(BucketStore& store, std::size_t first, std::uint64_t m
   const unsigned threads = context.threads_for(memory, store.largest_record());
   Schedule schedule(store, first, memory / threads, context);
   WorkerGroup workers;
-  const std::size_t blocks = threads == 1 ? 1 : threads * schedule.blocks_per_thread();
+  // Past a few spares, more blocks would only have to be touched and freed.
+  const std::size_t most = 2 * (threads - 2 + kMaxBlocksPerThread);
+  const std::size_t blocks =
+      threads == 1 ? 1 : std::min(threads * schedule.blocks_per_thread(), most);
   OrderedQueue<OutputBlock> queue(workers, blocks, [&](OutputBlock& block) {
     writer.write(block);
     if (writer.is_full()) schedule.stop();

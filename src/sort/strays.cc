@@ -42,17 +42,6 @@ PlacedRow placed(const KeyedBatch& rows, std::size_t i) {
   return {rows.key(i), rows.payload(i), rows.offset(i)};
 }
 
-PlacedRow anchored(const KeyedBatch& rows, std::size_t i, std::span<const std::uint32_t> backbone) {
-  PlacedRow stray = placed(rows, i);
-  const auto is_past = [&](std::uint32_t row) {
-    return !stray.comes_before(rows.key(row), rows.offset(row));
-  };
-  if (!backbone.empty() && is_past(backbone.front()) && !is_past(backbone.back())) {
-    stray.anchor = rows.offset(*std::ranges::partition_point(backbone, is_past));
-  }
-  return stray;
-}
-
 void set_to_key_of(RowCopies& one, const PlacedRow& row) {
   one.clear();
   one.add({row.key, {}, row.offset});
@@ -99,9 +88,10 @@ class StrayFinder::Consumer : public BatchConsumer {
   void prepare(const KeyedBatch& keyed) override {
     const KeyedBatch rows = keyed;  // a copy, which no store can alias
     find_ascending(rows.size, [&](std::size_t i) { return rows.key(i); }, ascending_, scratch_);
+    find_outliers(rows);
   }
   void accept(const KeyedBatch& rows) override {
-    staying_ = finder_.accept(rows, ascending_);
+    staying_ = finder_.accept(rows, ascending_, outliers_);
     landmarks_ = finder_.next_landmarks(staying_.size());
   }
   void finish(const KeyedBatch& rows) override {
@@ -111,7 +101,25 @@ class StrayFinder::Consumer : public BatchConsumer {
   [[nodiscard]] bool has_given_up() const override { return finder_.has_given_up_; }
 
  private:
+  void find_outliers(const KeyedBatch& rows) {
+    outliers_.clear();
+    const std::uint32_t* next = ascending_.begin();
+    for (std::uint32_t row = 0; outliers_.size() + ascending_.size() < rows.size; ++row) {
+      if (next != ascending_.end() && *next == row) {
+        ++next;
+        continue;
+      }
+      const PlacedRow outlier = placed(rows, row);
+      const auto is_past = [&](std::uint32_t other) {
+        return !outlier.comes_before(rows.key(other), rows.offset(other));
+      };
+      const auto place = std::ranges::partition_point(ascending_, is_past) - ascending_.begin();
+      outliers_.push_back({row, static_cast<std::uint32_t>(place)});
+    }
+  }
+
   StrayFinder& finder_;
+  Buffer<Outlier> outliers_;
   Buffer<std::uint32_t> ascending_;
   Buffer<std::uint32_t> scratch_;
   std::span<const std::uint32_t> staying_;
@@ -146,24 +154,22 @@ std::size_t StrayFinder::join(const KeyedBatch& rows, std::span<const std::uint3
 }
 
 std::span<const std::uint32_t> StrayFinder::accept(const KeyedBatch& rows,
-                                                   std::span<const std::uint32_t> ascending) {
-  const auto backbone = ascending.subspan(join(rows, ascending));
+                                                   std::span<const std::uint32_t> ascending,
+                                                   std::span<const Outlier> outliers) {
+  const std::size_t skipped = join(rows, ascending);
+  const auto backbone = ascending.subspan(skipped);
   const std::uint64_t begin = rows.offset(0);
   patches_.push_back({begin, rows.first_offset + rows.payload_ends[rows.size - 1], rows.size});
   floors_.add(floor_.size() > 0 ? floor_[0] : PlacedRow());
 
   const std::size_t sure = left_after(backbone.size(), kTailRows);
-  // Row i of the backbone is row i of the batch, plus the strays above it.
-  for (std::size_t row = 0, strays = 0; strays < rows.size - backbone.size(); ++row, ++strays) {
-    const auto rest = backbone.subspan(row - strays);
-    row += std::ranges::partition_point(rest,
-                                        [&](const std::uint32_t& kept) {
-                                          return kept - row ==
-                                                 static_cast<std::size_t>(&kept - rest.data());
-                                        }) -
-           rest.begin();
-    const PlacedRow stray = anchored(rows, row, backbone.first(sure));
-    near_strays_ += stray.anchor != 0 ? 1 : 0;
+  for (const std::uint32_t row : ascending.first(skipped)) strays_.add(placed(rows, row));
+  for (const auto [row, place] : outliers) {
+    PlacedRow stray = placed(rows, row);
+    if (place > skipped && place < skipped + sure) {
+      stray.anchor = rows.offset(ascending[place]);
+      ++near_strays_;
+    }
     strays_.add(stray);
   }
 

@@ -80,11 +80,17 @@ class StrayFinder {
 
  private:
   class Consumer;
+  // A row that is out of order in its own batch, and how many of the ascending rows it follows.
+  struct Outlier {
+    std::uint32_t row;
+    std::uint32_t place;
+  };
 
   // `ascending` lists the rows that could stay if there were no others. Returns those that are sure
   // to stay.
   std::span<const std::uint32_t> accept(const KeyedBatch& rows,
-                                        std::span<const std::uint32_t> ascending);
+                                        std::span<const std::uint32_t> ascending,
+                                        std::span<const Outlier> outliers);
   // After that: where to put the landmarks of so many, or null.
   Landmarks* next_landmarks(std::size_t rows);
   void anchor_by_landmarks();

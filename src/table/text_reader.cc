@@ -87,7 +87,11 @@ void TextReader::open_guessing(std::uint64_t begin, std::uint64_t stop) {
 keys::Cells TextReader::extract(std::size_t key) {
   const std::span<const std::string_view> all = cutter_->cut(wanted_[key]);
   if (cutter_->has_column(wanted_[key])) stats_.has_column[key] = 1;
-  if (batch_remarks_.empty()) return {all, window_offset(), batch_begins_, zone_};
+  const auto is_long = [&](std::string_view cell) { return cell.size() > 2 * prefix_bytes_; };
+  const std::size_t enough =
+      prefix_bytes_ != 0 && std::ranges::any_of(all, is_long) ? prefix_bytes_ : 0;
+  has_long_cells_ |= enough != 0;
+  if (batch_remarks_.empty()) return {all, window_offset(), batch_begins_, zone_, enough};
   cells_.clear();
   const std::uint32_t* remark = batch_remarks_.begin();
   for (std::uint32_t row = 0; row < all.size(); ++row) {
@@ -97,7 +101,7 @@ keys::Cells TextReader::extract(std::size_t key) {
       cells_.push_back(all[row]);
     }
   }
-  return {cells_, window_offset(), batch_begins_, zone_};
+  return {cells_, window_offset(), batch_begins_, zone_, enough};
 }
 
 keys::Extractor& TextReader::start_batch(std::span<keys::ColumnStats> stats) {
@@ -139,6 +143,24 @@ void TextReader::take_bounds() {
   batch_begins_ = row_begins_.end() - batch_rows_;
 }
 
+// If keys are to be cut, only the starts of long cells are weighed, unless one proves too short.
+void TextReader::encode_keys(keys::Extractor& cells) {
+  const pipeline::KeyPrefixes* const prefixes = plan_.prefixes;
+  const std::size_t first = key_bounds_.size() - 1;
+  prefix_bytes_ = prefixes != nullptr && !evaluator_ && !format_->nests() ? prefixes->size() : 0;
+  has_long_cells_ = false;
+  encoder_.encode(cells, stats_.columns, keys_, key_bounds_);
+  const std::size_t size = std::exchange(prefix_bytes_, 0);
+  for (std::size_t row = first; has_long_cells_ && row + 1 < key_bounds_.size(); ++row) {
+    const std::uint32_t begin = key_bounds_[row];
+    if (key_bounds_[row + 1] - begin <= size || prefixes->suffices({&keys_[begin], size})) continue;
+    keys_.resize(key_bounds_[first]);
+    key_bounds_.resize(first + 1);
+    std::vector<keys::ColumnStats> counted_before(stats_.columns.size());
+    return encoder_.encode(cells, counted_before, keys_, key_bounds_);
+  }
+}
+
 void TextReader::take_batch() {
   take_bounds();
   const std::size_t count = batch_rows_;
@@ -155,7 +177,7 @@ void TextReader::take_batch() {
       !plan_.key.file_key()) {  // a shuffle needs no key
     key_bounds_.end_at(std::fill_n(key_bounds_.room(count), count, 0));
   } else {
-    encoder_.encode(cells, stats_.columns, keys_, key_bounds_);
+    encode_keys(cells);
   }
   if (plan_.key.window) encoder_.mark_window(cells, count, stats_.columns, is_in_window_);
 }

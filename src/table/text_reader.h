@@ -34,6 +34,7 @@ class TextReader final : public pipeline::RowReader, keys::Extractor {
   bool read_window();
   void take_batch();
   void take_bounds();
+  void encode_keys(keys::Extractor& cells);
   void rewrite_batch();
   void give_rewritten();
   void drop_rows_outside_window();
@@ -60,6 +61,8 @@ class TextReader final : public pipeline::RowReader, keys::Extractor {
   std::vector<std::size_t> wanted_;  // for each key that is a column, its index in the cutter
   std::unique_ptr<keys::Evaluator> evaluator_;  // if any key is computed
   keys::RowEncoder encoder_;
+  std::size_t prefix_bytes_ = 0;  // while that may leave out the rest of long cells
+  bool has_long_cells_ = false;
   SubtreeSorter subtree_sorter_;
 
   Buffer<std::uint32_t> row_bounds_;

@@ -138,6 +138,19 @@ def test_input_that_shrinks(rowsort, tmp_path):
     assert list(contents(tmp_path)) == ["first.csv"]
 
 
+def test_mapped_input_that_shrinks_while_rows_are_written(rowsort, tmp_path):
+    path = tmp_path / "wide.csv"
+    rows = (b"%d,%s\n" % (row * 7919 % 100_003, b"x" * 200) for row in range(100_000))
+    path.write_bytes(b"n,note\n" + b"".join(rows))
+    command = [rowsort, "-k", "n", "-j", "2", "-S", "1G", path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.read(100)
+        os.truncate(path, 100)
+        _, said = process.communicate(timeout=PATIENCE)
+    assert process.returncode == 2
+    assert b"wide.csv: the file shrank" in said
+
+
 def test_input_under_a_lease(sh, tmp_path):
     with (tmp_path / "t.csv").open("r+b") as held:
         before = signal.signal(signal.SIGIO, lambda *_: held.close())

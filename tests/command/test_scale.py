@@ -60,6 +60,18 @@ def test_spilling_keeps_to_the_budget(rowsort, tmp_path, shape):
 
 
 @pytest.mark.memory
+@pytest.mark.parametrize("budget", [80, 128, 160])
+def test_a_mapped_file_counts_towards_the_budget(rowsort, tmp_path, budget):
+    rows = keyed_rows("random")
+    (tmp_path / "in").write_bytes(b"".join(row for _, row in rows))
+    line = f"/usr/bin/time -q -f %M -o peak rowsort -S {budget}M -T . -H -k 1:bytes in"
+    rows.sort(key=lambda row: row[0])
+    is_right = output_of(shell(rowsort, tmp_path, line)) == b"".join(row for _, row in rows)
+    assert is_right
+    assert int((tmp_path / "peak").read_text()) * 1024 <= budget * MIB * 1.1
+
+
+@pytest.mark.memory
 def test_thousands_of_keys_keep_to_the_budget(rowsort, tmp_path):
     choose = random.Random(1).choices
     words, numbers = ["ash", "elm", "oak", "yew"], [5, 40, 300, 20_000]

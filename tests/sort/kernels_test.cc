@@ -6,6 +6,7 @@
 #include "sort/classifier.h"
 #include "sort/key_sample.h"
 #include "sort/key_sorter.h"
+#include "sort/landmarks.h"
 #include "support/random.h"
 #include "support/targets.h"
 
@@ -97,6 +98,44 @@ TEST(Splitters, ClassifyAsTheirPlainTwinDoesAndKnowTheirBuckets) {
       expect_true_buckets(sample.split(random.between(1, 60)), keys.rows());
     }
   });
+}
+
+TEST(Landmarks, GiveTheTrueAnchorOrNone) {
+  std::size_t given = 0;
+  for (int seed = 0; seed < 300; ++seed) {
+    testing::Random random(seed);
+    const Keys keys(random, random.between(1, 200));
+    const KeyedBatch all = keys.rows();
+    std::vector<std::uint32_t> order(all.size);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t row) { return all.key(row); });
+    std::vector<std::uint32_t> begins;
+    std::vector<std::uint32_t> ends;
+    std::vector<std::uint32_t> offsets;
+    std::vector<std::uint32_t> marked;
+    for (std::uint32_t i = 0; i < all.size; ++i) {
+      begins.push_back(all.key_begins[order[i]]);
+      ends.push_back(all.key_ends[order[i]]);
+      offsets.push_back(2 * i);
+      if (!random.one_in(3)) marked.push_back(i);
+    }
+    const KeyedBatch rows{all.size, all.keys,       begins.data(), ends.data(),
+                          nullptr,  offsets.data(), nullptr,       100};
+    Landmarks landmarks;
+    landmarks.take(rows, marked);
+    for (std::size_t i = 0; i < all.size; ++i) {
+      const std::uint64_t offset = 1 + 2 * random.below(100 + all.size);
+      const std::uint64_t anchor = landmarks.anchor_of(all.key(i), offset);
+      if (anchor == 0) continue;
+      const auto next = std::ranges::find_if(marked, [&](std::uint32_t row) {
+        return std::pair(rows.key(row), rows.offset(row)) > std::pair(all.key(i), offset);
+      });
+      ASSERT_TRUE(next != marked.begin() && next != marked.end()) << seed;
+      ASSERT_EQ(anchor, rows.offset(*next)) << seed;
+      ++given;
+    }
+  }
+  EXPECT_GT(given, 5000);
 }
 
 // Repartitioning a bucket would otherwise never end.

@@ -14,6 +14,10 @@ void shrink(Tuning& tuning) {
   tuning.max_buckets = 3 + tuning.table_bytes / 20'000;
   tuning.sample_bytes = 4 * unit;
   tuning.buffer_bytes = 0;
+  tuning.stripe_bytes = 3 * unit;
+  tuning.spill_files = 2;
+  tuning.min_cut_row = tuning.min_cut_bytes = 0;
+  tuning.key_prefix_bytes = tuning.table_bytes % 8;
   tuning.spool_bytes = 100;
   tuning.memory = 4 * unit + left_after(tuning.table_bytes, 10'000) / 2;
 }

@@ -145,7 +145,6 @@ class BlockScanner {
     const std::size_t left = NearEnd ? text_.size() - at : kLookAhead;
     if (!NearEnd) __builtin_prefetch(block + kLookAhead);
     const Bits valid = left >= kBlock ? ~Bits{0} : (Bits{1} << left) - 1;
-    const char next = left > kBlock ? block[kBlock] : ' ';
 
     const Bits feeds = bytes_equal(block, feed_) & valid;
     Bits delimiters = bytes_equal(block, delimiter_) & valid;
@@ -159,12 +158,17 @@ class BlockScanner {
       quotes_.pass(breaks);
     } else {
       const Bits all_returns = bytes_equal(block, '\r') & valid;
-      const Bits last_returns = all_returns & ((feeds >> 1) | (Bits{next == '\n'} << 63));
-      const bool pair_follows = left > kBlock + 1 && load<std::uint16_t>(block + kBlock) == 0x0A0D;
-      const Bits before_feed = last_returns | (last_returns >> 1) | (Bits{pair_follows} << 63);
-      const Bits returns = all_returns & ((before_feed & paired_returns_) | lone_returns_);
-      breaks |= returns;
-      row_ends |= returns & ~before_feed;
+      Bits returns = 0;
+      if ((seen_returns_ |= all_returns) != 0) {
+        const char next = left > kBlock ? block[kBlock] : ' ';
+        const Bits last_returns = all_returns & ((feeds >> 1) | (Bits{next == '\n'} << 63));
+        const bool pair_follows =
+            left > kBlock + 1 && load<std::uint16_t>(block + kBlock) == 0x0A0D;
+        const Bits before_feed = last_returns | (last_returns >> 1) | (Bits{pair_follows} << 63);
+        returns = all_returns & ((before_feed & paired_returns_) | lone_returns_);
+        breaks |= returns;
+        row_ends |= returns & ~before_feed;
+      }
       const Bits quotes = quote_ == 0 ? 0 : bytes_equal(block, quote_) & valid;
       const Bits inside = quotes_.cover(at, quotes, breaks, feeds | returns);
       delimiters &= ~inside;
@@ -188,6 +192,7 @@ class BlockScanner {
   Bits paired_returns_ = row_ends_ == RowEnds::kNul ? 0 : ~Bits{0};
   Bits lone_returns_ = row_ends_ == RowEnds::kAny ? ~Bits{0} : 0;
   bool is_plain_ = true;
+  Bits seen_returns_ = 0;
   Quotes quotes_;
   WordGaps gaps_;
 };

@@ -1,7 +1,6 @@
 #include "io/os/mapping.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -59,10 +58,6 @@ bool survives(Read read) {
   }
 }
 
-constexpr std::uint64_t kAlignment = 2 * kMiB;
-
-std::uint64_t page_size() { return static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)); }
-
 }  // namespace
 
 void allow_mappings() {
@@ -81,6 +76,7 @@ std::unique_ptr<Mapping> Mapping::of(int descriptor, std::uint64_t begin, std::u
   if (!are_mappings_allowed) return nullptr;
   // Pages of zeros follow the file's, as its padding. The kernel aligns a whole number of huge
   // pages, so that those of the page cache can be mapped as such.
+  constexpr std::uint64_t kAlignment = 2 * kMiB;
   const std::uint64_t size = ((end + kPadding) / kAlignment + 1) * kAlignment;
   void* const pages = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) return nullptr;
@@ -102,11 +98,7 @@ Mapping::~Mapping() {
 }
 
 bool Mapping::read_at(std::uint64_t offset, std::span<char> into) const {
-  const std::uint64_t first = begin_ + offset;
-  const std::uint64_t skipped = first % page_size();
-  // One call costs less than a fault for every few pages. A refusal changes nothing but speed.
-  madvise(&pages_[first - skipped], skipped + into.size(), MADV_POPULATE_READ);
-  return survives([&] { std::memcpy(into.data(), &pages_[first], into.size()); });
+  return survives([&] { std::memcpy(into.data(), &pages_[begin_ + offset], into.size()); });
 }
 
 bool Mapping::gather(std::span<const Range> ranges, char* to) const {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/text.h"
 #include "keys/encode/batch.h"
 #include "keys/infer/examiner.h"
 #include "keys/infer/inference.h"
@@ -24,6 +25,19 @@ void encode_with(EncoderState& state, const Cells& cells, KeyBytes& out, ColumnS
   batch.finish();
 }
 
+// The cell up to so many ASCII letters, if it soon has them. Nothing joins a letter to the ASCII
+// after it, so what is left is weighed as it is in the whole.
+std::string_view start_of(std::string_view cell, std::size_t letters, bool keeps_utf8) {
+  const std::size_t searched = std::min(cell.size(), 16 * letters);
+  std::size_t size = 0;
+  for (; letters > 0 && size + 1 < searched; ++size) {
+    letters -= is_letter(cell[size]) && is_ascii(cell[size + 1]) ? 1 : 0;
+  }
+  const std::string_view start = cell.substr(0, size);
+  // One bad byte changes how a whole cell is decoded.
+  return letters == 0 && (swar::is_ascii(start) || (keeps_utf8 && is_utf8(cell))) ? start : cell;
+}
+
 }  // namespace
 
 // Its members point at each other, so it stays where it is when the encoder moves.
@@ -35,6 +49,7 @@ struct Encoder::State {
   Examiner examiner{reader};
   EncoderState own = state_for(type_named(resolved.type));
   std::optional<EncoderState> as_text{};
+  Buffer<std::string_view> starts{};
 
   EncoderState state_for(const Type& type) {
     return {key, type, type.parser(spec_of(key, rules, resolved), resolved), reader,
@@ -47,9 +62,19 @@ struct Encoder::State {
     return key.type.name == "number" ? leading_number_parser(std::move(parser)) : std::move(parser);
   }
 
+  Cells shortened(Cells batch) {
+    if (batch.enough_bytes == 0 || !own.type.weighs_in_order || reader.has_named()) return batch;
+    starts.clear();
+    for (const std::string_view cell : batch.cells) {
+      starts.push_back(start_of(cell, batch.enough_bytes, reader.keeps_utf8()));
+    }
+    batch.cells = starts;
+    return batch;
+  }
+
   void encode(const Cells& batch, KeyBytes& out, ColumnStats& stats, bool plainly) {
     const std::uint64_t before = stats.values + stats.misfits;
-    encode_with(own, batch, out, stats, plainly);
+    encode_with(own, plainly ? batch : shortened(batch), out, stats, plainly);
     if (!key.type.name.empty()) return;
     const std::uint64_t evidence = stats.values + stats.misfits - before - own.non_evidence.size();
     const auto types = inferable_types();

@@ -22,6 +22,8 @@ struct Cells {
   // Offsets rise along the batch. Without `row_begins`, each is `base`.
   const std::uint32_t* row_begins = nullptr;
   const values::LocalZone* zone = nullptr;  // of the dates that state none; null for UTC
+  // Unless it is 0: if a cell has more sortable bytes than this, only so many need be right.
+  std::size_t enough_bytes = 0;
 
   [[nodiscard]] std::uint64_t offset(std::size_t index) const {
     return row_begins == nullptr ? base : base + row_begins[index];

@@ -175,13 +175,18 @@ void prepare_locale(TypeSpec& spec) { open_collator(spec.argument); }
 
 }  // namespace
 
-constinit const Type kBytesType = {.name = "bytes", .raw = true, .parser = new_parser<BytesParser>};
-constinit const Type kTextType = {.name = "text", .parser = new_parser<TextParser>};
-constinit const Type kNocaseType = {.name = "nocase", .parser = new_parser<NocaseParser>};
+constinit const Type kBytesType = {
+    .name = "bytes", .raw = true, .weighs_in_order = true, .parser = new_parser<BytesParser>};
+constinit const Type kTextType = {
+    .name = "text", .weighs_in_order = true, .parser = new_parser<TextParser>};
+constinit const Type kNocaseType = {
+    .name = "nocase", .weighs_in_order = true, .parser = new_parser<NocaseParser>};
 constinit const Type kNaturalType = {
-    .name = "natural", .may_ignore_case = true, .parser = natural_parser};
-constinit const Type kAlphaType = {
-    .name = "alpha", .may_ignore_case = true, .parser = new_parser<AlphaParser>};
+    .name = "natural", .may_ignore_case = true, .weighs_in_order = true, .parser = natural_parser};
+constinit const Type kAlphaType = {.name = "alpha",
+                                   .may_ignore_case = true,
+                                   .weighs_in_order = true,
+                                   .parser = new_parser<AlphaParser>};
 constinit const Type kLocaleType = {.name = "locale",
                                     .may_ignore_case = true,
                                     .prepare = prepare_locale,
