@@ -42,6 +42,16 @@ TEST(Cgroup, ReadsTheLimitOfAParentThatIsHidden) {
   EXPECT_EQ(cgroup_memory(root.path()), 6000);
 }
 
+TEST(Cgroup, TakesVersionOnesSummaryFromTheNearestCgroup) {
+  Scratch root;
+  root.put("proc/self/cgroup", "4:memory:/outer/inner\n");
+  root.put("sys/fs/cgroup/memory/outer/memory.stat", "hierarchical_memory_limit 6000\n");
+  root.put("sys/fs/cgroup/memory/memory.stat", "hierarchical_memory_limit 9000\n");
+  EXPECT_EQ(cgroup_memory(root.path()), 6000);
+  root.put("sys/fs/cgroup/memory/outer/inner/memory.limit_in_bytes", "5000\n");
+  EXPECT_EQ(cgroup_memory(root.path()), 5000);
+}
+
 TEST(Cgroup, SetsNoLimitWhereThereIsNone) {
   const Scratch root;
   EXPECT_EQ(cgroup_memory(root.path()), kUnlimited);

@@ -13,6 +13,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <fstream>
+#include <optional>
 #include <string_view>
 #include <thread>
 #include <vector>
@@ -53,9 +54,15 @@ bool lists(std::string_view controllers, std::string_view wanted) {
   return false;
 }
 
-// The directories whose `controller` limits bind this process. A container sees its own cgroup at
-// the top of the mount, so that is always among them.
-std::vector<std::string> binding_directories(const std::string& root, std::string_view controller) {
+// The cgroups whose limits bind this process, from its own upwards.
+struct Cgroups {
+  std::vector<std::string> directories;
+  bool is_version_1 = false;
+};
+
+// A container sees its own cgroup at the top of the mount, so that is always among them.
+Cgroups binding_cgroups(const std::string& root, std::string_view controller) {
+  Cgroups found;
   const std::string memberships = small_file(root + "/proc/self/cgroup");
   std::string mount = root + "/sys/fs/cgroup";
   std::string_view path;
@@ -67,36 +74,36 @@ std::vector<std::string> binding_directories(const std::string& root, std::strin
     if (lists(controllers, controller)) {
       path = line;
       mount.append("/").append(controller);
+      found.is_version_1 = true;
       break;
     }
   }
-  std::vector<std::string> directories{mount};
   for (; path.size() > 1 && path.front() == '/'; path = path.substr(0, path.rfind('/'))) {
-    directories.push_back(mount + std::string(path));
+    found.directories.push_back(mount + std::string(path));
   }
-  return directories;
+  found.directories.push_back(mount);
+  return found;
 }
 
-// Version 1 also reports the limits of cgroups above, which a container may be unable to see.
-std::uint64_t inherited_memory(const std::string& directory) {
+// Version 1 reports the least limit of a cgroup and those above, which a container may not see.
+std::optional<std::uint64_t> inherited_memory(const std::string& directory) {
   const std::string statistics = small_file(directory + "/memory.stat");
   for (std::string_view rest = statistics; !rest.empty();) {
     std::string_view line = take_until(rest, '\n');
     if (take_until(line, ' ') == "hierarchical_memory_limit") return limit_in(line);
   }
-  return kUnlimited;
+  return std::nullopt;
 }
 
-std::uint64_t cores_in(const std::string& directory) {
-  std::string both = small_file(directory + "/cpu.max");
-  if (both.empty()) {
-    both = small_file(directory + "/cpu.cfs_quota_us") + " " +
-           small_file(directory + "/cpu.cfs_period_us");
-  }
-  std::string_view rest = both;
+std::uint64_t cores_in(const std::string& directory, bool is_version_1) {
+  const std::string text =
+      small_file(directory + (is_version_1 ? "/cpu.cfs_quota_us" : "/cpu.max"));
+  std::string_view rest = text;
   const std::uint64_t quota = limit_in(take_until(rest, ' '));
-  const std::uint64_t period = limit_in(rest);
-  if (quota == kUnlimited || period == kUnlimited || period == 0) return kUnlimited;
+  if (quota == kUnlimited) return kUnlimited;
+  const std::uint64_t period =
+      is_version_1 ? limit_in(small_file(directory + "/cpu.cfs_period_us")) : limit_in(rest);
+  if (period == kUnlimited || period == 0) return kUnlimited;
   return (quota + period - 1) / period;
 }
 
@@ -134,12 +141,15 @@ bool is_in_memory(const char* directory) {
 
 std::uint64_t cgroup_memory(const std::string& root) {
   std::uint64_t least = kUnlimited;
-  for (const std::string& directory : binding_directories(root, "memory")) {
-    for (const char* file : {"/memory.max", "/memory.high"}) {
-      least = std::min(least, limit_in(small_file(directory + file)));
-    }
-    if (const std::string own = small_file(directory + "/memory.limit_in_bytes"); !own.empty()) {
-      least = std::min({least, limit_in(own), inherited_memory(directory)});
+  const Cgroups cgroups = binding_cgroups(root, "memory");
+  for (const std::string& directory : cgroups.directories) {
+    const auto limit = [&](const char* file) { return limit_in(small_file(directory + file)); };
+    if (!cgroups.is_version_1) {
+      least = std::min({least, limit("/memory.max"), limit("/memory.high")});
+    } else if (const auto all = inherited_memory(directory)) {
+      return std::min(least, *all);
+    } else {
+      least = std::min(least, limit("/memory.limit_in_bytes"));
     }
   }
   return least;
@@ -147,8 +157,9 @@ std::uint64_t cgroup_memory(const std::string& root) {
 
 std::uint64_t cgroup_cores(const std::string& root) {
   std::uint64_t least = kUnlimited;
-  for (const std::string& directory : binding_directories(root, "cpu")) {
-    least = std::min(least, cores_in(directory));
+  const Cgroups cgroups = binding_cgroups(root, "cpu");
+  for (const std::string& directory : cgroups.directories) {
+    least = std::min(least, cores_in(directory, cgroups.is_version_1));
   }
   return least;
 }
