@@ -108,6 +108,22 @@ std::vector<std::string> random_document(testing::Random& random) {
   return lines;
 }
 
+TEST(MarkdownBlocks, MayHoldEveryRuleThatTheParserFinds) {
+  std::size_t rules = 0;
+  for (int seed = 0; seed < 5000; ++seed) {
+    testing::Random random(seed);
+    const std::string text = random.pick({"a|b", "|a|", "> a|b", "- a|b"}) +
+                             std::string(random.pick({"\n", "\r\n", "\r"})) +
+                             random.text("---||: \t>x", random.between(1, 7)) +
+                             random.pick({"", "\n", "\r\n"});
+    if (roles_in_whole(text, 2)[1] != Role::kRule) continue;
+    ++rules;
+    ASSERT_TRUE(may_hold_rule(text)) << text;
+  }
+  EXPECT_GT(rules, 100);
+  EXPECT_FALSE(may_hold_rule("a,b\nx-|-,-:\n-|-y\n"));
+}
+
 TEST(MarkdownBlocks, AgreeWithTheWholeDocumentInAnyWindow) {
   std::size_t rows = 0;
   for (int seed = 0; seed < 1500; ++seed) {

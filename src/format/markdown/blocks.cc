@@ -109,6 +109,19 @@ std::string_view indent_in(std::string_view line) { return line.substr(0, indent
 
 }  // namespace
 
+bool may_hold_rule(std::string_view text) {
+  constexpr std::string_view kInRule = "|-:> \t\v\f";
+  const auto is_edge = [&](std::size_t at) {
+    return at >= text.size() || is_line_end(text[at]) || text[at] == '\0';
+  };
+  for (std::size_t at = 0; (at = text.find('-', at)) != std::string_view::npos;) {
+    const std::size_t before = text.find_last_not_of(kInRule, at);
+    at = std::min(text.find_first_not_of(kInRule, at), text.size());
+    if (is_edge(before) && is_edge(at)) return true;
+  }
+  return false;
+}
+
 std::size_t next_pipe(std::string_view line, std::size_t from) {
   std::size_t at = line.find('|', from);
   while (at != std::string_view::npos && at > 0 && line[at - 1] == '\\')

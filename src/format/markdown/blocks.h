@@ -13,6 +13,9 @@ struct cmark_node;
 
 namespace rowsort::format {
 
+// False proves that no line of it is a table's rule, far sooner than parsing it would.
+bool may_hold_rule(std::string_view text);
+
 // The index of the first pipe from `from` on that is not escaped, or npos.
 std::size_t next_pipe(std::string_view line, std::size_t from);
 

@@ -217,6 +217,7 @@ bool starts_as_markdown(const Extent& input, const Hints& hints) {
   const std::string start = read_start(input);
   const auto holds = [&](std::string_view part) { return start.find(part) != std::string::npos; };
   if (!holds("|") || (!holds("-|") && !holds("- |") && !holds("-:"))) return false;
+  if (!may_hold_rule(start)) return false;
   PipeTables tables({input.input, input.begin, input.begin + start.size()}, hints);
   const std::optional<Head> head = tables.next();
   if (!head) return false;
