@@ -252,9 +252,9 @@ bool is_punctuation(const FirstRows& rows) {
     }
   };
   count(rows.text());
-  const bool starts_tight = tight > 0 && spaced == 0;
+  if (tight > 0 && spaced == 0) return false;
   std::ranges::for_each(rows.lines_below(), count);
-  return !starts_tight && spaced > 9 * tight;  // prose has a number such as 1,200 at times
+  return spaced > 9 * tight;  // prose has a number such as 1,200 at times
 }
 
 void drop_those_inside_quotes(std::vector<Reading>& readings, const Extent& input,

@@ -74,6 +74,7 @@ Outline outline_rows(const Dialect& dialect, const Extent& extent, std::uint64_t
   constexpr std::uint64_t kEnoughBytes = 8 * kMiB;
   constexpr std::size_t kMinRows = 4;
   Outline outline{dialect};
+  outline.rows.reserve(std::min<std::uint64_t>({max_rows, extent.size(), 10'000}));
   bool in_comments = true;  // if every row starts with #, they are data
   try {
     RowCursor row(dialect, extent, row_limit);
@@ -99,10 +100,14 @@ Outline outline_rows(const Dialect& dialect, const Extent& extent, std::uint64_t
 }
 
 Widths::Widths(std::span<const RowShape> rows) {
-  for (const RowShape& row : rows) {
-    if (!row.is_plain) continue;
-    ++counts_[row.width];
-    ++rows_;
+  for (auto row = rows.begin(); row != rows.end();) {
+    const auto first =
+        std::exchange(row, std::find_if(row, rows.end(), [&](const RowShape& next) {
+                        return next.width != row->width || next.is_plain != row->is_plain;
+                      }));
+    if (!first->is_plain) continue;
+    counts_[first->width] += row - first;
+    rows_ += row - first;
   }
 }
 
