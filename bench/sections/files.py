@@ -1,5 +1,6 @@
 """Cliffs that lie in the files and not in the rows: very many inputs, and a slow compression."""
 
+import math
 from dataclasses import replace
 
 from bench import measure
@@ -11,6 +12,7 @@ from bench.runner import ROWSORT, Runner
 from bench.store import Input
 
 _FILES = 5_000
+_MAX_RATIO = 1.5
 
 
 def _many_files(runner: Runner, source: Input) -> list[Entrant]:
@@ -38,7 +40,11 @@ def _bzip2_output(runner: Runner, source: Input) -> list[Entrant]:
 
 
 def run(runner: Runner) -> list[Report]:
-    report = Report("Many files, and bzip2", "Both sort rows of the logs.")
+    report = Report(
+        "Many files, and bzip2",
+        f"Both sort rows of the logs. Target: {_FILES:,} files take at most {_MAX_RATIO}× the time "
+        "of one.",
+    )
     for case, prepare in ((MANY_FILES, _many_files), (BZIP2_OUTPUT, _bzip2_output)):
         if not runner.wants(case):
             continue
@@ -52,7 +58,9 @@ def run(runner: Runner) -> list[Report]:
                 ROWSORT: duration(ours),
                 "against": other.name,
                 "its time": duration(other),
-                "time ratio": times(time_ratio(ours, other)),
+                "time ratio": times(
+                    time_ratio(ours, other), at_most=_MAX_RATIO if case is MANY_FILES else math.inf
+                ),
             }
         )
     return [report]

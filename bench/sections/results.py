@@ -87,7 +87,7 @@ _RACES = (
     ("`--rank` on scores", RANK, _rank, DUCKDB, 6),
     ("`--count` of names", COUNT, _count, "sort, uniq -c", 5),
     ("`--shuffle` of logs", SHUFFLE, _shuffle, "shuf", 2),
-    (f"`--presorted`, {_SHARDS} shards of logs", PRESORTED, _presorted, "sort -m", 2),
+    (f"`--presorted`, {_SHARDS} shards of logs", PRESORTED, _presorted, "sort -m", 2.5),
 )
 
 

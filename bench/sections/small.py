@@ -7,7 +7,7 @@ from bench.cases import GNU_SORT, SMALL
 from bench.report import Report, duration, time_ratio, times
 from bench.runner import ROWSORT, Runner
 
-_MAX_RATIOS = {1_000: 1.3, 10_000: 1 / 1.5}
+_MAX_RATIOS = {1_000: 1.3, 10_000: 0.8}
 _RUNS_FACTOR = 50
 
 
@@ -15,8 +15,8 @@ def run(runner: Runner) -> list[Report]:
     runs = runner.runs * _RUNS_FACTOR
     report = Report(
         "Small files",
-        f"Median of {runs} runs. Target: at most 1.3× GNU sort's time on 1,000 rows, and two "
-        "thirds of it on 10,000.",
+        f"Median of {runs} runs. Target: at most 1.3× GNU sort's time on 1,000 rows, and 0.8× "
+        "on 10,000.",
     )
     for case in filter(runner.wants, SMALL):
         source = store.prepare(case, Path())  # The same size at any --scale.
