@@ -60,9 +60,15 @@ Inputs::Inputs(std::span<const Source> sources, const Target* target, const Opti
       spool_(tune(request.budget).spool_bytes, request.budget.temp_dir) {
   if (sources.empty()) fail(kUsage, "there is no input to read");
   if (!options.job.empty() && sources.size() > 1) fail(kUsage, "--job reads one input at a time");
-  if (std::ranges::any_of(sources, io::is_folder)) list_folders(target);
+  try {
+    io::check_sources(sources_, target);
+  } catch (const Error&) {
+    // A folder is such a fault, so files are spared a look for one.
+    if (std::ranges::none_of(sources, io::is_folder)) throw;
+    list_folders(target);
+    io::check_sources(sources_, target);
+  }
   count_inputs(sources_, request.budget);
-  io::check_sources(sources_, target);
   if (!options.temp_dir.empty()) io::check_temp_dir(options.temp_dir);
   if (options.zone.empty()) return;
   std::vector<std::string> names;

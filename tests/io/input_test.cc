@@ -146,11 +146,41 @@ TEST(Input, GivesAnyPartOfManySmallFilesInAnyOrder) {
   }
 }
 
+TEST(Input, OpensManyFilesOnThreadsAsOnOne) {
+  const std::string archive = packed("a\nb\n", ".gz");
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    rowsort::testing::Random random(seed);
+    Scratch scratch;
+    std::vector<Source> sources = numbered_files(scratch, 130);
+    const auto any_name = [&] { return std::to_string(random.below(sources.size())); };
+    for (const std::string& other : {archive, ""s, "\xFF\xFE\x61\0\n\0"s}) {
+      scratch.put(any_name(), other);
+    }
+    for (std::size_t faults = random.pick({0, 3}); faults > 0; --faults) {
+      scratch.put(any_name(), random.one_in(2) ? archive.substr(0, 14) : "\xFF\xFE\0\0"s);
+    }
+    const auto outcome = [&](unsigned threads) {
+      std::string all;
+      try {
+        const Opened opened(sources, "", threads);
+        for (const auto& input : opened.inputs) all += input->name() + all_of(*input);
+      } catch (const Error& error) {
+        all = error.what();
+      }
+      return all;
+    };
+    ASSERT_EQ(outcome(4), outcome(1)) << "seed " << seed;
+  }
+}
+
 TEST(Input, NoticesAFileReplacedWhileItWasClosed) {
   Scratch scratch;
   const Opened opened(numbered_files(scratch, 20));
-  fs::rename(scratch.put("new", "x"), scratch.path("0"));
-  EXPECT_THAT(message_of([&] { all_of(*opened.inputs[0]); }), HasSubstr("replaced"));
+  fs::rename(scratch.put("new", "xx"), scratch.path("19"));
+  for (int again = 0; again < 20; ++again) {
+    EXPECT_THAT(message_of([&] { all_of(*opened.inputs[19]); }), HasSubstr("replaced"));
+  }
+  EXPECT_EQ(all_of(*opened.inputs[18]), "18");
 }
 
 TEST(Input, NoticesAFileThatShrinksAndIgnoresGrowth) {

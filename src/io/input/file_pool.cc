@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -104,49 +105,28 @@ void FileVersion::confirm(int descriptor, bool is_whole) const {
 }
 
 FilePool::Identity FilePool::identify(const Descriptor& file, const FileLabel& label) {
-  const struct stat status = status_of(file.get(), label);
-  Identity identity{status.st_dev, status.st_ino};
   struct statx extended{};
-  if (statx(file.get(), "", AT_EMPTY_PATH, STATX_BTIME, &extended) == 0 &&
-      (extended.stx_mask & STATX_BTIME) != 0) {
-    identity.born_second = extended.stx_btime.tv_sec;
-    identity.born_nanosecond = extended.stx_btime.tv_nsec;
+  if (statx(file.get(), "", AT_EMPTY_PATH, STATX_INO | STATX_BTIME, &extended) != 0) {
+    const struct stat status = status_of(file.get(), label);
+    return {status.st_dev, status.st_ino};
   }
-  return identity;
+  if ((extended.stx_mask & STATX_BTIME) == 0) extended.stx_btime = {};
+  return {makedev(extended.stx_dev_major, extended.stx_dev_minor), extended.stx_ino,
+          extended.stx_btime.tv_sec, extended.stx_btime.tv_nsec};
 }
 
 std::size_t FilePool::add(Descriptor file, FileVersion version) {
   const Identity identity = identify(file, version.label());
-  make_room();
-  files_.push_back({identity, std::move(version), std::move(file)});
-  open_.push_back(files_.size() - 1);
-  return open_.back();
-}
-
-// Finding a file's header and footer takes a dozen small reads in a row. With many small files,
-// those would be most of the time.
-std::shared_ptr<const std::string> FilePool::copy_if_read_again(std::size_t number) {
-  constexpr std::uint64_t kMaxCopied = 64 * kKiB;
-  const std::uint64_t size = files_[number].version.size();
-  if (files_.size() <= kMaxOpen || size > kMaxCopied) return nullptr;
-  std::unique_lock lock(mutex_);
-  if (std::exchange(last_read_, number) != number) return last_read_copy_ = nullptr;
-  if (last_read_copy_) return last_read_copy_;
-  lock.unlock();
-  auto copy = std::make_shared<std::string>(size, '\0');
-  read_file(number, 0, *copy);
-  lock.lock();
-  if (last_read_ == number) last_read_copy_ = copy;
-  return copy;
+  const std::lock_guard lock(mutex_);
+  files_.push_back({identity, std::move(version), {}});
+  if (keeps_open_ && open_.size() < kMaxOpen) {
+    files_.back().descriptor = std::move(file);
+    open_.push_back(files_.size() - 1);
+  }
+  return files_.size() - 1;
 }
 
 void FilePool::read_at(std::size_t number, std::uint64_t offset, std::span<char> into) {
-  const auto copy = copy_if_read_again(number);
-  if (!copy) return read_file(number, offset, into);
-  copy->copy(into.data(), into.size(), offset);
-}
-
-void FilePool::read_file(std::size_t number, std::uint64_t offset, std::span<char> into) {
   lend(number, [&](const FileVersion& version, int file) { version.read_at(file, offset, into); });
 }
 
@@ -162,32 +142,45 @@ void FilePool::lend(std::size_t number, const Use& use) {
   use(file.version, file.descriptor.get());
 }
 
+// A file that has a reader but no descriptor is being opened. That is done without the lock, since
+// it takes as long as reading a small file.
 void FilePool::borrow(std::size_t number) {
   File& file = files_[number];
+  Descriptor idlest;
   std::unique_lock lock(mutex_);
-  freed_.wait(lock, [&] { return file.descriptor || make_room(); });
-  if (!file.descriptor) {
-    const FileLabel& label = file.version.label();
-    Descriptor again = open_file(label.name, O_RDONLY | O_NONBLOCK, label);
-    if (identify(again, label) != file.identity) refuse_change(label, ESTALE, "it was replaced");
-    file.descriptor = std::move(again);
-  }
+  freed_.wait(lock, [&] { return file.descriptor || (file.readers == 0 && make_room(idlest)); });
   std::erase(open_, number);
   open_.push_back(number);
   ++file.readers;
+  if (file.descriptor) return;
+  lock.unlock();
+  idlest = Descriptor();
+  try {
+    const FileLabel& label = file.version.label();
+    Descriptor again = open_file(label.name, O_RDONLY | O_NONBLOCK, label);
+    if (identify(again, label) != file.identity) refuse_change(label, ESTALE, "it was replaced");
+    lock.lock();
+    file.descriptor = std::move(again);
+    freed_.notify_all();
+  } catch (...) {
+    give_back(number);
+    throw;
+  }
 }
 
 void FilePool::give_back(std::size_t number) {
   const std::lock_guard lock(mutex_);
-  if (--files_[number].readers == 0) freed_.notify_all();
+  File& file = files_[number];
+  if (!file.descriptor) std::erase(open_, number);
+  if (--file.readers == 0) freed_.notify_all();
 }
 
-bool FilePool::make_room() {
+bool FilePool::make_room(Descriptor& to_close) {
   if (open_.size() < kMaxOpen) return true;
   const auto idle =
       std::ranges::find_if(open_, [&](std::size_t each) { return files_[each].readers == 0; });
   if (idle == open_.end()) return false;
-  files_[*idle].descriptor = Descriptor();
+  to_close = std::move(files_[*idle].descriptor);
   open_.erase(idle);
   return true;
 }

@@ -58,6 +58,8 @@ class FilePool {
  public:
   static constexpr std::size_t kMaxOpen = 10;
 
+  // From now on add() closes its file, so that kMaxOpen threads may each have one open instead.
+  void keep_none_open() { keeps_open_ = false; }
   // Takes `file`, which was opened from the path in its label, and returns its number here.
   std::size_t add(Descriptor file, FileVersion version);
 
@@ -84,18 +86,15 @@ class FilePool {
   };
 
   static Identity identify(const Descriptor& file, const FileLabel& label);
-  void read_file(std::size_t number, std::uint64_t offset, std::span<char> into);
-  std::shared_ptr<const std::string> copy_if_read_again(std::size_t number);
   void borrow(std::size_t number);
   void give_back(std::size_t number);
-  bool make_room();
+  bool make_room(Descriptor& to_close);
 
   std::mutex mutex_;
   std::condition_variable freed_;
   std::deque<File> files_;         // add() may not run beside read_at()
   std::vector<std::size_t> open_;  // least recently used first
-  std::size_t last_read_ = SIZE_MAX;
-  std::shared_ptr<const std::string> last_read_copy_;
+  bool keeps_open_ = true;
 };
 
 // Reads `file` where it lies: through the pool, unless it is borrowed.

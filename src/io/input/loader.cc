@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <utility>
 
 #include "base/thread_pool.h"
+#include "base/worker_group.h"
 #include "io/checks.h"
 #include "io/compression/compression.h"
 #include "io/input/archives.h"
@@ -15,20 +17,19 @@
 namespace rowsort::io {
 namespace {
 
-// Detection and sampling make many small reads, which would be much of a small table's time.
-std::unique_ptr<Input> held_if_small(std::unique_ptr<Input> input) {
-  if (input->size() > 128 * kKiB) return input;
-  Bytes bytes(input->size());
-  input->read_at(0, bytes);
-  return held_input(input->name(), std::move(bytes), input->encoding());
-}
-
 std::optional<Encoding> binary_encoding(std::string_view head, const Decoding& decoding) {
   if (!decoding.takes_parquet || !starts_parquet(head)) return std::nullopt;
   return Encoding{Encoding::Form::kBinary, "Parquet"};
 }
 
 }  // namespace
+
+std::unique_ptr<Input> copy_if_small(const Input& input) {
+  if (input.size() > 128 * kKiB || !input.is_whole() || input.has_gaps()) return nullptr;
+  Bytes bytes(input.size());
+  input.read_at(0, bytes);
+  return held_input(input.name(), std::move(bytes), input.encoding());
+}
 
 Decoded decode(Reader raw, const std::string& name, const Decoding& decoding) {
   Decoded decoded{std::move(raw)};
@@ -125,10 +126,13 @@ void Loader::open(const Source& source) {
   start(std::make_shared<OpenedSource>(source, monitor_));
 }
 
+std::optional<Encoding> Loader::encoding_in_place(const OpenedSource& opened) const {
+  auto binary = opened.size() ? binary_encoding(opened.head(), decoding_) : std::nullopt;
+  return binary ? std::move(binary) : opened.plain_encoding(decoding_.encoding);
+}
+
 void Loader::start(const std::shared_ptr<OpenedSource>& opened) {
-  auto found = opened->size() ? binary_encoding(opened->head(), decoding_) : std::nullopt;
-  if (!found) found = opened->plain_encoding(decoding_.encoding);
-  if (found) {
+  if (const auto found = encoding_in_place(*opened)) {
     in_place_ = opened->in_place(files_, *found);
     return;
   }
@@ -143,8 +147,10 @@ std::unique_ptr<Input> Loader::so_far() const { return spooling_->so_far(); }
 
 std::unique_ptr<Input> Loader::finish(bool is_alone) {
   const auto spooling = std::move(spooling_);
-  if (!spooling) return is_alone ? held_if_small(std::move(in_place_)) : std::move(in_place_);
-  return spooling->finish();
+  if (spooling) return spooling->finish();
+  auto input = std::move(in_place_);
+  auto copy = is_alone ? copy_if_small(*input) : nullptr;
+  return std::move(copy ? copy : input);
 }
 
 std::unique_ptr<Input> Loader::load_rest(bool is_alone) {
@@ -152,10 +158,36 @@ std::unique_ptr<Input> Loader::load_rest(bool is_alone) {
   return finish(is_alone);
 }
 
+// Sets the inputs that are read where they lie. The others, and any that has a fault, are left for
+// their turn. So are all if one is a pipe, whose writer may still be writing a later file.
+void Loader::open_side_by_side(std::span<const Source> sources, Inputs& inputs) {
+  constexpr std::size_t kFilesPerThread = 32;  // fewer take less time than starting one
+  const auto threads = static_cast<unsigned>(std::min<std::size_t>(
+      {decoding_.threads, sources.size() / kFilesPerThread, FilePool::kMaxOpen}));
+  if (threads < 2) return;
+  std::atomic<bool> has_stream = false;
+  for_each_index(sources.size(), threads, [&](std::size_t place) {
+    if (!can_be_read_again(sources[place])) has_stream = true;
+  });
+  if (has_stream) return;
+  files_->keep_none_open();
+  for_each_index(sources.size(), threads, [&](std::size_t place) {
+    monitor_.poll();
+    try {
+      OpenedSource opened(sources[place], monitor_);
+      if (auto found = encoding_in_place(opened)) inputs[place] = opened.in_place(files_, *found);
+    } catch (const Error& error) {
+      if (error.kind() == Error::Kind::kCancelled) throw;
+    }
+  });
+}
+
 Inputs Loader::load_all(std::span<const Source> sources) {
   Inputs inputs(sources.size());
+  open_side_by_side(sources, inputs);
   std::vector<PackedInput> put_off;
   for (std::size_t place = 0; place < sources.size(); ++place) {
+    if (inputs[place]) continue;
     // A fault in an archive should not wait for a pipe.
     if (!put_off.empty() && !can_be_read_again(sources[place])) {
       unpack(std::exchange(put_off, {}), inputs);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -39,6 +40,10 @@ struct Decoded {
   bool is_plain = true;  // it needed no decoding
 };
 
+// The same bytes in memory; or null, unless they are few and all at hand. Detection and sampling
+// make many small reads, which would be much of a small table's time.
+std::unique_ptr<Input> copy_if_small(const Input& input);
+
 // Passes `raw` through the stages that it turns out to need. `name` is fit for messages.
 Decoded decode(Reader raw, const std::string& name, const Decoding& decoding);
 
@@ -66,7 +71,9 @@ class Loader {
  private:
   class Spooling;
 
+  [[nodiscard]] std::optional<Encoding> encoding_in_place(const OpenedSource& opened) const;
   void start(const std::shared_ptr<OpenedSource>& opened);
+  void open_side_by_side(std::span<const Source> sources, Inputs& inputs);
   std::unique_ptr<Input> load_rest(bool is_alone);
   void unpack(std::vector<PackedInput> archives, Inputs& inputs);
 

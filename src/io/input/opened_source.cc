@@ -38,7 +38,7 @@ void OpenedSource::adopt(Descriptor file) {
   const struct stat status = status_of(file_.get(), label_);
   if (S_ISFIFO(status.st_mode)) enlarge_pipe(file_.get());
   if (!S_ISREG(status.st_mode)) return;
-  const off_t begin = lseek(file_.get(), 0, SEEK_CUR);
+  const off_t begin = file_.is_owned() ? 0 : lseek(file_.get(), 0, SEEK_CUR);
   if (begin < 0 || begin >= status.st_size) return;
   head_.resize(std::min<std::uint64_t>(status.st_size - begin, kHeadSize));
   // Files in /proc claim no bytes, and those in /sys too many. Both are read as streams.
