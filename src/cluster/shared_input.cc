@@ -175,7 +175,9 @@ Inspection inspect(Task& task, const SharedFile& file, double rate) {
   layout.require_one_table();
   const table::TextSource& source = layout.sources[0];
   if (source.format != layout.format) found.own_head = source.format->head();
-  found.style = source.format->find_style({source.input, source.begin, source.end}, hints);
+  const format::Extent rows{source.input, source.begin, source.end};
+  found.style = source.format->find_style(rows, hints);
+  found.style.decimal_marks = source.format->find_marks(rows, hints);
   found.data_begin = source.begin;
   found.data_end = source.end;
   found.top = format::read_some(*input, 0, found.data_begin);

@@ -133,7 +133,7 @@ struct Style {
   io::Encoding encoding{};
   Letters letters = Letters::kAscii;
   std::string line_end{};
-  std::string decimal_marks{};     // one for each column
+  std::string decimal_marks{};     // Format::find_marks(), once they are needed
   std::size_t filled_columns = 0;  // up to the last that has a name, or a cell in the first rows
 
   ROWSORT_FIELDS(encoding, letters, line_end, decimal_marks, filled_columns)
@@ -158,6 +158,7 @@ struct Margins {
   std::function<void(const io::Input&)> on_copy{};
   // For uniting several inputs.
   std::span<const Style> styles{};
+  std::function<void()> find_marks{};  // puts the decimal marks in those; null if they have them
   FoldCase fold_case = nullptr;
 };
 
@@ -224,6 +225,11 @@ class Format {
     return std::nullopt;
   }
   [[nodiscard]] virtual Style find_style(const Extent& /*rows*/, const Hints& /*hints*/) const {
+    return {};
+  }
+  // A decimal mark for each column. These take longer to find, and only unlike inputs need them.
+  [[nodiscard]] virtual std::string find_marks(const Extent& /*rows*/,
+                                               const Hints& /*hints*/) const {
     return {};
   }
   // A head to read these rows under instead, with what it takes more than their start to learn.

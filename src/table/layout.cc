@@ -6,10 +6,12 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "base/text.h"
 #include "base/worker_group.h"
 #include "detect/detect.h"
 #include "format/formats.h"
 #include "format/text/window.h"
+#include "io/input/loader.h"
 #include "keys/unicode.h"
 
 namespace rowsort::table {
@@ -64,6 +66,7 @@ struct Examined {
   format::Extent rows;
   std::shared_ptr<const format::Format> format;
   format::Footer footer;
+  std::uint64_t top_begin = 0;
   format::Style style{};
 };
 
@@ -77,7 +80,17 @@ Examined examine(const Layout& layout, const io::Input& input, bool is_first,
                                     : format::Footer{input.size()};
   const format::Extent extent{&input, rows.begin, footer.begin};
   if (auto head = own->survey(extent, hints)) own = format::open_format(std::move(*head));
-  return {extent, std::move(own), footer};
+  return {extent, std::move(own), footer, format::after_bom(input).begin};
+}
+
+// Examining a file takes a dozen small reads, which for a small one cost more than reading it all.
+Examined examine_among_others(const Layout& layout, const io::Input& input, bool is_first,
+                              const format::Hints& hints) {
+  const std::unique_ptr<io::Input> copy = io::copy_if_small(input);
+  Examined found = examine(layout, copy ? *copy : input, is_first, hints);
+  found.style = found.format->find_style(found.rows, hints);
+  found.rows.input = &input;
+  return found;
 }
 
 // Of the last few sources, whose formats are likely to be the same.
@@ -105,7 +118,7 @@ void add_source(const Examined& input, const format::Hints& hints, Layout& layou
   layout.styles.push_back(input.style);
   source.index = static_cast<std::uint32_t>(sources.size() - 1);
   source.zone = hints.zones.of(source.name());
-  source.top_begin = format::after_bom(*source.input).begin;
+  source.top_begin = input.top_begin;
   ++layout.inputs;
   layout.count_footer(source, input.footer);
 }
@@ -122,7 +135,7 @@ std::uint64_t bytes_of(const format::Head& head) {
 // Adds the inputs in their turns, so that of several faults the first is thrown.
 class Examiner : public Worker {
  public:
-  Examiner(std::span<const format::Extent> inputs, const format::Hints& hints, Layout& layout,
+  Examiner(std::span<const io::Input* const> inputs, const format::Hints& hints, Layout& layout,
            Sequencer& turns, std::uint64_t& own_bytes)
       : inputs_(inputs), hints_(hints), layout_(layout), turns_(turns), own_bytes_(own_bytes) {}
 
@@ -131,8 +144,8 @@ class Examiner : public Worker {
   void work(std::uint64_t index) override {
     std::optional<Examined> input;
     try {
-      input = examine(layout_, *inputs_[index].input, index == 0, hints_);
-      if (inputs_.size() > 1) input->style = input->format->find_style(input->rows, hints_);
+      const auto examine_one = inputs_.size() > 1 ? examine_among_others : examine;
+      input = examine_one(layout_, *inputs_[index], index == 0, hints_);
     } catch (const Error&) {
       turns_.await(index);
       throw;
@@ -156,7 +169,7 @@ class Examiner : public Worker {
          layout_.sources.back().name());
   }
 
-  std::span<const format::Extent> inputs_;
+  std::span<const io::Input* const> inputs_;
   const format::Hints& hints_;
   Layout& layout_;
   Sequencer& turns_;
@@ -192,12 +205,13 @@ std::optional<std::string> Layout::footer_warning() const {
                      are_alike ? fmt::format(", or --footer-rows {} to confirm", rows) : "");
 }
 
-void Layout::unite(const format::Hints& hints) {
-  const std::vector<format::Style> each_style = std::exchange(styles, {});
+void Layout::unite(const format::Hints& hints, std::function<void()> find_marks) {
   format::Margins around = margins(hints.row_limit);
-  around.styles = each_style;
+  around.styles = styles;
+  around.find_marks = std::move(find_marks);
   around.fold_case = keys::fold_case;
   std::optional<format::UnitedHeads> heads = format->unite(around, hints);
+  styles = std::vector<format::Style>();
   if (!heads) return;
   uniting_bytes = heads->spent_bytes;
   const auto first = std::exchange(format, format::open_format(std::move(heads->table)));
@@ -249,19 +263,22 @@ std::uint64_t Layout::own_format_bytes() const {
   return bytes;
 }
 
-bool has_rows(const io::Input& input) { return format::after_bom(input).size() > 0; }
+bool has_rows(const io::Input& input) {
+  return input.size() > kUtf8Bom.size() || format::after_bom(input).size() > 0;
+}
 
 Layout lay_out(const io::Inputs& inputs, const format::Hints& hints, unsigned threads) {
-  std::vector<format::Extent> filled;
+  std::vector<const io::Input*> filled;
   for (const auto& input : inputs) {
-    if (const format::Extent all = format::after_bom(*input); all.size() > 0) filled.push_back(all);
+    if (has_rows(*input)) filled.push_back(input.get());
   }
   if (filled.empty()) return {};
   format::Hints with_inputs = hints;
   with_inputs.any_later_input = [&](const auto& test) {
-    return std::any_of(filled.begin() + 1, filled.end(), test);
+    return std::any_of(filled.begin() + 1, filled.end(),
+                       [&](const io::Input* later) { return test(format::after_bom(*later)); });
   };
-  Layout layout = Layout::detect(*filled[0].input, with_inputs);
+  Layout layout = Layout::detect(*filled[0], with_inputs);
   // Uniting them takes a second copy of each. A row's limit is an eighth of the memory.
   const std::uint64_t own_bytes = 2 * kOwnFormatBytes * filled.size();
   if (layout.format->head().reads_inputs_apart && own_bytes > 4 * hints.row_limit) {
@@ -274,7 +291,13 @@ Layout lay_out(const io::Inputs& inputs, const format::Hints& hints, unsigned th
   workers.run(static_cast<unsigned>(std::min<std::size_t>(threads, filled.size())), [&] {
     return std::make_unique<Examiner>(filled, hints, layout, turns, counted_bytes);
   });
-  layout.unite(hints);
+  layout.unite(hints, [&] {
+    for_each_index(filled.size(), threads, [&](std::size_t i) {
+      const TextSource& source = layout.sources[i];
+      layout.styles[i].decimal_marks =
+          source.format->find_marks({source.input, source.begin, source.end}, hints);
+    });
+  });
   return layout;
 }
 

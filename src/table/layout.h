@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -39,8 +40,8 @@ struct Layout {
   // That does this too, unless the input is a stream that has not ended.
   void count_footer(const TextSource& source, const format::Footer& footer);
   // Once all are added: lets the later tops add to what the first declares, and has the rows of
-  // unlike inputs rewritten.
-  void unite(const format::Hints& hints);
+  // unlike inputs rewritten. `find_marks` is as in Margins.
+  void unite(const format::Hints& hints, std::function<void()> find_marks = nullptr);
   void require_one_table() const;
 
   [[nodiscard]] std::optional<std::string> footer_warning() const;

@@ -9,6 +9,7 @@
 #include "base/tuning.h"
 #include "format/appender.h"
 #include "format/delimited/cells.h"
+#include "format/delimited/decimal_marks.h"
 #include "format/delimited/rewriter.h"
 #include "format/delimited/table_head.h"
 #include "format/delimited/united_margins.h"
@@ -137,6 +138,10 @@ class TableFormat : public LineFormat {
 
   [[nodiscard]] Style find_style(const Extent& rows, const Hints& hints) const override {
     return find_table_style(head(), rows, hints);
+  }
+
+  [[nodiscard]] std::string find_marks(const Extent& rows, const Hints& hints) const override {
+    return joins_unlike_inputs() ? find_decimal_marks(head(), rows, hints.row_limit) : "";
   }
 
   [[nodiscard]] std::optional<UnitedHeads> unite(const Margins& margins,

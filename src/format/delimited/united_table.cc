@@ -274,6 +274,7 @@ class TableUnion {
 
   // The columns where one input has a decimal comma, and another may not.
   void find_mixed_marks() {
+    if (margins_.find_marks) margins_.find_marks();
     std::vector<bool> has_commas(columns_);
     std::vector<bool> has_others(columns_);
     for (std::size_t input = 0; input < heads_.size(); ++input) {

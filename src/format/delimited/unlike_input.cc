@@ -7,7 +7,6 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "format/delimited/column_union.h"
-#include "format/delimited/decimal_marks.h"
 #include "format/delimited/reading.h"
 #include "format/delimited/united_table.h"
 #include "format/text/line_format.h"
@@ -128,7 +127,6 @@ Style find_table_style(const Head& head, const Extent& rows, const Hints& hints)
       row.try_next() && row.begin() + row.text().size() < rows.end ? row.line_end() : head.line_end;
   if (!head.header) return style;
   style.letters = find_letters({rows.input, 0, rows.input->size()});
-  style.decimal_marks = find_decimal_marks(head, rows, hints.row_limit);
   style.filled_columns = count_filled_columns(head, rows, hints.row_limit);
   return style;
 }
