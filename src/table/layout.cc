@@ -1,6 +1,7 @@
 #include "table/layout.h"
 
 #include <algorithm>
+#include <deque>
 #include <string_view>
 #include <unordered_set>
 #include <utility>
@@ -142,22 +143,36 @@ class Examiner : public Worker {
   bool claim(std::uint64_t index) override { return index < inputs_.size(); }
 
   void work(std::uint64_t index) override {
-    std::optional<Examined> input;
+    constexpr std::size_t kMaxWaiting = 16;
     try {
       const auto examine_one = inputs_.size() > 1 ? examine_among_others : examine;
-      input = examine_one(layout_, *inputs_[index], index == 0, hints_);
+      waiting_.emplace_back(index, examine_one(layout_, *inputs_[index], index == 0, hints_));
     } catch (const Error&) {
+      add_all_but(0);
       turns_.await(index);
       throw;
     }
-    turns_.await(index);
-    add_source(*input, hints_, layout_);
-    if (inputs_.size() > 1) layout_.require_one_table();
-    if (layout_.sources.back().format == input->format) count_format(*input->format);
-    turns_.pass();
+    // A format of its own takes memory that is not yet counted.
+    add_all_but(waiting_.back().second.format == layout_.format ? kMaxWaiting : 0);
   }
 
+  void leave(std::uint64_t /*tickets*/) override { add_all_but(0); }
+
  private:
+  // Examining a small input takes little longer than waiting for a turn, so up to `most` are kept
+  // until theirs has come.
+  void add_all_but(std::size_t most) {
+    for (; !waiting_.empty(); waiting_.pop_front()) {
+      const auto& [index, input] = waiting_.front();
+      if (waiting_.size() <= most && !turns_.has_reached(index)) return;
+      turns_.await(index);
+      add_source(input, hints_, layout_);
+      if (inputs_.size() > 1) layout_.require_one_table();
+      if (layout_.sources.back().format == input.format) count_format(*input.format);
+      turns_.pass();
+    }
+  }
+
   // Uniting them takes a second copy of each. A row's limit is an eighth of the memory.
   void count_format(const format::Format& own) {
     if (&own == layout_.format.get() || !own.joins_unlike_inputs()) return;
@@ -174,6 +189,7 @@ class Examiner : public Worker {
   Layout& layout_;
   Sequencer& turns_;
   std::uint64_t& own_bytes_;  // only in a turn
+  std::deque<std::pair<std::uint64_t, Examined>> waiting_;
 };
 
 }  // namespace
@@ -285,6 +301,8 @@ Layout lay_out(const io::Inputs& inputs, const format::Hints& hints, unsigned th
     fail(kLimit, "{} need --memory {}M or more. Give that, or sort them in groups.",
          counted(filled.size(), "log"), 2 * own_bytes / kMiB + 1);
   }
+  layout.sources.reserve(filled.size());
+  layout.styles.reserve(filled.size());
   WorkerGroup workers;
   Sequencer turns(workers);
   std::uint64_t counted_bytes = 0;

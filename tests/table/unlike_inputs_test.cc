@@ -1,10 +1,12 @@
 // Unlike inputs give what one file with all their rows gives, under any tuning.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
 #include "support/random.h"
 #include "support/tiny_tuning.h"
+#include "table/planner.h"
 #include "table/presorted.h"
 #include "table/table.h"
 
@@ -93,6 +95,44 @@ TEST(UnlikeInputs, SortAsOneFileDoes) {
     request.budget.temp_dir = ::testing::TempDir();
     request.budget.adjust = testing::tiny_tuning(random);
     ASSERT_EQ(sorted_together(exports.texts, request, is_ordered && random.one_in(2)), expected);
+  }
+}
+
+// Small inputs are examined in a copy, and threads keep a few until their turns.
+TEST(ManyInputs, AreLaidOutAsWhenAddedOneByOne) {
+  const pipeline::Request request{.keys = keys::KeyRequest("k"), .budget = {.memory = kMinBudget}};
+  const format::Hints hints = hints_for(request);
+  const auto outcome = [](const auto& make_layout) -> std::string {
+    try {
+      const Layout layout = make_layout();
+      std::string all = layout.footer_warning().value_or("");
+      for (const TextSource& source : layout.sources) {
+        all += fmt::format("\n{} {} {} {} {}", source.name(), source.top_begin, source.begin,
+                           source.end, source.first_offset);
+      }
+      return all;
+    } catch (const Error& error) {
+      return error.what();
+    }
+  };
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    Random random(seed);
+    std::vector<std::string> texts(80);
+    io::Inputs inputs;
+    for (std::string& text : texts) {
+      text = random.pick({"", "", "\xEF\xBB\xBF"});
+      text += random.one_in(12) ? "v,k\n" : "k,v\n";
+      if (!inputs.empty() && random.one_in(100)) text = "7,8\n";
+      for (std::size_t rows = random.pick({0, 3, 300}); rows > 0; --rows) text += "1,2\n";
+      text += random.pick({"", "", "\n", "Total,6\n"});
+      inputs.push_back(io::viewed_input(fmt::format("{}.csv", inputs.size()), text, {}));
+    }
+    const std::string expected = outcome([&] {
+      Layout layout = Layout::detect(*inputs[0], hints);
+      for (const auto& input : inputs) layout.add(*input, input == inputs[0], hints);
+      return layout;
+    });
+    ASSERT_EQ(outcome([&] { return lay_out(inputs, hints, 4); }), expected) << "seed " << seed;
   }
 }
 
