@@ -45,7 +45,7 @@ class Faults : public ::testing::TestWithParam<std::tuple<Call, bool>> {
       // Too little memory spills twice. With more, tiny pages divide it into regions.
       tuning.memory = is_spilling() ? 3000 : 100'000;
       tuning.page_bytes = 160;
-      tuning.spill_write_bytes = 1000;
+      tuning.stripe_bytes = 1000;
       tuning.bucket_bytes = 300;
     };
     try {

@@ -115,7 +115,7 @@ class SplitFaults : public Split, public ::testing::WithParamInterface<std::tupl
         tuning.max_buckets = 4;
         tuning.buffer_bytes = 0;
         tuning.memory = 3000;
-        tuning.spill_write_bytes = 1000;
+        tuning.stripe_bytes = 1000;
       });
       return true;
     } catch (const Error& error) {
