@@ -198,6 +198,7 @@ class BoxSearch {
     if (between == table.top_lines || !is_rule(between) || !is_row(between + 1)) return;
     if (has_total_word(cells_.first_filled()) && !is_row(end_of_rows(between + 1) + 1)) return;
     const std::string rule = lines_.text(between);
+    table.row_rule = rule;
     if (rule == lines_.text(table.top_lines - 1)) {
       table.joint = Joint::kRuleAbove;
       --table.top_lines;

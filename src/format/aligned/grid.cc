@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "base/text.h"
 #include "format/text/printed.h"
+#include "values/cursor.h"
 
 namespace rowsort::format {
 namespace {
@@ -21,13 +22,11 @@ bool starts_with_drawing(std::string_view text) {
 }
 
 bool is_level_stroke(std::string_view character) {
-  constexpr auto kStrokes = std::to_array<std::string_view>({"-", "=", "─", "━", "═", "╌", "┄"});
-  return std::ranges::count(kStrokes, character) > 0;
+  return Cursor(character).take_any({"-", "=", "─", "━", "═", "╌", "┄"});
 }
 
 bool starts_with_drawn_bar(std::string_view text) {
-  constexpr auto kBars = std::to_array<std::string_view>({"│", "┃", "║", "┆", "┊", "╎"});
-  return std::ranges::count(kBars, text.substr(0, kDrawingBytes)) > 0;
+  return Cursor(text).take_any({"│", "┃", "║", "┆", "┊", "╎"});
 }
 
 }  // namespace
@@ -261,6 +260,9 @@ bool BoxedGrid::is_surely_row(std::string_view /*line*/, LineCells& out) const {
 }
 
 bool BoxedGrid::is_rule(std::string_view line) const {
+  // Nearly every row has a blank after its first bar, and no rule has.
+  const std::string_view drawn = trim(line);
+  if (std::ranges::find(drawn, ' ') != drawn.end()) return false;
   const std::optional<BoxedGrid> other = under(line);
   return other && other->end_ == end_;
 }
@@ -352,7 +354,8 @@ bool AlignedTable::is_surely_row(std::string_view line, LineCells& out) const {
 }
 
 bool AlignedTable::is_rule(std::string_view line) const {
-  return std::visit([&](const auto& each) { return each.is_rule(line); }, grid);
+  return (!line.empty() && line == row_rule) ||
+         std::visit([&](const auto& each) { return each.is_rule(line); }, grid);
 }
 
 bool AlignedTable::has_mark(std::string_view line) const {

@@ -176,7 +176,8 @@ struct AlignedTable {
   // What stands between the lines of each column's cell; past its end, LF.
   std::vector<std::string> glue;
   std::vector<std::size_t>
-      filled;  // under Joint::kWrapped, the columns that a row's first line fills
+      filled;            // under Joint::kWrapped, the columns that a row's first line fills
+  std::string row_rule;  // between the first two rows; the others are told by comparing with it
 
   [[nodiscard]] bool is_boxed() const { return std::holds_alternative<BoxedGrid>(grid); }
   Cut cut(std::string_view line, LineCells& out) const;
@@ -187,7 +188,7 @@ struct AlignedTable {
   [[nodiscard]] bool is_wrapped(std::string_view line) const;
 
   bool operator==(const AlignedTable&) const = default;
-  ROWSORT_FIELDS(grid, joint, columns, added, header_line, names, top_lines, glue, filled)
+  ROWSORT_FIELDS(grid, joint, columns, added, header_line, names, top_lines, glue, filled, row_rule)
 };
 
 // As psql and other database shells end a table: "(2 rows)", in any language.

@@ -99,28 +99,34 @@ class AlignedCutter : public CellCutter {
     return without_returns(line);
   }
 
+  void join_line() {
+    if (table_.joint >= Joint::kRuleAbove && std::ranges::count(line_.cells, "") == 0) {
+      note(kJoinedRows);
+    }
+    for (std::size_t i = 0; i < joined_.size(); ++i) {
+      if (!joined_[i].empty() && !line_.cells[i].empty()) {
+        joined_[i] += i < table_.glue.size() ? table_.glue[i] : "\n";
+      }
+      joined_[i] += line_.cells[i];
+    }
+  }
+
   void cut_row(std::string_view row) {
     if (table_.joint == Joint::kNone ||
         next_line_start(row, 1, head_.dialect.row_ends) == row.size()) {
       cut_line(shown(row));
       return;
     }
-    joined_.assign(table_.columns, "");
-    for (bool is_first = true; !row.empty();) {
+    std::size_t lines = 0;
+    while (!row.empty()) {
       const std::string_view line = shown(take_line(row));
       if (table_.is_rule(line)) continue;
+      if (++lines == 2) joined_.assign(line_.cells.begin(), line_.cells.end());
       cut_line(line);
-      if (!std::exchange(is_first, false) && table_.joint >= Joint::kRuleAbove &&
-          std::ranges::count(line_.cells, "") == 0) {
-        note(kJoinedRows);
-      }
-      for (std::size_t i = 0; i < joined_.size(); ++i) {
-        if (!joined_[i].empty() && !line_.cells[i].empty()) {
-          joined_[i] += i < table_.glue.size() ? table_.glue[i] : "\n";
-        }
-        joined_[i] += line_.cells[i];
-      }
+      if (lines > 1) join_line();
     }
+    if (lines == 1) return;  // a rule and one line need no copy
+    if (lines == 0) joined_.assign(table_.columns, "");
     line_.cells.clear();
     for (const std::string& cell : joined_) {
       line_.cells.emplace_back(next_, cell.size());
