@@ -123,12 +123,6 @@ std::string_view Level::cell(std::string_view type, char*& to) const {
   return {begin, to};
 }
 
-std::string_view pair_cell(std::string_view line, std::string_view name, std::string_view type,
-                           char*& to) {
-  const std::string_view value = unquote_word(find_value_or_kin(line, name), to);
-  return type == kLevelType ? Level{value, level_named(value)}.cell(type, to) : value;
-}
-
 Level find_level(std::string_view entry, const LogStamp& stamp) {
   const std::string_view prefix(entry.data(), stamp.begin);
   const std::string_view rest(stamp.end, entry.data() + entry.size());

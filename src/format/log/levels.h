@@ -26,10 +26,6 @@ struct Level {
   std::string_view cell(std::string_view type, char*& to) const;
 };
 
-// The value of a line's pair, unquoted at `to` if need be, as a key of that type wants it.
-std::string_view pair_cell(std::string_view line, std::string_view name, std::string_view type,
-                           char*& to);
-
 // Whether the word is in capitals, and names a level.
 bool is_level_label(std::string_view word);
 

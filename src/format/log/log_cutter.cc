@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "format/entries/entry_format.h"
 #include "format/json/fields.h"
+#include "format/log/pair_cells.h"
 #include "format/log/timeline.h"
 #include "format/log/words.h"
 
@@ -56,7 +57,8 @@ class LogCutter : public EntryCutter {
         facts_(std::get<LogFacts>(head.facts)),
         wants_time_(std::ranges::count(wanted_, "time", &Wanted::name) > 0),
         paths_(paths_among(wanted_)),
-        picker_(paths_, "Mend the line, or sort by time, level or message alone") {
+        picker_(paths_, "Mend the line, or sort by time, level or message alone"),
+        pairs_(wanted_, is_path) {
     for (const Wanted& each : wanted_) placers_.emplace_back(head, each.type);
   }
 
@@ -69,6 +71,7 @@ class LogCutter : public EntryCutter {
       throw BadRow(kInput, window_->locate(batch_->begin(row)) + ": this line has no stamp.");
     }
     if (!paths_.empty()) pick_paths();
+    pairs_.start(lines_.size());
   }
 
   std::span<const std::string_view> cut(std::size_t index) override {
@@ -99,7 +102,7 @@ class LogCutter : public EntryCutter {
         const auto column = static_cast<AccessColumn>(access - kAccessColumns.begin());
         if (!read.ip.empty()) return access_cell(read, column, to);
       }
-      return pair_cell(line.body, wanted.name, wanted.type, to);
+      return pairs_.cell(row, line.body, index, to);
     });
   }
 
@@ -216,6 +219,7 @@ class LogCutter : public EntryCutter {
   std::vector<Wanted> paths_;
   FieldPicker picker_;
   Buffer<std::string_view> picked_;  // row by row
+  PairCells pairs_;
 };
 
 }  // namespace

@@ -78,12 +78,6 @@ std::string_view find_value(std::string_view line, std::string_view name) {
   return {};
 }
 
-std::string_view find_value_or_kin(std::string_view line, std::string_view name) {
-  const std::string_view value = find_value(line, name);
-  if (value.data() != nullptr || (name != "time" && name != "ts")) return value;
-  return find_value(line, name == "time" ? "ts" : "time");
-}
-
 bool are_mostly_pairs(std::span<const std::string_view> lines) {
   std::size_t of_pairs = 0;
   std::size_t others = 0;

@@ -53,9 +53,6 @@ std::string_view find_value(std::string_view line, std::string_view name);
 // Adds the names of a line's pairs that are not there yet, up to a limit.
 void add_pair_names(std::string_view line, std::vector<std::string>& names);
 
-// Programs differ in what they call the time, so "time" and "ts" stand in for each other.
-std::string_view find_value_or_kin(std::string_view line, std::string_view name);
-
 // The usual names under which pairs give an entry's time, the likeliest first; and its level.
 inline constexpr auto kTimeNames =
     std::to_array<std::string_view>({"time", "ts", "timestamp", "t"});

@@ -9,6 +9,7 @@
 #include "format/log/log.h"
 #include "format/log/log_appender.h"
 #include "format/log/log_sample.h"
+#include "format/log/pair_cells.h"
 #include "format/log/words.h"
 
 namespace rowsort::format {
@@ -20,10 +21,11 @@ class PairCutter : public EntryCutter {
  public:
   using EntryCutter::EntryCutter;
 
+  void prepare() override { pairs_.start(batch_->size()); }
+
   std::span<const std::string_view> cut(std::size_t index) override {
-    const Wanted& wanted = wanted_[index];
     return cut_each(index, [&](std::size_t row, char*& to) {
-      return pair_cell(without_bom(first_line(row)), wanted.name, wanted.type, to);
+      return pairs_.cell(row, without_bom(first_line(row)), index, to);
     });
   }
 
@@ -36,6 +38,9 @@ class PairCutter : public EntryCutter {
       if (UnreadStamps().is_one(batch_->cell(row, 1))) found[0].add({1, offset + below});
     }
   }
+
+ private:
+  PairCells pairs_{wanted_};
 };
 
 // Unless a log that has its stamp first has been joined to it.
