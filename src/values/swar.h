@@ -84,4 +84,21 @@ bool any_of(Comparison lanes) {
   return (halves[0] | halves[1]) != 0;
 }
 
+// Bit i is set if the comparison holds in lane i.
+template <class Comparison>
+std::uint64_t bits_of(Comparison lanes) {
+  const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(lanes);
+  const auto gather = [](std::uint64_t half) {
+    return (half & 0x8040201008040201) * each_byte(1) >> 56;
+  };
+  return gather(halves[0]) | gather(halves[1]) << 8;
+}
+
+// A comparison that holds in the first `count` lanes, for a count of at most 16.
+inline auto first_lanes(std::size_t count) {
+  static constexpr std::array<std::uint64_t, 4> kOnesThenZeros = {~0ULL, ~0ULL, 0, 0};
+  const auto* const ones = reinterpret_cast<const char*>(kOnesThenZeros.data());
+  return load<decltype(Lanes{} < 0)>(ones + sizeof(Lanes) - count);
+}
+
 }  // namespace rowsort::swar

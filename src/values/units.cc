@@ -293,6 +293,8 @@ int take_scale_word(Cursor& at, bool is_money) {
   return *exponent;
 }
 
+bool is_scale_word(std::string_view word) { return kScaleWords.find(word) != nullptr; }
+
 std::string_view take_unit(Cursor& at) {
   constexpr std::size_t kLongest = 32;
   const Cursor start = at;

@@ -23,6 +23,9 @@ const Currency* currency_named(std::string_view word);
 // In an amount of money, "m" and the like are scales too.
 int take_scale_word(Cursor& at, bool is_money);
 
+// Whether it is one in any amount.
+bool is_scale_word(std::string_view word);
+
 // Takes one or two words, as in "km/h" and "sq ft", or else nothing.
 std::string_view take_unit(Cursor& at);
 

@@ -6,8 +6,10 @@
 #include "base/text.h"
 #include "keys/encode/batch.h"
 #include "keys/encode/cell_reader.h"
+#include "keys/infer/text_proofs.h"
 #include "keys/infer/value_like.h"
 #include "keys/types.h"
+#include "keys/types/number_parser.h"
 
 namespace rowsort::keys {
 namespace {
@@ -51,6 +53,29 @@ bool is_bare_number(std::string_view text) {
   at.take_digits();
   if (at.take('.')) at.take_digits();
   return at.done();
+}
+
+// Whether no more numbers with units can change how many cells fit `number`, as the units differ.
+bool are_units_unlike(const ColumnStats& stats) {
+  return stats.first_unlike(unit_stat('.')) != nullptr &&
+         stats.first_unlike(unit_stat(',')) != nullptr &&
+         stats.count(NumberStat::kSmallScale) < stats.count(NumberStat::kWithUnit);
+}
+
+bool is_number(std::string_view text) {
+  values::WrittenNumber unused;
+  return values::parse_number(text, unused);
+}
+
+// Takes out the indexes that pass, which are tried in their order.
+template <class Test>
+void erase_where(Buffer<std::uint32_t>& indexes, Test test) {
+  std::uint32_t* kept = indexes.data();
+  for (const std::uint32_t index : indexes) {
+    *kept = index;
+    kept += test(index) ? 0 : 1;
+  }
+  indexes.end_at(kept);
 }
 
 }  // namespace
@@ -184,22 +209,75 @@ void Examiner::skim(const Cells& batch, ColumnStats& stats) {
   for (std::size_t i = 0; i < batch.cells.size(); ++i) examine(batch, i, &kTextType, stats);
 }
 
+// Street addresses are value-like, so a warning may need the samples that a profile would give.
+void Examiner::count_numbered_names(const Cells& batch, std::uint64_t goal, ColumnStats& stats) {
+  ValueLikeSamples samples(stats, batch.offset(0));
+  bool units_differ = are_units_unlike(stats);
+  const auto pass = [&](std::uint32_t index, bool is_name) {
+    const std::string_view written = reader_.decode(trim(batch.cells[index]));
+    const std::uint64_t offset = batch.offset(index);
+    if (!samples.leave_out(written, offset) ||
+        (is_name && !units_differ &&
+         is_number(reader_.plain_value(written, swar::is_ascii(written))))) {
+      examine(batch, index, nullptr, stats);
+      samples = {stats, offset};
+      units_differ = are_units_unlike(stats);
+    } else {
+      ++(is_name ? stats.examined : stats.unexamined);
+      stats.add(is_name ? CommonStat::kValueLike : CommonStat::kPassedOver);
+    }
+  };
+  std::uint64_t names = 0;
+  erase_where(doubtful_, [&](std::uint32_t index) {
+    if (names == goal || !is_numbered_name(trim(batch.cells[index]), filter_.names())) return false;
+    ++names;
+    pass(index, /*is_name=*/true);
+    return true;
+  });
+  if (names < goal) return;
+  samples = {stats, batch.offset(0)};
+  erase_where(doubtful_, [&](std::uint32_t index) {
+    const bool starts_with_digit = is_digit(Cursor(batch.cells[index]).peek());
+    if (starts_with_digit) pass(index, /*is_name=*/false);
+    return starts_with_digit;
+  });
+}
+
 // Text stands if half of the cells fit nothing and are not value-like. Aiming higher leaves slack
-// for batches that fall short.
+// for batches that fall short. The cheapest proofs are tried first.
 void Examiner::verify_text(const Cells& batch, std::uint64_t values, ColumnStats& stats) {
   const std::span<const std::string_view> cells = batch.cells;
   const std::uint64_t goal = values - values * 2 / 5;
   std::uint64_t fit_none = 0;
-  for (std::size_t i = 0; i < cells.size() && fit_none < goal; ++i) {
-    fit_none += plainly_fits_none(cells[i]) ? 1 : 0;
+  doubtful_.resize(cells.size());
+  std::uint32_t* const doubtful = doubtful_.data();
+  std::uint32_t tried = 0;
+  for (; tried < cells.size() && fit_none < goal; ++tried) {
+    doubtful[tried - fit_none] = tried;
+    fit_none += plainly_fits_none(cells[tried]) ? 1 : 0;
   }
+  doubtful_.resize(fit_none < goal ? tried - fit_none : 0);
+
+  erase_where(doubtful_, [&](std::uint32_t index) {
+    const std::string_view cell = cells[index];
+    if (fit_none == goal ||
+        (is_missing_text(cell) && reader_.is_missing_text(reader_.decode(cell))))
+      return true;
+    const bool is_text =
+        is_short_hash(cell) || is_plain_telephone_number(cell) || is_decomposed_korean(cell);
+    fit_none += is_text ? 1 : 0;
+    return is_text;
+  });
   stats.examined += fit_none;
 
   std::uint64_t left = values - fit_none;
-  for (std::size_t i = 0; i < cells.size() && fit_none < goal; ++i) {
-    if (plainly_fits_none(cells[i]) || reader_.is_missing_text(reader_.decode(cells[i]))) continue;
-    fit_none += examine_text(batch, i, stats) == Finding::kFitsNone ? 1 : 0;
-    --left;
+  if (fit_none < goal) {
+    left -= doubtful_.size();
+    count_numbered_names(batch, goal, stats);
+    left += doubtful_.size();
+  }
+  for (std::size_t i = 0; i < doubtful_.size() && fit_none < goal; ++i, --left) {
+    fit_none += examine_text(batch, doubtful_[i], stats) == Finding::kFitsNone ? 1 : 0;
   }
   stats.unexamined += left;
 }

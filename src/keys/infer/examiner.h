@@ -39,6 +39,7 @@ class PrefixFilter {
   [[nodiscard]] Bits prefixes_of_type(std::size_t type) const { return of_type_[type]; }
   // Those of the types that a cell such as 12 or 1.5 may be evidence for.
   [[nodiscard]] Bits prefixes_of_bare_numbers() const { return of_bare_numbers_; }
+  [[nodiscard]] const values::NameFilter& names() const { return names_; }
 
  private:
   static constexpr Bits kName = 1;
@@ -90,10 +91,14 @@ class Examiner {
   // The same, but it remembers the words that fit nothing, as a column of categories repeats them.
   Finding examine_text(const Cells& batch, std::size_t index, ColumnStats& stats);
   bool plainly_fits_none(std::string_view cell);
+  // Counts the numbered names among `doubtful_`, and takes them out. Once there are `goal` of them,
+  // it passes over the others that start with a digit too.
+  void count_numbered_names(const Cells& batch, std::uint64_t goal, ColumnStats& stats);
 
   CellReader& reader_;
   const PrefixFilter& filter_;
   Bytes scratch_;
+  Buffer<std::uint32_t> doubtful_;        // the cells of a batch of text that are yet to be judged
   std::vector<std::string> plain_words_;  // by hash; empty until it is needed
 };
 

@@ -14,6 +14,7 @@ struct CommonStat {
     kValueLike,        // text that looks like an amount or a date
     kValueLikeWidths,  // a second sample of those, with one of each size of number
     kLabelled,         // those such as N1,200, beside which N950 is an amount too
+    kPassedOver,       // unexamined cells that are not labelled, and could be in neither sample
     kEnd
   };
 };

@@ -5,6 +5,7 @@
 
 #include "values/calendar_names.h"
 #include "values/number.h"
+#include "values/swar.h"
 #include "values/units.h"
 #include "values/word_table.h"
 
@@ -186,6 +187,12 @@ bool is_like_value_from_word(std::string_view text) {
          is_calendar_word(values::take_name(after_word));
 }
 
+// The rare short number among long ones is the likeliest to be out of place.
+std::uint64_t width_rank(std::string_view digits, bool is_negative) {
+  const std::uint64_t rank = digits.size() * 2 + (digits.front() >= '5' ? 1 : 0);
+  return rank * 2 + (is_negative ? 1 : 0);
+}
+
 }  // namespace
 
 std::span<const PrefixPattern> value_like_prefixes() { return kValueLikePrefixes; }
@@ -206,18 +213,39 @@ bool count_value_like(std::string_view text, std::string_view written, std::uint
   }
   stats.add(CommonStat::kValueLike);
   stats.sample(CommonStat::kValueLike, random_rank(written), offset, written);
-  // The rare short number among long ones is the likeliest to be out of place.
   const std::string_view digits = Cursor(text.substr(first_digit)).take_digits();
-  const std::uint64_t rank = digits.size() * 2 + (digits >= "5" ? 1 : 0);
-  stats.sample(CommonStat::kValueLikeWidths, rank * 2 + (text.front() == '-' ? 1 : 0), offset,
+  stats.sample(CommonStat::kValueLikeWidths, width_rank(digits, text.front() == '-'), offset,
                written);
   return true;
 }
 
+ValueLikeSamples::ValueLikeSamples(const ColumnStats& stats, std::uint64_t offset)
+    : cells_(stats.sampled(CommonStat::kValueLike)) {
+  for (const Sampled& width : stats.sampled(CommonStat::kValueLikeWidths)) {
+    if (width.rank < 64 && width.offset <= offset) widths_ |= std::uint64_t{1} << width.rank;
+  }
+}
+
+bool ValueLikeSamples::leave_out(std::string_view written, std::uint64_t offset) const {
+  // The digits may go on past a word, or in another script.
+  const std::size_t size =
+      std::min(swar::leading_digits(swar::load_digits(written.data())), written.size());
+  if (size == 8 || (size < written.size() && !is_ascii(written[size])) ||
+      (widths_ >> width_rank(written.substr(0, size), false) & 1) == 0) {
+    return false;
+  }
+  const std::uint64_t rank = random_rank(written);
+  if (cells_.size() == kMaxSampled && cells_.back().rank < rank) return true;
+  const auto same = std::ranges::lower_bound(cells_, rank, {}, &Sampled::rank);
+  return same != cells_.end() && same->rank == rank && same->offset <= offset;
+}
+
 bool fallback_needs_profile(const ColumnStats& encoded) {
-  return (encoded.unexamined != 0 || encoded.has(CommonStat::kLabelled)) &&
-         (encoded.count(CommonStat::kValueLike) + encoded.unexamined) * 2 >
-             encoded.examined + encoded.unexamined;
+  const std::uint64_t cells = encoded.examined + encoded.unexamined;
+  const std::uint64_t value_like = encoded.count(CommonStat::kValueLike);
+  if ((value_like + encoded.unexamined) * 2 <= cells) return false;
+  return value_like * 2 <= cells || encoded.has(CommonStat::kLabelled) ||
+         encoded.unexamined != encoded.count(CommonStat::kPassedOver);
 }
 
 }  // namespace rowsort::keys

@@ -43,6 +43,21 @@ bool is_calendar_word(std::string_view word);
 bool count_value_like(std::string_view text, std::string_view written, std::uint64_t offset,
                       ColumnStats& stats);
 
+// Tells the cells that count_value_like() would add to neither sample, were they value-like. It
+// must be made again when `stats` has changed.
+class ValueLikeSamples {
+ public:
+  // No cell that it is asked about lies before `offset`.
+  ValueLikeSamples(const ColumnStats& stats, std::uint64_t offset);
+
+  // The cell is decoded, and starts with a digit.
+  [[nodiscard]] bool leave_out(std::string_view written, std::uint64_t offset) const;
+
+ private:
+  std::span<const Sampled> cells_;
+  std::uint64_t widths_ = 0;  // a bit for each rank that has an earlier cell
+};
+
 // Whether such cells may be the majority, and an encoder has not seen all that must be judged.
 bool fallback_needs_profile(const ColumnStats& encoded);
 
