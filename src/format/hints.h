@@ -63,6 +63,7 @@ struct Hints {
   std::function<Fit(std::span<const std::string> column, std::string_view cell)> fit;
 
   std::uint64_t row_limit = 0;
+  unsigned threads = 1;  // for a pass over one input
   // Whether an input after the first passes a test, which may get only its start. How the first is
   // read may depend on that. It may be null.
   std::function<bool(const std::function<bool(const Extent&)>& test)> any_later_input;

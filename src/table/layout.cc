@@ -306,8 +306,11 @@ Layout lay_out(const io::Inputs& inputs, const format::Hints& hints, unsigned th
   WorkerGroup workers;
   Sequencer turns(workers);
   std::uint64_t counted_bytes = 0;
-  workers.run(static_cast<unsigned>(std::min<std::size_t>(threads, filled.size())), [&] {
-    return std::make_unique<Examiner>(filled, hints, layout, turns, counted_bytes);
+  const auto examiners = static_cast<unsigned>(std::min<std::size_t>(threads, filled.size()));
+  format::Hints each = hints;
+  each.threads = std::max(hints.threads / examiners, 1U);
+  workers.run(examiners, [&] {
+    return std::make_unique<Examiner>(filled, each, layout, turns, counted_bytes);
   });
   layout.unite(hints, [&] {
     for_each_index(filled.size(), threads, [&](std::size_t i) {

@@ -204,7 +204,9 @@ format::Hints hints_for(const pipeline::Request& request) {
   hints.needs_columns = hints.last_position > 1 || request.keys.has_range();
   if (!hints.has_keys()) hints.first_type = request.key_type.name;
   hints.fit = detection::fit_cell;
-  hints.row_limit = tune(request.budget).row_limit;
+  const Tuning tuning = tune(request.budget);
+  hints.row_limit = tuning.row_limit;
+  hints.threads = tuning.codec_threads;
   return hints;
 }
 

@@ -48,6 +48,10 @@ TEST(Footer, IsASumOfALongTableUnderAnyLabel) {
   EXPECT_EQ(footer_of(sales(100'000, "refund,-995000\n", "all,5000\n")), "all,5000\n");
 }
 
+TEST(Footer, MayHaveItsSumInALaterColumn) {
+  EXPECT_EQ(footer_of("a,1,5\nb,2,6\nall,900,11\n"), "all,900,11\n");
+}
+
 TEST(Footer, ReadsItsSumsAsNumbersAreRead) {
   EXPECT_EQ(footer_of("a,\"1,000.5\"\nb,2\nall,1002.5\n"), "all,1002.5\n");
   EXPECT_EQ(footer_of("a,1\xA0"

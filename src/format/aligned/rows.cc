@@ -270,8 +270,9 @@ Footer find_aligned_footer(const AlignedTable& table, const Dialect& dialect, co
     // A row that sums the others, which words are enough to find.
     const Dialect words{
         .delimiter = ' ', .quote = 0, .splits_at_blanks = true, .row_ends = dialect.row_ends};
-    Footer sum = find_footer({rows.input, rows.begin, found.begin},
-                             {words, table.columns, std::nullopt, hints.row_limit});
+    Footer sum = find_footer(
+        {rows.input, rows.begin, found.begin},
+        {words, table.columns, std::nullopt, hints.row_limit, /*is_list=*/false, hints.threads});
     sum.rows += found.rows;
     if (sum.has_total) return sum;
   }

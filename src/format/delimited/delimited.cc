@@ -166,8 +166,8 @@ class TableFormat : public LineFormat {
   }
 
   [[nodiscard]] Footer find_footer(const Extent& rows, const Hints& hints) const override {
-    return format::find_footer(
-        rows, {head().dialect, facts_.width, footer_rows(hints), hints.row_limit, head().is_list});
+    return format::find_footer(rows, {head().dialect, facts_.width, footer_rows(hints),
+                                      hints.row_limit, head().is_list, hints.threads});
   }
 
   std::uint32_t guess_row_start(std::string_view text, RowBatch& scratch) const override {

@@ -217,8 +217,8 @@ void add_totals(Extent data, FooterSearch search, Footer& footer) {
     search.rows = kRowsTried;
     TotalSigns signs;
     try_rows([&] {
-      signs =
-          find_total_signs(search.dialect, data, read_end(data, search).begin, search.row_limit);
+      signs = find_total_signs(search.dialect, data, read_end(data, search).begin, search.row_limit,
+                               search.threads);
     });
     if (!signs.suffice()) return;
     const bool is_summed = signs.has_sum && !data.input->has_gaps();

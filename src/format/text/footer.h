@@ -15,6 +15,7 @@ struct FooterSearch {
   std::optional<std::uint64_t> rows;  // the user's count, which turns detection off
   std::uint64_t row_limit = 0;
   bool is_list = false;  // which ends with no statistics, and with a command's total beyond doubt
+  unsigned threads = 1;  // that may add up the columns
 };
 
 // Reads only as much of the end of `rows` as it takes to be certain. If the end cannot be read as

@@ -2,16 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <bitset>
-#include <cmath>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "base/text.h"
+#include "format/text/column_sums.h"
 #include "io/encoding.h"
-#include "values/decimal.h"
 
 namespace rowsort::format {
 namespace {
@@ -48,78 +46,11 @@ bool is_among(std::span<const std::string_view> words, std::string_view text) {
                              [&](std::string_view word) { return equal_without_case(text, word); });
 }
 
-// From its first digit to its last, if they are digits and marks with little on either side. That
-// may be any sign, currency or unit, in any encoding. Empty for a time, a word and the like.
-std::string_view digits_of(std::string_view cell) {
-  constexpr std::size_t kMaxAffix = 4;
-  const std::size_t first = std::ranges::find_if(cell, is_digit) - cell.begin();
-  if (first == cell.size() || first > kMaxAffix + 1) return {};
-  const std::size_t end = cell.rend() - std::find_if(cell.rbegin(), cell.rend(), is_digit);
-  const auto is_in_number = [](char c) {
-    return is_digit(c) || c == '.' || c == ',' || c == ' ' || c == '\'' || !is_ascii(c);
-  };
-  const std::string_view digits = cell.substr(first, end - first);
-  return cell.size() - end <= kMaxAffix && std::ranges::all_of(digits, is_in_number) ? digits : "";
-}
-
-// A number under both decimal marks, since the column's type is not known yet.
-using Readings = std::array<double, 2>;
-
-std::optional<Readings> readings_of(std::string_view cell) {
-  const std::string_view text = digits_of(cell);
-  values::Digits digits;
-  const auto take_all = [&](Cursor at) { return take_digits(at, digits) && at.done(); };
-  std::string decoded;
-  if (!take_all(Cursor(text))) {
-    if (std::ranges::all_of(text, is_ascii)) return std::nullopt;
-    decoded = io::CellDecoder().decode(text);
-    if (!take_all(Cursor(decoded))) return std::nullopt;
-  }
-  const auto is_minus = [](char c) { return c == '-' || c == '('; };
-  const double sign = text.size() < cell.size() && std::ranges::any_of(cell, is_minus) ? -1 : 1;
-  const double value = sign * approximate(digits.either());
-  return Readings{value, digits.doubtful() ? sign * approximate(digits.under_comma) : value};
-}
-
-struct ColumnSum {
-  std::array<double, 2> sum{};
-  std::array<double, 2> magnitude{};
-  std::size_t addends = 0;  // that are not zero
-  std::size_t filled = 0;
-
-  void add(std::string_view cell) {
-    filled += cell.empty() ? 0 : 1;
-    const std::optional<Readings> amount = readings_of(cell);
-    if (!amount || (*amount)[0] == 0) return;
-    ++addends;
-    for (std::size_t mark = 0; mark < 2; ++mark) {
-      sum[mark] += (*amount)[mark];
-      magnitude[mark] += std::abs((*amount)[mark]);
-    }
-  }
-
-  [[nodiscard]] bool equals(const Readings& total) const {
-    const auto is_near = [&](std::size_t mark) {
-      return std::abs(sum[mark] - total[mark]) <= 1e-11 * magnitude[mark];
-    };
-    return addends >= 2 && total[0] != 0 && (is_near(0) || is_near(1));
-  }
-  [[nodiscard]] bool may_grow_to(const Readings& total) const {
-    const auto is_below = [&](std::size_t mark) {
-      return magnitude[mark] <= std::abs(total[mark]) * (1 + 1e-11);
-    };
-    // The wrong mark inflates a decimal, so the smaller reading is the likelier.
-    return addends >= 2 && is_below(magnitude[0] <= magnitude[1] ? 0 : 1);
-  }
-};
-
-constexpr std::size_t kMaxSummed = 64;
-using ColumnSet = std::bitset<kMaxSummed>;
-
 // The cells of a row that may be a total, and the sums of the other rows.
 struct Summed {
   std::vector<std::string> total;
-  std::array<ColumnSum, kMaxSummed> columns{};
+  ColumnSums columns{};
+  std::array<std::size_t, kMaxSummed> filled{};
   std::size_t rows = 0;
 
   void take_total(RowCursor& row, std::size_t max_bytes = std::string_view::npos) {
@@ -131,38 +62,41 @@ struct Summed {
   void add(RowCursor& row, ColumnSet summed) {
     ++rows;
     for (std::size_t i = 0, width = std::min(row.width(), kMaxSummed); i < width; ++i) {
-      if (summed[i]) columns[i].add(row.cell(i));
+      if (!summed[i]) continue;
+      const std::string_view cell = row.cell(i);
+      filled[i] += cell.empty() ? 0 : 1;
+      columns[i].add(cell);
     }
   }
 
   // Those in which the total has one.
-  [[nodiscard]] ColumnSet with_amounts() const {
+  [[nodiscard]] ColumnSet with_amounts(std::ptrdiff_t least_digits = 1) const {
     ColumnSet found;
-    for (std::size_t i = 0; i < total.size(); ++i) found[i] = readings_of(total[i]).has_value();
+    for (std::size_t i = 0; i < total.size(); ++i) {
+      found[i] = std::ranges::count_if(total[i], is_digit) >= least_digits && readings_of(total[i]);
+    }
     return found;
   }
 
   [[nodiscard]] bool has_blanks() const {
     for (std::size_t i = 0; i < total.size(); ++i) {
-      if (total[i].empty() && rows > 0 && columns[i].filled == rows) return true;
+      if (total[i].empty() && rows > 0 && filled[i] == rows) return true;
     }
     return false;
   }
 
-  [[nodiscard]] bool any_column(bool (ColumnSum::*test)(const Readings&) const,
-                                std::ptrdiff_t least_digits = 1) const {
+  [[nodiscard]] ColumnSet passing(bool (ColumnSum::*test)(const Readings&) const) const {
+    ColumnSet found;
     for (std::size_t i = 0; i < total.size(); ++i) {
-      if (std::ranges::count_if(total[i], is_digit) < least_digits) continue;
-      if (const auto amount = readings_of(total[i]); amount && (columns[i].*test)(*amount))
-        return true;
+      const std::optional<Readings> amount = readings_of(total[i]);
+      found[i] = amount && (columns[i].*test)(*amount);
     }
-    return false;
+    return found;
   }
 };
 
 // The last row is the total.
-Summed sum_rows(const Dialect& dialect, const Extent& rows, std::uint64_t row_limit,
-                ColumnSet wanted) {
+Summed sum_rows(const Dialect& dialect, const Extent& rows, std::uint64_t row_limit) {
   Summed summed;
   RowCursor row(dialect, rows, row_limit);
   row.leave_faults_unplaced();
@@ -171,7 +105,7 @@ Summed sum_rows(const Dialect& dialect, const Extent& rows, std::uint64_t row_li
       summed.take_total(row, 100);
       break;
     }
-    summed.add(row, wanted);
+    summed.add(row, ColumnSet().set());
   }
   return summed;
 }
@@ -211,12 +145,13 @@ bool starts_with_total(const Dialect& dialect, const Extent& rows, std::uint64_t
     if (is_total(row)) return false;  // so it is one of the column's values
     summed.add(row, wanted);
   }
-  return summed.any_column(summed.rows < kRowsAdded ? &ColumnSum::equals : &ColumnSum::may_grow_to);
+  return summed.passing(summed.rows < kRowsAdded ? &ColumnSum::equals : &ColumnSum::may_grow_to)
+      .any();
 }
 
 TotalSigns find_total_signs(const Dialect& dialect, const Extent& rows, std::uint64_t tail,
-                            std::uint64_t row_limit) {
-  const Summed end = sum_rows(dialect, rows.from(tail), row_limit, ColumnSet().set());
+                            std::uint64_t row_limit, unsigned threads) {
+  const Summed end = sum_rows(dialect, rows.from(tail), row_limit);
   if (end.with_amounts().none()) return {};
   const io::CellDecoder decoder(rows.input->encoding());
   const auto label = std::ranges::find_if(
@@ -226,14 +161,23 @@ TotalSigns find_total_signs(const Dialect& dialect, const Extent& rows, std::uin
   if (signs.has_word == signs.has_blanks) return signs;
   // Amounts of both signs may sum to anything, but a long table is not read twice on that chance.
   constexpr std::uint64_t kShortTable = 256 * kKiB;
-  const bool may_sum = end.any_column(&ColumnSum::may_grow_to);
+  const ColumnSet likely = end.passing(&ColumnSum::may_grow_to);
+  const bool may_sum = likely.any();
   if (rows.input->has_gaps()) {
     signs.has_sum = may_sum;  // the rows that it would sum are gone, but it comes with a warning
   } else if (may_sum || rows.size() <= kShortTable) {
     // Under an ordinary label, a small number is a sum too often by chance.
     const int least_digits = signs.has_word || end.total[0].empty() ? 1 : 3;
-    signs.has_sum = sum_rows(dialect, rows, row_limit, end.with_amounts())
-                        .any_column(&ColumnSum::equals, least_digits);
+    const auto has_sum = [&](ColumnSet columns) {
+      const Summing how{dialect, end.total.size(), columns, row_limit, threads};
+      return columns.any() &&
+             Summed{end.total, sum_above_last_row(rows, how)}.passing(&ColumnSum::equals).any();
+    };
+    // One column is proof enough, and a true total has it in the first that is likely.
+    const ColumnSet wanted = end.with_amounts(least_digits);
+    const std::uint64_t tried = (wanted & likely).to_ullong();
+    const ColumnSet first(tried & -tried);
+    signs.has_sum = has_sum(first) || has_sum(wanted & ~first);
   }
   return signs;
 }

@@ -36,6 +36,6 @@ struct TotalSigns {
 // Those of the last row of `rows`. `tail` starts a row near the end. The rest is read only if a sum
 // would decide, and those rows leave one possible.
 TotalSigns find_total_signs(const Dialect& dialect, const Extent& rows, std::uint64_t tail,
-                            std::uint64_t row_limit);
+                            std::uint64_t row_limit, unsigned threads);
 
 }  // namespace rowsort::format
