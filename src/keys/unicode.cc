@@ -8,11 +8,16 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <bit>
 #include <numeric>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
 #include "values/cursor.h"
+#include "values/sortable.h"
+#include "values/swar.h"
 
 namespace rowsort::keys {
 namespace {
@@ -109,7 +114,107 @@ bool is_surely_normalized(std::string_view text) {
          (!may_have_long_run(text) && nfc().isNormalizedUTF8(piece(text), status) != 0);
 }
 
+// What NFC does with characters, as far as ICU has been asked. Threads share it, and only the pages
+// that are used become resident.
+class Composition {
+ public:
+  // What joined() gives in place of a character.
+  static constexpr UChar32 kApart = 0;
+  static constexpr UChar32 kChanged = 1;
+
+  // Whether NFC leaves the character as it is, and never joins it to those before it.
+  static bool starts_anew(UChar32 code) {
+    const auto ask = [&] {
+      UErrorCode status = U_ZERO_ERROR;
+      return nfc().hasBoundaryBefore(code) != 0 &&
+             nfc().isNormalized(icu::UnicodeString(code), status) != 0;
+    };
+    if (code >= std::ssize(starts_)) return ask();
+    std::uint8_t known = starts_[code].load(std::memory_order_relaxed);
+    if (known == 0) [[unlikely]] {
+      known = ask() ? 2 : 1;
+      starts_[code].store(known, std::memory_order_relaxed);
+    }
+    return known == 2;
+  }
+
+  // The one character that NFC makes of two.
+  static UChar32 joined(UChar32 first, UChar32 second) {
+    constexpr int kCodeBits = 21;
+    const std::uint64_t pair =
+        static_cast<std::uint64_t>(first) << kCodeBits | static_cast<unsigned>(second);
+    std::atomic<std::uint64_t>& slot = pairs_[pair * 0x9E3779B97F4A7C15ULL >> (64 - kPairBits)];
+    std::uint64_t known = slot.load(std::memory_order_relaxed);
+    if (known >> kCodeBits != pair) [[unlikely]] {
+      known = pair << kCodeBits | static_cast<unsigned>(ask_joined(first, second));
+      slot.store(known, std::memory_order_relaxed);
+    }
+    return static_cast<UChar32>(known % (1U << kCodeBits));
+  }
+
+ private:
+  static constexpr int kPairBits = 15;  // Korean has thousands of pairs
+
+  [[gnu::noinline]] static UChar32 ask_joined(UChar32 first, UChar32 second) {
+    const icu::UnicodeString both = icu::UnicodeString(first).append(second);
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::UnicodeString normal = nfc().normalize(both, status);
+    check(status);
+    if (normal.countChar32() == 1) return normal.char32At(0);
+    return (normal == both) != 0 ? kApart : kChanged;
+  }
+
+  static inline constinit std::array<std::atomic<std::uint8_t>, 0x20000> starts_{};
+  static inline constinit std::array<std::atomic<std::uint64_t>, 1U << kPairBits> pairs_{};
+};
+
 }  // namespace
+
+char* put_nfc(std::string_view text, char* to) {
+  constexpr UChar32 kNone = -1;
+  const auto* at = reinterpret_cast<const std::uint8_t*>(text.data());
+  const auto* const end = at + text.size();
+  UChar32 last = kNone;  // the character that a mark may join, which was written at `last_at`
+  char* last_at = to;
+  while (at < end) {
+    if (*at < 0x80) {
+      const auto bytes = load<std::uint64_t>(at);
+      const std::uint64_t unescaped =
+          (bytes | swar::kHighBits) - swar::each_byte(values::kMinLead + 1);
+      const std::uint64_t stops = (bytes | ~unescaped) & swar::kHighBits;
+      const std::ptrdiff_t size = std::min<std::ptrdiff_t>(std::countr_zero(stops) / 8, end - at);
+      if (size == 0) return nullptr;
+      store(to, bytes);
+      at += size;
+      to += size;
+      if (at == end || *at < 0x80) continue;
+      last = at[-1];
+      last_at = to - 1;
+    }
+    std::ptrdiff_t size = 0;
+    UChar32 code = 0;
+    U8_NEXT(at, size, end - at, code);
+    if (code < 0) return nullptr;
+    store(to, load<std::uint32_t>(at));
+    at += size;
+    if (Composition::starts_anew(code)) {
+      last = code;
+      last_at = std::exchange(to, to + size);
+      continue;
+    }
+    last = last == kNone ? Composition::kChanged : Composition::joined(last, code);
+    if (last == Composition::kChanged) return nullptr;
+    if (last == Composition::kApart) {
+      last = kNone;  // a second mark may have to pass this one
+      to += size;
+      continue;
+    }
+    size = 0;
+    U8_APPEND_UNSAFE(last_at, size, last);
+    to = last_at + size;
+  }
+  return to;
+}
 
 bool is_nfc(std::string_view text) { return is_utf8(text) && is_surely_normalized(text); }
 

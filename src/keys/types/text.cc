@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -43,13 +44,36 @@ class TextParser : public Parser {
   }
 
   void encode(Batch& batch) override {
+    if (std::exchange(has_marks_, false)) {
+      return batch.encode_in_runs([&](auto cells, Bytes& out, std::uint32_t* ends) {
+        return append_joined(cells, out, ends);
+      });
+    }
     batch.encode_verbatim([&](std::span<char> bytes, bool ascii) {
-      return ascii || (batch.reader().keeps_utf8() && is_nfc({bytes.data(), bytes.size()}));
+      if (ascii || !batch.reader().keeps_utf8()) return ascii;
+      has_marks_ = !is_nfc({bytes.data(), bytes.size()});
+      return !has_marks_;
     });
   }
 
  private:
+  std::size_t append_joined(std::span<const std::string_view> cells, Bytes& out,
+                            std::uint32_t* ends) {
+    std::size_t done = 0;
+    for (const std::string_view cell : cells) {
+      char* const begin = out.room(cell.size() + 1);
+      char* const end = cell.empty() ? nullptr : put_nfc(cell, begin);
+      if (end == nullptr) break;
+      has_marks_ |= end != begin + cell.size();
+      *end = values::kEndOfString;
+      out.end_at(end + 1);
+      ends[done++] = static_cast<std::uint32_t>(out.size());
+    }
+    return done;
+  }
+
   std::string normal_;
+  bool has_marks_ = false;  // the last batch had some to join, so the next is likely to
 };
 
 class NocaseParser : public Parser {
@@ -96,14 +120,47 @@ class AlphaParser : public Parser {
 
   void encode(Batch& batch) override {
     const alpha::Reading reading{batch.reader().keeps_utf8(), ignores_case_};
+    const std::span<const std::string_view> all = batch.cells();
+    joined_.clear();
     batch.encode_in_runs([&](auto cells, Bytes& out, std::uint32_t* ends) {
-      return alpha::append_quickly(cells, reading, out, ends);
+      const auto first = static_cast<std::size_t>(cells.data() - all.data());
+      std::size_t done = 0;
+      if (joined_.empty()) {
+        done = alpha::append_quickly(cells, reading, out, ends);
+        if (done == cells.size() || !reading.is_utf8 || !has_marks_to_join(cells[done]))
+          return done;
+        join_marks(all, first + done);
+      }
+      return done + alpha::append_quickly({joined_.data() + first + done, cells.size() - done},
+                                          reading, out, ends + done);
     });
+    // A long cell must not keep its copy.
+    if (joined_text_.capacity() > 64 * kKiB) joined_text_.release();
   }
 
  private:
+  bool has_marks_to_join(std::string_view cell) {
+    char* const begin = joined_text_.room(cell.size() + 1);
+    const char* const end = put_nfc(cell, begin);
+    return end != nullptr && end != begin + cell.size();
+  }
+
+  // The fast path reads only NFC, so it gets copies of the cells from `first` on.
+  void join_marks(std::span<const std::string_view> cells, std::size_t first) {
+    std::size_t size = 0;
+    for (const std::string_view cell : cells) size += cell.size();
+    char* to = joined_text_.room(size);
+    joined_.resize(cells.size());
+    for (std::size_t i = first; i < cells.size(); ++i) {
+      char* const end = put_nfc(cells[i], to);
+      joined_[i] = end == nullptr ? cells[i] : std::string_view(std::exchange(to, end), end);
+    }
+  }
+
   bool ignores_case_;
   std::string normal_;
+  Buffer<std::string_view> joined_;  // empty until a cell of the batch has marks to join
+  Bytes joined_text_;
 };
 
 // ICU gives the root collation for a language that it has never heard of, which would hide a typo.
