@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bench import keys as kinds
-from bench.data import comments, exports, formats, logs, tpch, variants, workloads
+from bench.data import awkward, comments, exports, formats, logs, tpch, variants, workloads
 from bench.data.incidents import Incident
 from bench.data.table import Maker, Table
 from bench.keys import INTEGER, TEXT, TIMESTAMP, Key, Kind
@@ -47,6 +47,7 @@ class Cliff:
 
     case: Case
     neighbour: Case
+    slowdown: float = 3  # The most that it should take for a byte, if the neighbour takes 1.
 
 
 def _down(column: str, kind: Kind) -> Key:
@@ -208,6 +209,30 @@ _FLAT_COMMENTS = _case(
 _INDENTED = Table("indented", _FLAT_COMMENTS.table.rows, comments.indented)
 _EVERY_COLUMN = (Key("Name", TEXT), *(Key(name, INTEGER) for name in ("p1", "p2", "p3", "Score")))
 
+_BY_NAME = (Key("Name", TEXT),)
+_DECOMPOSED = Table("nfd", _SCORES.table.rows, awkward.decomposed_scores)
+_COMPOSED = Table("nfc", _SCORES.table.rows, variants.accented_scores)
+_PAIRS = awkward.Logfmt("logfmt", 150_000, awkward.forty_pairs)
+_LAST_PAIRS = (
+    *(Key(f"field_{number}", INTEGER) for number in (34, 35, 37, 38)),
+    Key("key", INTEGER),
+)
+_BOX = awkward.Boxed("box", 1_000_000, workloads.scores)
+
+
+def _gentle(table: Table, plain: Table, keys: tuple[Key, ...], alphabetical: bool = False) -> Cliff:
+    """The same sort of two tables, of which the first should take little longer."""
+    case, neighbour = (
+        Case(each.name, each, keys, (), alphabetical=alphabetical) for each in (table, plain)
+    )
+    return Cliff(case, neighbour, slowdown=1.5)
+
+
+def _digits_first(name: str, make: Maker, plain: Maker) -> Cliff:
+    rows = _SCORES.table.rows
+    return _gentle(Table(name, rows, make), Table(f"{name}-letter-first", rows, plain), _BY_NAME)
+
+
 CLIFFS = (
     Cliff(replace(_LOGS, name="pipe", piped=True), _LOGS),
     _resaved(_SCORES, replace(_SCORES.table, name="crlf", line_end="\r\n")),
@@ -227,6 +252,20 @@ CLIFFS = (
     Cliff(_case(_EMPTY_TAIL, *_GRAY.keys, peers=()), _GRAY),
     _resaved(_LOGS, replace(_LOGS.table, name="gzip", gzip=True)),
     Cliff(Case("indented", _INDENTED, _FLAT_COMMENTS.keys, (), tree="indent"), _FLAT_COMMENTS),
+    _digits_first("addresses", awkward.addresses, awkward.street_first_addresses),
+    _digits_first("telephones", awkward.telephones, awkward.lettered_telephones),
+    _digits_first("hashes", awkward.hashes, awkward.lettered_hashes),
+    _gentle(
+        awkward.Summed("sum-row", _SCORES.table.rows, workloads.scores), _SCORES.table, _SCORES.keys
+    ),
+    _gentle(_DECOMPOSED, _COMPOSED, _BY_NAME),
+    _gentle(replace(_DECOMPOSED, name="nfd-alpha"), _COMPOSED, _BY_NAME, alphabetical=True),
+    Cliff(
+        Case("logfmt", _PAIRS, _LAST_PAIRS, ()),
+        Case("logfmt by its first pair", _PAIRS, (Key("field_1", INTEGER),), ()),
+        slowdown=1.5,
+    ),
+    _gentle(replace(_BOX, name="ruled-box", rules_between=True), _BOX, _SCORES.keys),
 )
 
 MANY_FILES = replace(_LOGS, name="5000-files")

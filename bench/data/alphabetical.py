@@ -12,7 +12,9 @@ _WEIGHTS = {character: weight for weight, character in enumerate(_CHARACTERS)}
 
 def ranks(cells: pl.Series) -> pl.Series:
     """Each cell's place among the distinct ones. An unforeseen character is a KeyError."""
-    ordered = sorted(cells.unique(), key=lambda cell: (_weights(cell), cell))
+    ordered = sorted(
+        cells.unique(), key=lambda cell: (_weights(cell), unicodedata.normalize("NFC", cell))
+    )
     return cells.cast(pl.Enum(ordered)).to_physical()
 
 

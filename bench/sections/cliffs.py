@@ -6,14 +6,12 @@ from bench.race import fastest_peer
 from bench.report import Report, duration, quotient, size, time_ratio, times
 from bench.runner import ROWSORT, Runner
 
-_SLOWDOWN = 3
-
 
 def run(runner: Runner) -> list[Report]:
     report = Report(
         "Cliffs",
         "Target: no slower than the fastest peer that can do the same work, and at most "
-        f"{_SLOWDOWN}× the plain neighbour's time per uncompressed byte.",
+        "3× the plain neighbour's time per uncompressed byte; or 1.5× from `addresses` on.",
     )
     for cliff in CLIFFS:
         if not runner.wants(cliff.case):
@@ -33,7 +31,7 @@ def run(runner: Runner) -> list[Report]:
                 "speed-up": times(time_ratio(fastest_peer(results), ours), at_least=1),
                 "neighbour": cliff.neighbour.name,
                 "its time": duration(neighbour),
-                "per byte": times(per_byte, at_most=_SLOWDOWN),
+                "per byte": times(per_byte, at_most=cliff.slowdown),
             }
         )
     return [report]
