@@ -13,8 +13,7 @@ if(ROWSORT_STATIC_DIR)
     find_library(static_${name} lib${name}.a HINTS ${ROWSORT_STATIC_DIR} REQUIRED)
     list(APPEND static_libraries ${static_${name}})
   endforeach()
-  # At a fixed address it has no 18,000 pointers to relocate, which is a tenth of a small sort.
-  list(APPEND static_libraries -Wl,--end-group -static-libstdc++ -static-libgcc -no-pie
+  list(APPEND static_libraries -Wl,--end-group -static-libstdc++ -static-libgcc
     -Wl,--gc-sections,-z,noexecstack)
   include(${CMAKE_CURRENT_LIST_DIR}/Notices.cmake)
   rowsort_install_notices(${CMAKE_INSTALL_DOCDIR}/notices command)
