@@ -106,6 +106,19 @@ TEST(TextProofs, ANumberedNameIsValueLikeAndAtMostANumberWithAUnit) {
   });
 }
 
+TEST(RandomRanks, EqualTheirPlainTwin) {
+  Random random(1);
+  const std::string text = random.text("ab 1\xE9", 1000);
+  std::vector<std::string_view> cells(1001);
+  for (std::string_view& cell : cells) {
+    cell = std::string_view(text).substr(random.below(500),
+                                         random.below(random.pick({5, 40, 130, 300})));
+  }
+  std::vector<std::uint64_t> ranks(cells.size());
+  random_ranks(cells, ranks.data());
+  for (std::size_t i = 0; i < cells.size(); ++i) ASSERT_EQ(ranks[i], random_rank(cells[i]));
+}
+
 TEST(TextProofs, LeaveTheTypeAndTheMessagesAsAProfileHasThem) {
   const auto samples = [](const ColumnStats& stats) {
     std::vector<std::uint64_t> offsets;

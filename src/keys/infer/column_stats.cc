@@ -4,6 +4,8 @@
 #include <bit>
 #include <functional>
 
+#include "base/bytes.h"
+
 namespace rowsort::keys {
 namespace {
 
@@ -12,14 +14,39 @@ constexpr std::size_t kMaxKept = 256;
 
 constexpr std::uint32_t kBlockBits = 8 * sizeof(decltype(ColumnStats::blocks)::mapped_type);
 
+std::uint64_t with_byte(std::uint64_t hash, char c) {
+  return (std::rotl(hash, 23) + static_cast<std::uint8_t>(c) + 1) * 0x9E3779B97F4A7C15ULL;
+}
+
 }  // namespace
 
 std::uint64_t random_rank(std::string_view cell) {
   std::uint64_t hash = 0;
-  for (const char c : cell.substr(0, kMaxKept)) {
-    hash = (std::rotl(hash, 23) + static_cast<std::uint8_t>(c) + 1) * 0x9E3779B97F4A7C15ULL;
-  }
+  for (const char c : cell.substr(0, kMaxKept)) hash = with_byte(hash, c);
   return hash;
+}
+
+// Each step waits for the last one's product, so several cells take their steps together. All go as
+// far as the longest, and each is given the hash that it had at its own end.
+void random_ranks(std::span<const std::string_view> cells, std::uint64_t* ranks) {
+  constexpr std::size_t kTogether = 4;
+  std::array<std::array<std::uint64_t, kTogether>, kPadding + 1> steps{};
+  while (!cells.empty()) {
+    const auto some = cells.first(std::min(kTogether, cells.size()));
+    const std::size_t longest = std::ranges::max(some, {}, &std::string_view::size).size();
+    const bool is_together = some.size() == kTogether && longest <= kPadding;
+    std::array<std::uint64_t, kTogether> hashes{};
+    for (std::size_t at = 0; is_together && at < longest; ++at) {
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < kTogether; ++i) {
+        steps[at + 1][i] = hashes[i] = with_byte(hashes[i], *(some[i].data() + at));
+      }
+    }
+    for (std::size_t i = 0; i < some.size(); ++i) {
+      *ranks++ = is_together ? steps[some[i].size()][i] : random_rank(some[i]);
+    }
+    cells = cells.subspan(some.size());
+  }
 }
 
 void ColumnStats::add(const ColumnStats& later) {

@@ -44,6 +44,8 @@ inline constexpr std::size_t kMaxSampled = 32;
 
 // A rank that makes a sample a fair one of the distinct cells, and the same on any machine.
 std::uint64_t random_rank(std::string_view cell);
+// The same for each of some padded cells, and faster.
+void random_ranks(std::span<const std::string_view> cells, std::uint64_t* ranks);
 
 // A clean column's stats allocate next to nothing.
 struct ColumnStats {

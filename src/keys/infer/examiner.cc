@@ -213,10 +213,17 @@ void Examiner::skim(const Cells& batch, ColumnStats& stats) {
 void Examiner::count_numbered_names(const Cells& batch, std::uint64_t goal, ColumnStats& stats) {
   ValueLikeSamples samples(stats, batch.offset(0));
   bool units_differ = are_units_unlike(stats);
+  ranks_.clear();
   const auto pass = [&](std::uint32_t index, bool is_name) {
-    const std::string_view written = reader_.decode(trim(batch.cells[index]));
+    if (ranks_.empty()) {
+      ranks_.resize(batch.cells.size());
+      random_ranks(batch.cells, ranks_.data());
+    }
+    const std::string_view cell = batch.cells[index];
+    const std::string_view written = reader_.decode(trim(cell));
+    const bool is_same = written.data() == cell.data() && written.size() == cell.size();
     const std::uint64_t offset = batch.offset(index);
-    if (!samples.leave_out(written, offset) ||
+    if (!samples.leave_out(written, is_same ? ranks_[index] : random_rank(written), offset) ||
         (is_name && !units_differ &&
          is_number(reader_.plain_value(written, swar::is_ascii(written))))) {
       examine(batch, index, nullptr, stats);

@@ -99,6 +99,7 @@ class Examiner {
   const PrefixFilter& filter_;
   Bytes scratch_;
   Buffer<std::uint32_t> doubtful_;        // the cells of a batch of text that are yet to be judged
+  Buffer<std::uint64_t> ranks_;           // of its undecoded cells; empty until one is needed
   std::vector<std::string> plain_words_;  // by hash; empty until it is needed
 };
 

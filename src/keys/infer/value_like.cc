@@ -226,7 +226,8 @@ ValueLikeSamples::ValueLikeSamples(const ColumnStats& stats, std::uint64_t offse
   }
 }
 
-bool ValueLikeSamples::leave_out(std::string_view written, std::uint64_t offset) const {
+bool ValueLikeSamples::leave_out(std::string_view written, std::uint64_t rank,
+                                 std::uint64_t offset) const {
   // The digits may go on past a word, or in another script.
   const std::size_t size =
       std::min(swar::leading_digits(swar::load_digits(written.data())), written.size());
@@ -234,7 +235,6 @@ bool ValueLikeSamples::leave_out(std::string_view written, std::uint64_t offset)
       (widths_ >> width_rank(written.substr(0, size), false) & 1) == 0) {
     return false;
   }
-  const std::uint64_t rank = random_rank(written);
   if (cells_.size() == kMaxSampled && cells_.back().rank < rank) return true;
   const auto same = std::ranges::lower_bound(cells_, rank, {}, &Sampled::rank);
   return same != cells_.end() && same->rank == rank && same->offset <= offset;

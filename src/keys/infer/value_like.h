@@ -50,8 +50,9 @@ class ValueLikeSamples {
   // No cell that it is asked about lies before `offset`.
   ValueLikeSamples(const ColumnStats& stats, std::uint64_t offset);
 
-  // The cell is decoded, and starts with a digit.
-  [[nodiscard]] bool leave_out(std::string_view written, std::uint64_t offset) const;
+  // The cell is decoded, starts with a digit, and has that random_rank().
+  [[nodiscard]] bool leave_out(std::string_view written, std::uint64_t rank,
+                               std::uint64_t offset) const;
 
  private:
   std::span<const Sampled> cells_;
