@@ -109,7 +109,8 @@ class ShapeSums {
     for (std::size_t at = 0; at < slot.size; ++at) {
       if (!is_digit(shape[at])) continue;
       own = own * 10 + (shape[at] - '0');
-      summed = summed * 10 + (at % 2 == 0 ? slot.even : slot.odd)[at / 16][at % 16 / 2];
+      const unsigned in_place = (at % 2 == 0 ? slot.even : slot.odd)[at / 16][at % 16 / 2];
+      summed = summed * 10 + in_place;
     }
     std::array<char, kSize + kPadding> scratch{};
     char* to = scratch.data();
