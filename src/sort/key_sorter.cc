@@ -37,22 +37,24 @@ void KeySorter::sort(std::span<const Record> records) {
 }
 
 void KeySorter::break_tie(Tie tie) {
-  if (!pack(tie)) {
+  Packed packed = pack(tie);
+  if (!packed.differ && packed.go_on) {
     tie.depth = shared_depth(tie);
-    if (!pack(tie)) return;
+    packed = pack(tie);
   }
+  if (!packed.differ) return;
   sort_integers({&entries_[tie.begin], tie.end - tie.begin}, static_cast<std::int64_t>(index_mask_),
                 scratch_);
-  find_ties({tie.begin, tie.end, tie.depth + step_});
+  if (packed.go_on) find_ties({tie.begin, tie.end, tie.depth + step_});
 }
 
-// Returns whether the keys differ in the bytes that were packed.
-bool KeySorter::pack(Tie tie) {
+KeySorter::Packed KeySorter::pack(Tie tie) {
   const Record* const records = records_.data();
   const std::uint64_t index_mask = index_mask_;
   const std::uint32_t step = step_;
   std::uint64_t any = 0;
   std::uint64_t all = UINT64_MAX;
+  std::uint32_t longest = 0;
   for (std::int64_t& entry : std::span(&entries_[tie.begin], tie.end - tie.begin)) {
     const std::uint64_t index = entry & index_mask;
     const Record& record = records[index];
@@ -62,8 +64,9 @@ bool KeySorter::pack(Tie tie) {
     entry = signed_order(bytes | index);
     any |= bytes;
     all &= bytes;
+    longest = std::max(longest, record.key_size);
   }
-  return any != all;
+  return {any != all, longest > tie.depth + step};
 }
 
 std::uint32_t KeySorter::shared_depth(Tie tie) const {

@@ -29,8 +29,13 @@ class KeySorter {
     std::uint32_t depth;
   };
 
+  struct Packed {
+    bool differ;  // in the bytes that were packed
+    bool go_on;   // some key does, past those
+  };
+
   void break_tie(Tie tie);
-  bool pack(Tie tie);
+  Packed pack(Tie tie);
   [[nodiscard]] std::uint32_t shared_depth(Tie tie) const;
   void find_ties(Tie sorted);
 

@@ -1,7 +1,6 @@
 #include "sort/strays.h"
 
 #include <algorithm>
-#include <functional>
 #include <memory>
 
 #include "sort/key_sorter.h"
@@ -21,17 +20,23 @@ void find_ascending(std::size_t count, KeyAt key, Buffer<std::uint32_t>& kept,
   // ends[n] is the least last row of any such subsequence of n + 1 rows.
   std::uint32_t* const ends = kept.data();
   std::size_t size = 0;
+  std::uint32_t last = 0;  // of the longest
+  std::string_view last_key = count > 0 ? key(0) : std::string_view();
   for (std::uint32_t row = 0; row < count; ++row) {
-    const auto is_above = [&, own = key(row)](std::uint32_t other) {
-      return compare_keys(own, key(other)) < 0;
-    };
+    const std::string_view own = key(row);
     std::size_t place = size;
-    if (place > 0 && is_above(ends[place - 1])) [[unlikely]] {
-      place = std::partition_point(ends, ends + size, std::not_fn(is_above)) - ends;
+    if (compare_keys(own, last_key) < 0) [[unlikely]] {
+      const auto is_passed = [&](std::uint32_t other) {
+        return compare_keys(own, key(other)) >= 0;
+      };
+      place = std::partition_point(ends, ends + size, is_passed) - ends;
     }
-    before[row] = place > 0 ? ends[place - 1] : 0;
+    before[row] = place == size ? last : ends[left_after(place, 1)];
     ends[place] = row;
-    size = std::max(size, place + 1);
+    if (place + 1 < size) continue;
+    size = place + 1;
+    last = row;
+    last_key = own;
   }
   kept.resize(size);
   if (size == count) return;
