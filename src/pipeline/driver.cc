@@ -42,8 +42,8 @@ bool Driver::sort(std::optional<HeadStart> head_start) {
   head_start.reset();
 
   if (may_patch()) {
-    const Ending ending =
-        prove_types(0, [&](const auto&) { return strays_.emplace(rows_.tuning).add(); });
+    const Ending ending = prove_types(
+        0, [&](const auto&) { return checksums_.noting(strays_.emplace(rows_.tuning).add()); });
     if (ending == Ending::kMisread) return false;
     // A patch would leave remarks in place.
     if (ending == Ending::kComplete && types_.encoded().remarks.count == 0) {
@@ -51,6 +51,7 @@ bool Driver::sort(std::optional<HeadStart> head_start) {
       return true;
     }
     strays_.reset();
+    checksums_ = {};
     types_ = TypeResolver();
   }
 
@@ -161,7 +162,7 @@ void Driver::make_sorter(Tuning tuning) {
   sorter_ = std::make_unique<sorting::Sorter>(demand, tuning, monitor_);
   add_ = sorter_->add();
   if (strategy_ == Strategy::kReferences) {
-    add_ = by_reference(add_);
+    add_ = checksums_.noting(by_reference(add_));
   } else if (selection_.marks_sources) {
     add_ = marking_sources(rows_, counts_subtrees(), add_);
   }
@@ -291,6 +292,7 @@ std::uint64_t Driver::write(ops::Writer& writer) {
   } else {
     drain(sinks.first());
   }
+  checksums_.verify(rows_, monitor_);
   writer.finish();
   // The writer may have seen subtrees.
   return selection_.keeps_all() ? types_.encoded().rows : writer.rows();

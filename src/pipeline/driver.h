@@ -14,6 +14,7 @@
 #include "ops/sinks.h"
 #include "pipeline/parent_tree.h"
 #include "pipeline/remarks.h"
+#include "pipeline/row_checksums.h"
 #include "pipeline/sample.h"
 #include "pipeline/scan.h"
 #include "pipeline/type_resolver.h"
@@ -112,6 +113,7 @@ class Driver {
 
   ScanStats parts_{rows_.key.keys.size()};  // of those so far
   std::shared_ptr<const io::Mapping> mapping_;
+  RowChecksums checksums_;
   std::optional<ParentTree> tree_;
   std::optional<sorting::StrayFinder> strays_;
   std::unique_ptr<sorting::Sorter> sorter_;

@@ -147,6 +147,8 @@ class RowSource {
   [[nodiscard]] virtual std::shared_ptr<const io::Mapping> map(unsigned /*threads*/) const {
     return nullptr;
   }
+  // As io::Input::has_grown().
+  [[nodiscard]] virtual bool has_grown() const { return false; }
   // The rows that start before `position` have been scanned, and so have all earlier sources.
   // Threads may call it at once.
   virtual void scanned_to(std::uint64_t /*position*/) const {}

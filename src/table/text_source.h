@@ -33,6 +33,7 @@ class TextSource : public pipeline::RowSource {
   [[nodiscard]] std::shared_ptr<const io::Mapping> map(unsigned threads) const override {
     return input->map(threads);
   }
+  [[nodiscard]] bool has_grown() const override { return input->has_grown(); }
   [[nodiscard]] std::string name() const override { return input->name(); }
   [[nodiscard]] std::uint64_t line_at(std::uint64_t position) const override;
   // "file:line".

@@ -138,17 +138,40 @@ def test_input_that_shrinks(rowsort, tmp_path):
     assert list(contents(tmp_path)) == ["first.csv"]
 
 
-def test_mapped_input_that_shrinks_while_rows_are_written(rowsort, tmp_path):
+KEYS_OF_ROWS_READ_AGAIN = {
+    "mapped": [row * 7919 % 100_003 for row in range(100_000)],
+    "nearly sorted": [row if row % 1000 else row * 7919 % 100_003 for row in range(100_000)],
+    "long": [row * 37 % 401 for row in range(400)],
+}
+
+
+@pytest.mark.parametrize("shape", KEYS_OF_ROWS_READ_AGAIN)
+@pytest.mark.parametrize("change", ["append", "edit and append", "truncate"])
+def test_input_that_changes_while_rows_are_written(rowsort, tmp_path, shape, change):
+    keys = KEYS_OF_ROWS_READ_AGAIN[shape]
+    rows = [b"%06d,%s\n" % (key, b"x" * (20_000_000 // len(keys))) for key in keys]
     path = tmp_path / "wide.csv"
-    rows = (b"%d,%s\n" % (row * 7919 % 100_003, b"x" * 200) for row in range(100_000))
-    path.write_bytes(b"n,note\n" + b"".join(rows))
+    path.write_bytes(b"n,note\n" + b"".join(rows)[:-1])
     command = [rowsort, "-k", "n", "-j", "2", "-S", "1G", path]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.read(100)
-        os.truncate(path, 100)
-        _, said = process.communicate(timeout=PATIENCE)
-    assert process.returncode == 2
-    assert b"wide.csv: the file shrank" in said
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, bufsize=0, **pipes) as process, path.open("r+b", 0) as file:
+        start = process.stdout.read(1)
+        if change == "truncate":
+            file.truncate(100)
+        else:
+            file.seek(0, os.SEEK_END)
+            file.write(b"\n1,new\n")
+        if change == "edit and append":
+            file.seek(len(b"n,note\n") + len(rows[0]) * (len(rows) * 3 // 4 + 1))
+            file.write(b"999999")
+        rest, said = process.communicate(timeout=PATIENCE)
+    if change == "append":
+        is_right = start + rest == b"n,note\n" + b"".join(sorted(rows))
+        assert (is_right, process.returncode, said) == (True, 0, b"")
+    else:
+        assert process.returncode == 2
+        fault = b"shrank" if change == "truncate" else b"was rewritten"
+        assert b"wide.csv: the file " + fault in said
 
 
 def test_input_under_a_lease(sh, tmp_path):

@@ -8,8 +8,10 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <functional>
 #include <string_view>
+#include <thread>
 #include <utility>
 
 #include "base/bytes.h"
@@ -50,6 +52,12 @@ class FileInput final : public Input {
     lend_([&](const FileVersion& version, int file) { mapping = version.map(file, threads); });
     mapping_ = mapping;
     return mapping;
+  }
+
+  [[nodiscard]] bool has_grown() const override {
+    bool grew = false;
+    lend_([&](const FileVersion& version, int file) { grew = version.has_grown(file); });
+    return grew;
   }
 
  private:
@@ -95,10 +103,18 @@ void FileVersion::read_at(int descriptor, std::uint64_t offset, std::span<char> 
 // A write sets the time before it changes a byte, so a look after the read misses none. An append
 // sets it too: a file that has grown is judged by the two ends of its old bytes.
 void FileVersion::confirm(int descriptor, bool is_whole) const {
-  const struct stat now = status_of(descriptor, label_);
+  constexpr int kLooks = 50;
+  struct stat now = status_of(descriptor, label_);
+  const auto is_only_touched = [&] {
+    return now.st_size == end_ && !is_same_time(now.st_mtim, modified_);
+  };
+  // So it seems too in the middle of an append, whose size comes last.
+  for (int look = 0; look < kLooks && is_only_touched(); ++look) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    now = status_of(descriptor, label_);
+  }
   if (now.st_size < end_) refuse_change(label_, EIO, "the file shrank");
-  if (now.st_size == end_ ? !is_same_time(now.st_mtim, modified_)
-                          : hash_ends(descriptor) != ends_) {
+  if (is_only_touched() || (now.st_size > end_ && hash_ends(descriptor) != ends_)) {
     refuse_change(label_, EIO, "the file was rewritten");
   }
   if (!is_whole) label_.fail(EIO);

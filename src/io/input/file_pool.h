@@ -35,6 +35,9 @@ class FileVersion {
   // After reading it in another way: throws unless it is still this version, and the read
   // `is_whole`.
   void confirm(int descriptor, bool is_whole) const;
+  [[nodiscard]] bool has_grown(int descriptor) const {
+    return status_of(descriptor, label_).st_size > end_;
+  }
   [[nodiscard]] std::unique_ptr<Mapping> map(int descriptor, unsigned threads) const {
     return Mapping::of(descriptor, begin_, end_, threads);
   }

@@ -46,6 +46,8 @@ class Input {
   [[nodiscard]] virtual std::shared_ptr<const Mapping> map(unsigned /*threads*/) const {
     return nullptr;
   }
+  // Whether it is a file that has been appended to. Reads then notice a change only at its ends.
+  [[nodiscard]] virtual bool has_grown() const { return false; }
 
   // Fit for messages.
   [[nodiscard]] const std::string& name() const { return name_; }
