@@ -16,7 +16,8 @@ Tuning tune(const Budget& budget, const Workload& workload) {
   constexpr std::uint64_t kMinChunk = 128 * kKiB;
   constexpr std::uint64_t kBestChunk = kMiB;
   constexpr std::size_t kMaxBuckets = 2048;
-  constexpr unsigned kMaxSpillFiles = 8;
+  // Open files, for the spill and for up to ten inputs.
+  constexpr std::size_t kFiles = 18;
   // A thread of BGZF's takes about a tenth of this.
   constexpr std::uint64_t kBudgetPerCodecThread = 16 * kMiB;
   // A smaller slice of a chunk would cost more to find than to read.
@@ -73,7 +74,8 @@ Tuning tune(const Budget& budget, const Workload& workload) {
   tuning.keyed_bytes = 2 * tuning.chunk_bytes;
   tuning.buffer_bytes = tuning.threads * (fixed + kBytesPerChunkByte * tuning.chunk_bytes) +
                         (tuning.threads - 1) * tuning.stripe_bytes;
-  tuning.spill_files = std::min(tuning.threads, kMaxSpillFiles);
+  tuning.spill_files = static_cast<unsigned>(std::min<std::size_t>(
+      tuning.threads, kFiles - std::clamp<std::size_t>(workload.inputs, 2, 10)));
   tuning.tree_limit = left_after(tuning.memory, tuning.buffer_bytes);
 
   tuning.stray_bytes = tuning.memory / 2;

@@ -82,6 +82,7 @@ struct Workload {
   std::uint64_t bytes = 0;
   std::uint64_t mean_row_bytes = 1;
   std::size_t keys = 1;
+  std::size_t inputs = SIZE_MAX;  // at most
 };
 
 // The spool's share, the codec's threads and the first two limits do not depend on the workload.

@@ -191,7 +191,8 @@ void sort_lines(const Settings& settings, const AdjustTuning& adjust) {
   io::Inputs inputs = open_ranges(settings.files, order.terminator, resources);
   if (inputs.empty()) return writer.finish();
 
-  Workload workload{.mean_row_bytes = mean_line_bytes(*inputs.front(), order.terminator)};
+  Workload workload{.mean_row_bytes = mean_line_bytes(*inputs.front(), order.terminator),
+                    .inputs = inputs.size()};
   std::vector<std::unique_ptr<LineSource>> sources;
   pipeline::RowSet rows;
   for (auto& input : inputs) {

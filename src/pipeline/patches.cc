@@ -147,13 +147,15 @@ void write_patched(const RowSet& rows, std::span<const Patch> patches, Monitor& 
   monitor.begin("writing", rows.size());
   const unsigned threads = rows.tuning.threads;
   WorkerGroup workers;
-  OrderedQueue<PatchedBlock> queue(workers, 2 * threads - 1, [&](const PatchedBlock& block) {
-    const Patch& patch = *block.patch;
-    if (patch.rows > 0) {
-      sink.write({.size = patch.rows, .bytes = block.bytes.view(), .is_encoded = block.is_encoded});
-    }
-    monitor.advance(patch.end - patch.begin);
-  });
+  OrderedQueue<PatchedBlock> queue(
+      workers, threads == 1 ? 1 : threads + 1, [&](const PatchedBlock& block) {
+        const Patch& patch = *block.patch;
+        if (patch.rows > 0) {
+          sink.write(
+              {.size = patch.rows, .bytes = block.bytes.view(), .is_encoded = block.is_encoded});
+        }
+        monitor.advance(patch.end - patch.begin);
+      });
   workers.run(threads, [&] { return std::make_unique<Patcher>(rows, patches, sink, queue); });
 }
 

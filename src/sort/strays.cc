@@ -72,6 +72,11 @@ void RowCopies::add(const PlacedRow& row) {
   bytes_.append(row.payload);
 }
 
+void RowCopies::reserve_times(std::uint64_t factor) {
+  bytes_.reserve(factor * bytes_.size());
+  entries_.reserve(factor * entries_.size());
+}
+
 void RowCopies::clear() {
   bytes_.clear();
   entries_.clear();
@@ -182,6 +187,12 @@ std::span<const std::uint32_t> StrayFinder::accept(const KeyedBatch& rows,
   for (const std::uint32_t row : backbone.subspan(sure)) tail_.add(placed(rows, row));
   seen_bytes_ += patches_.back().end - begin;
   check_allowance(0);
+  // The first patches show how many strays to expect. Growing would hold up every thread.
+  if (constexpr std::size_t kEnoughPatches = 8; patches_.size() == kEnoughPatches) {
+    const std::uint64_t held = strays_.bytes() + strays_.size() * sizeof(PlacedRow) + 1;
+    strays_.reserve_times(
+        std::min(2 * tuning_.table_bytes / seen_bytes_, tuning_.stray_bytes / 2 / held));
+  }
   return backbone.first(sure);
 }
 

@@ -49,6 +49,8 @@ class RowCopies {
  public:
   void add(const PlacedRow& row);
   void clear();
+  // For so many times the rows that it has.
+  void reserve_times(std::uint64_t factor);
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] std::uint64_t bytes() const { return bytes_.size(); }

@@ -274,10 +274,10 @@ void plan_window(const format::Hints& hints, const Layout& layout, keys::KeyPlan
 }
 
 Tuning tuning_for(Budget budget, const format::Head& head, const keys::KeyPlan& plan,
-                  std::uint64_t bytes) {
+                  std::uint64_t bytes, std::size_t inputs) {
   // The head has each name twice, and a header may have a great many.
   budget.spooled += 2 * sizeof(std::string) * head.names.size();
-  return tune(budget, {bytes, head.mean_row_bytes, plan.keys.size() + plan.terms.size()});
+  return tune(budget, {bytes, head.mean_row_bytes, plan.keys.size() + plan.terms.size(), inputs});
 }
 
 pipeline::RowSet plan_rows(const pipeline::Request& request, const Layout& layout, Budget budget,
@@ -285,7 +285,7 @@ pipeline::RowSet plan_rows(const pipeline::Request& request, const Layout& layou
   pipeline::RowSet rows{{}, resolve_keys(request, layout), {}};
   plan_window(request.hints, layout, rows.key);
   budget.held += layout.own_format_bytes();
-  rows.tuning = tuning_for(budget, layout.format->head(), rows.key, bytes);
+  rows.tuning = tuning_for(budget, layout.format->head(), rows.key, bytes, layout.sources.size());
   rows.sources.reserve(layout.sources.size());
   for (const TextSource& source : layout.sources) rows.sources.push_back(&source);
   return rows;

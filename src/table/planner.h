@@ -20,7 +20,7 @@ bool has_default_order(const format::Head& head, const keys::KeyPlan& plan);
 
 // For work on this many bytes of rows.
 Tuning tuning_for(Budget budget, const format::Head& head, const keys::KeyPlan& plan,
-                  std::uint64_t bytes);
+                  std::uint64_t bytes, std::size_t inputs = SIZE_MAX);
 // The layout's rows under those keys and that tuning. It points into `layout`.
 pipeline::RowSet plan_rows(const pipeline::Request& request, const Layout& layout, Budget budget,
                            std::uint64_t bytes);

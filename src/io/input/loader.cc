@@ -5,6 +5,7 @@
 #include <atomic>
 #include <utility>
 
+#include "base/cpu_time.h"
 #include "base/thread_pool.h"
 #include "base/worker_group.h"
 #include "io/checks.h"
@@ -62,6 +63,7 @@ class Loader::Spooling {
         begin_(loader.spool_.size()) {}
 
   bool copy_more() {
+    const CountedAs unpacking(Activity::kUnpacking);
     loader_.monitor_.poll();
     Spool& spool = loader_.spool_;
     // Decoding is slow enough that a second thread gains by taking the copy and the page faults.
