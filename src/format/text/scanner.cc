@@ -159,7 +159,8 @@ class BlockScanner {
     } else {
       const Bits all_returns = bytes_equal(block, '\r') & valid;
       Bits returns = 0;
-      if ((seen_returns_ |= all_returns) != 0) {
+      seen_returns_ |= all_returns;
+      if (seen_returns_ != 0) {
         const char next = left > kBlock ? block[kBlock] : ' ';
         const Bits last_returns = all_returns & ((feeds >> 1) | (Bits{next == '\n'} << 63));
         const bool pair_follows =
