@@ -295,4 +295,5 @@ NAMES = list(dict.fromkeys(case.name for case in _NAMED))
 NAMES += [BED.name, JSON_ARRAY.name, APP_LOG.name, PRODUCT.name]
 NAMES += [case.name for case in (*RESULTS, *ALPHABETICAL, MANY_FILES, BZIP2_OUTPUT)]
 NAMES += [case.name for case in (EXPORTS, SPLIT, JSON_DOCUMENT, EACH)]
+NAMES += ["numbers", "paragraphs"]  # Of the section on GNU mode.
 NAMES += [incident.name for incident in INCIDENTS]
