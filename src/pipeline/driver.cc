@@ -162,11 +162,13 @@ void Driver::make_sorter(Tuning tuning) {
   sorter_ = std::make_unique<sorting::Sorter>(demand, tuning, monitor_);
   add_ = sorter_->add();
   if (strategy_ == Strategy::kReferences) {
-    add_ = checksums_.noting(by_reference(add_));
+    add_ = by_reference(add_);
   } else if (selection_.marks_sources) {
     add_ = marking_sources(rows_, counts_subtrees(), add_);
   }
   if (rows_.prefixes) add_ = rows_.prefixes->cutting(add_);
+  const bool may_read_again = strategy_ == Strategy::kReferences || rows_.prefixes;
+  if (may_read_again && rows_.traits().reread) add_ = checksums_.noting(add_);
 }
 
 bool Driver::partition() {

@@ -28,7 +28,7 @@ void on_bus_error(int signal, siginfo_t* cause, void* /*context*/) {
 template <class Read>
 bool survives(Read read) {
   sigjmp_buf here;
-  if (sigsetjmp(here, 0) != 0) {
+  if (sigsetjmp(here, 1) != 0) {
     after_fault = nullptr;
     return false;
   }
@@ -63,7 +63,7 @@ bool survives(Read read) {
 void allow_mappings() {
   struct sigaction action{};
   action.sa_sigaction = on_bus_error;
-  action.sa_flags = SA_SIGINFO | SA_NODEFER;  // the jump restores no mask
+  action.sa_flags = SA_SIGINFO;
   sigset_t bus_error;
   sigemptyset(&bus_error);
   sigaddset(&bus_error, SIGBUS);
