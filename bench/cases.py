@@ -136,7 +136,7 @@ OPERATIONS = (LIMIT, JSON_LINES, TREE, CHECK)
 BED = Case(
     "bed",
     formats.Bed("peaks", 5_500_000, formats.peaks),
-    (Key("chrom", TEXT), Key("start", INTEGER)),
+    (Key("chrom", TEXT), Key("start", INTEGER), Key("end", INTEGER)),
     peers=(),
     default_keys=True,
 )
