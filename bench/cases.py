@@ -246,7 +246,7 @@ CLIFFS = (
     _cliff("misfits", _SCORES, variants.misfit_scores, Score=kinds.INTEGER_OR_MISFIT),
     _cliff("five-keys", _GRAY, variants.five_key_gray),
     _cliff("sorted", _GRAY, variants.sorted_gray),
-    _cliff("reversed", _GRAY, variants.reversed_gray),
+    replace(_cliff("reversed", _GRAY, variants.reversed_gray), slowdown=1.5),
     Cliff(replace(_SCORES, name="no-keys", keys=_EVERY_COLUMN, default_keys=True), _SCORES),
     Cliff(replace(_VERY_WIDE, name="5000-columns", default_keys=True), _VERY_WIDE),
     Cliff(_case(_EMPTY_TAIL, *_GRAY.keys, peers=()), _GRAY),

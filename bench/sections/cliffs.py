@@ -11,7 +11,8 @@ def run(runner: Runner) -> list[Report]:
     report = Report(
         "Cliffs",
         "Target: no slower than the fastest peer that can do the same work, and at most "
-        "3× the plain neighbour's time per uncompressed byte; or 1.5× from `addresses` on.",
+        "3× the plain neighbour's time per uncompressed byte; or 1.5× for `reversed`, and from "
+        "`addresses` on.",
     )
     for cliff in CLIFFS:
         if not runner.wants(cliff.case):
