@@ -54,6 +54,17 @@ HWY_INLINE bool has_either(const char* block, char first, char second) {
   return !hn::AllFalse(ByteTag(), found);
 }
 
+// Bit i becomes the parity of bits 0 to i.
+HWY_INLINE std::uint64_t running_parity(std::uint64_t bits) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_SSE4
+  const hn::Full128<std::uint64_t> tag;
+  return hn::GetLane(hn::CLMulLower(hn::Set(tag, bits), hn::Set(tag, ~std::uint64_t{0})));
+#else
+  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
+  return bits;
+#endif
+}
+
 }  // namespace rowsort::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

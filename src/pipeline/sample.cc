@@ -36,27 +36,18 @@ Windows spread_windows(const RowSet& rows, std::uint64_t step, std::uint64_t len
 }
 
 // No other thread has work until the sample is read, so each reads one share of the windows.
-class Sampler : public Worker {
- public:
-  Sampler(const Windows& windows, std::span<Sample> shares) : windows_(windows), shares_(shares) {}
-
-  bool claim(std::uint64_t share) override { return share < shares_.size(); }
-
-  void work(std::uint64_t share) override {
-    const std::size_t last = windows_.starts.size() * (share + 1) / shares_.size();
-    for (std::size_t end = windows_.starts.size() * share / shares_.size(); end < last;) {
-      const std::size_t begin = end;
-      const RowSource& source = *windows_.sources[begin];
-      while (end < last && windows_.sources[end] == &source) ++end;
-      shares_[share].parts.push_back(
-          source.sample(std::span(windows_.starts).subspan(begin, end - begin), windows_.length));
-    }
+Sample read_share(const Windows& windows, std::size_t share, std::size_t shares) {
+  Sample sample;
+  const std::size_t last = windows.starts.size() * (share + 1) / shares;
+  for (std::size_t end = windows.starts.size() * share / shares; end < last;) {
+    const std::size_t begin = end;
+    const RowSource& source = *windows.sources[begin];
+    while (end < last && windows.sources[end] == &source) ++end;
+    sample.parts.push_back(
+        source.sample(std::span(windows.starts).subspan(begin, end - begin), windows.length));
   }
-
- private:
-  const Windows& windows_;
-  std::span<Sample> shares_;
-};
+  return sample;
+}
 
 // For rows so long that a sample holds none.
 ScanStats skim_first_row(const RowSet& rows) {
@@ -118,7 +109,8 @@ Sample sample_rows(const RowSet& rows, std::size_t buckets, std::uint64_t min_wi
   const auto threads = static_cast<unsigned>(std::clamp<std::size_t>(
       windows.starts.size() / tuning.windows_per_thread, 1, tuning.threads));
   std::vector<Sample> shares(threads);
-  WorkerGroup().run(threads, [&] { return std::make_unique<Sampler>(windows, shares); });
+  for_each_index(threads, threads,
+                 [&](std::size_t i) { shares[i] = read_share(windows, i, threads); });
   for (Sample& share : shares) std::ranges::move(share.parts, std::back_inserter(sample.parts));
   return sample;
 }

@@ -32,12 +32,6 @@ HWY_INLINE std::uint64_t bytes_within(const char* block, std::uint8_t first, std
   return bits;
 }
 
-// From each opening quote up to its closing one.
-HWY_INLINE std::uint64_t between_quotes(std::uint64_t quotes) {
-  for (unsigned shift = 1; shift < masks::kBlock; shift *= 2) quotes ^= quotes << shift;
-  return quotes;
-}
-
 }  // namespace
 
 // Stops before a word whose quotes are other than those of name="value".
@@ -45,7 +39,7 @@ std::size_t pairs_kernel(std::string_view& rest, SomePairs& pairs) {
   const char* const block = rest.data();
   const std::uint64_t past_end = rest.size() < masks::kBlock ? ~0ULL << rest.size() : 0;
   const std::uint64_t quotes = bytes_equal(block, '"') & ~past_end;
-  const std::uint64_t quoted = between_quotes(quotes);
+  const std::uint64_t quoted = masks::running_parity(quotes);  // up to each closing quote
   const std::uint64_t gaps =
       (bytes_equal(block, ' ') | bytes_equal(block, '\t') | past_end) & ~quoted;
   std::uint64_t starts = ~gaps & (gaps << 1 | 1);

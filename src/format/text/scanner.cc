@@ -23,19 +23,9 @@ namespace {
 
 using rowsort::HWY_NAMESPACE::bytes_equal;
 using rowsort::HWY_NAMESPACE::has_either;
+using rowsort::HWY_NAMESPACE::running_parity;
 
 constexpr std::uint32_t kLookAhead = kKiB;
-
-// Bit i becomes the parity of bits 0 to i.
-HWY_INLINE Bits running_parity(Bits bits) {
-#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_SSE4
-  const hn::Full128<Bits> tag;
-  return hn::GetLane(hn::CLMulLower(hn::Set(tag, bits), hn::Set(tag, ~Bits{0})));
-#else
-  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
-  return bits;
-#endif
-}
 
 // Follows quoted cells from block to block.
 class Quotes {

@@ -32,14 +32,12 @@ class FileInput final : public Input {
  public:
   using Lend = std::function<void(const FilePool::Use&)>;
 
-  FileInput(std::string name, std::uint64_t size, Encoding encoding, ReadAt read, Lend lend)
-      : Input(std::move(name), size, std::move(encoding)),
-        read_(std::move(read)),
-        lend_(std::move(lend)) {}
+  FileInput(std::string name, std::uint64_t size, Encoding encoding, Lend lend)
+      : Input(std::move(name), size, std::move(encoding)), lend_(std::move(lend)) {}
 
   void read_at(std::uint64_t offset, std::span<char> into) const override {
-    const auto mapping = mapping_.lock();
-    mapping ? confirm(mapping->read_at(offset, into)) : read_(offset, into);
+    if (const auto mapping = mapping_.lock()) return confirm(mapping->read_at(offset, into));
+    lend_([&](const FileVersion& version, int file) { version.read_at(file, offset, into); });
   }
 
   void gather(std::span<const Range> ranges, char* to) const override {
@@ -65,7 +63,6 @@ class FileInput final : public Input {
     lend_([&](const FileVersion& version, int file) { version.confirm(file, is_whole); });
   }
 
-  ReadAt read_;
   Lend lend_;
   mutable std::weak_ptr<const Mapping> mapping_;
 };
@@ -142,10 +139,6 @@ std::size_t FilePool::add(Descriptor file, FileVersion version) {
   return files_.size() - 1;
 }
 
-void FilePool::read_at(std::size_t number, std::uint64_t offset, std::span<char> into) {
-  lend(number, [&](const FileVersion& version, int file) { version.read_at(file, offset, into); });
-}
-
 void FilePool::lend(std::size_t number, const Use& use) {
   struct Loan {
     FilePool& pool;
@@ -205,18 +198,14 @@ std::unique_ptr<Input> file_input(Descriptor file, FileVersion version, Encoding
                                   const std::shared_ptr<FilePool>& pool) {
   std::string name = printable(version.label().name);
   const std::uint64_t size = version.size();
-  ReadAt read_at;
   FileInput::Lend lend;
   if (file.is_owned()) {
     const std::size_t number = pool->add(std::move(file), std::move(version));
-    read_at = std::bind_front(&FilePool::read_at, pool, number);
     lend = std::bind_front(&FilePool::lend, pool, number);
   } else {
-    read_at = std::bind_front(&FileVersion::read_at, version, file.get());
     lend = [version, number = file.get()](const FilePool::Use& use) { use(version, number); };
   }
-  return std::make_unique<FileInput>(std::move(name), size, std::move(encoding), std::move(read_at),
-                                     std::move(lend));
+  return std::make_unique<FileInput>(std::move(name), size, std::move(encoding), std::move(lend));
 }
 
 }  // namespace rowsort::io

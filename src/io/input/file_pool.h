@@ -66,9 +66,7 @@ class FilePool {
   // Takes `file`, which was opened from the path in its label, and returns its number here.
   std::size_t add(Descriptor file, FileVersion version);
 
-  // As FileVersion::read_at(). Throws if the path has come to name another file.
-  void read_at(std::size_t number, std::uint64_t offset, std::span<char> into);
-  // Likewise, for any other use of the file.
+  // Keeps the file open for the call. Throws if the path has come to name another file.
   using Use = std::function<void(const FileVersion& version, int descriptor)>;
   void lend(std::size_t number, const Use& use);
 
@@ -95,7 +93,7 @@ class FilePool {
 
   std::mutex mutex_;
   std::condition_variable freed_;
-  std::deque<File> files_;         // add() may not run beside read_at()
+  std::deque<File> files_;         // add() may not run beside lend()
   std::vector<std::size_t> open_;  // least recently used first
   bool keeps_open_ = true;
 };
