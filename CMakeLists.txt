@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(rowsort VERSION 0.1.0 LANGUAGES CXX
+project(rowsort VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Sort the rows of a table by named, typed keys")
 
 option(ROWSORT_TESTS "Build the tests" OFF)
