@@ -55,9 +55,10 @@ std::string offered(std::string_view name) {
 }  // namespace
 
 std::vector<std::string_view> nearest_names(std::string_view name,
-                                            std::span<const std::string> names) {
+                                            std::span<const std::string> names,
+                                            std::size_t edit_limit) {
   constexpr std::size_t kMaxSuggested = 3;
-  const std::size_t most_edits = std::min<std::size_t>((name.size() + 1) / 3, 4);
+  const std::size_t most_edits = std::min((name.size() + 1) / 3, edit_limit);
   const bool may_be_part = name.size() >= 3 && name.size() <= kLongestCompared;
   std::vector<std::string_view> nearest;
   // A name that merely contains this one ranks after every slip of the finger.

@@ -7,7 +7,7 @@ target_link_libraries(rowsort_option_table PUBLIC rowsort_format)
 # The tests link these into a second command.
 add_library(rowsort_command OBJECT
   command.cc completion.cc console.cc explanation.cc failures.cc gnu_command.cc
-  hand_over.cc help.cc parse.cc)
+  hand_over.cc help.cc parse.cc unknown_option.cc)
 target_link_libraries(rowsort_command PUBLIC rowsort_option_table rowsort_api rowsort_gnu)
 
 add_executable(rowsort_cli main.cc)

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/suggestion.h"
 #include "format/text/window.h"
 #include "format/time_options.h"
 #include "rowsort/options.h"
@@ -56,6 +57,9 @@ struct Hints {
   // The names of all the columns that are used: as in `names`, or else as the user wrote them.
   std::function<std::vector<std::string>(std::span<const std::string> names, std::string_view file)>
       spell_keys;
+  // The end of a message that no row has the field `path`, given those that rows do have.
+  std::function<std::string(std::string_view path, std::span<const std::string> paths)>
+      advise_on_field = suggestion;
   // A key is a position past the first.
   bool needs_columns = false;
   std::size_t last_position = 0;

@@ -4,7 +4,6 @@
 #include <iterator>
 
 #include "base/fail.h"
-#include "base/suggestion.h"
 #include "keys/infer/inference.h"
 #include "pipeline/key_report.h"
 #include "table/planner.h"
@@ -62,14 +61,14 @@ std::vector<std::string> diagnose_key(const format::Head& head, const keys::KeyP
                         locate);
 }
 
-void require_fields(const Layout& layout, const keys::KeyPlan& plan,
-                    const pipeline::ScanStats& stats) {
+void require_fields(const pipeline::Request& request, const Layout& layout,
+                    const keys::KeyPlan& plan, const pipeline::ScanStats& stats) {
   const format::Head& head = layout.format->head();
   for (std::size_t i = 0; stats.rows > 0 && i < plan.keys.size(); ++i) {
     const keys::ColumnKey& key = plan.keys[i];
     if (key.term || stats.has_column[i] != 0) continue;
     fail(kUsage, "{}: no row has the field {}{}", layout.first_name, in_quotes(key.name),
-         head.columns > 0 ? "." : suggestion(key.name, head.names));
+         head.columns > 0 ? "." : request.keys.advice_on(key.name, head.names, request.let.names));
   }
 }
 
@@ -124,7 +123,7 @@ Report diagnose(const pipeline::Request& request, const Layout& layout, const ke
   }
   layout.format->describe(findings);
 
-  require_fields(layout, plan, stats);
+  require_fields(request, layout, plan, stats);
   const auto warnings_of = [&](std::size_t key) {
     return diagnose_key(head, plan, key, types, locate);
   };

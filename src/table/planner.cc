@@ -199,6 +199,9 @@ format::Hints hints_for(const pipeline::Request& request) {
     return request.keys.found_in(names) + others.found_in(names);
   };
   hints.spell_keys = std::bind_front(used_paths, std::cref(request));
+  hints.advise_on_field = [&request](std::string_view path, std::span<const std::string> paths) {
+    return request.keys.advice_on(path, paths, request.let.names);
+  };
   hints.last_position = std::max(request.keys.last_position(), others.last_position());
   if (!request.let.names.empty()) hint_at_operands(request, hints);
   hints.needs_columns = hints.last_position > 1 || request.keys.has_range();

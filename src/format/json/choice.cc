@@ -265,7 +265,7 @@ class Chooser {
                 file, in_quotes(path)));
       }
       return refusal(kUsage, fmt::format("{}: no row has the field {}{}", file, in_quotes(path),
-                                         suggestion(path, all_names())));
+                                         hints_.advise_on_field(path, all_names())));
     }
     return refusal(kUsage, file + ": no one array has all the keys. Give those of one.");
   }

@@ -237,8 +237,7 @@ class DefinitionParser {
         kFunctions, [&](const Function& known) { return equal_without_case(known.name, name); });
     if (function == kFunctions.end()) {
       refuse(start,
-             fmt::format("there is no function {}, only abs, length, match, coalesce and row.",
-                         in_quotes(name)));
+             fmt::format("there is no function {}, only {}.", in_quotes(name), function_names()));
     }
     const Cursor opening = at_;
     at_.skip(1);
@@ -301,6 +300,15 @@ Definitions parse_definitions(std::span<const std::string> texts) {
     DefinitionParser(decoded, all).parse();
   }
   return all;
+}
+
+std::string function_names() {
+  std::string names;
+  for (const Function& function : kFunctions) {
+    if (!names.empty()) names += &function == &kFunctions.back() ? " and " : ", ";
+    names += function.name;
+  }
+  return names;
 }
 
 std::string defined_name(std::string_view text) {

@@ -63,6 +63,9 @@ struct Definitions {
 // Throws an Error that points at the first fault. An expression may use the names before its own.
 Definitions parse_definitions(std::span<const std::string> texts);
 
+// For messages: "abs, length, ... and row".
+std::string function_names();
+
 // The NAME alone, or empty if there is none.
 std::string defined_name(std::string_view text);
 

@@ -8,7 +8,9 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "base/suggestion.h"
 #include "base/text.h"
+#include "keys/syntax/foreign_keys.h"
 #include "keys/syntax/key_syntax.h"
 #include "keys/unicode.h"
 
@@ -22,6 +24,7 @@ struct RequestedKey {
   std::optional<std::size_t> bare_slot{};  // likewise, for the last one's bare name
   // It is the second half of a key such as sort's 2,3n.
   bool ends_range = false;
+  std::optional<std::size_t> offset{};  // in the text of all the keys, if it was written there
 
   [[nodiscard]] const Parse& plainest_name() const {
     return parses.back().has_sort_flags ? parses.front() : parses.back();
@@ -113,7 +116,11 @@ std::vector<Match> matches_of(const RequestedKey& key, const Columns& columns,
   }
   if (key.bare_slot) {
     for (const std::size_t column : columns[*key.bare_slot]) {
-      bare.push_back({&key.parses.back(), column});
+      // item:desc is not the column item_desc, if there is a column item.
+      const bool is_foreign = key.offset &&
+                              has_other_signs(key.parses.back().name, names[column]) &&
+                              !explain_foreign_key(key.text, 0, names).empty();
+      if (!is_foreign) bare.push_back({&key.parses.back(), column});
     }
   }
   const auto* const best = std::ranges::find_if(levels, [](auto& level) { return !level.empty(); });
@@ -173,6 +180,7 @@ std::vector<ColumnKey> every_column(std::span<const std::string> names, std::siz
 }  // namespace
 
 struct KeyRequest::Parsed {
+  std::string text;
   std::vector<RequestedKey> keys;
   std::unordered_map<std::string, std::size_t> wanted;  // folded names, each with its slot
   std::uint64_t list_bytes = 0;
@@ -212,6 +220,11 @@ struct KeyRequest::Parsed {
     }
   }
 
+  [[nodiscard]] std::string foreign_advice(const RequestedKey& key,
+                                           std::span<const std::string> names) const {
+    return key.offset ? explain_foreign_key(text, *key.offset, names) : "";
+  }
+
   [[nodiscard]] Columns find(std::span<const std::string> names) const {
     Columns columns(wanted.size());
     std::string folded;
@@ -240,7 +253,11 @@ KeyRequest::KeyRequest(std::string_view text, std::span<const Key> more, std::ui
   }
   auto parsed = std::make_shared<Parsed>();
   std::uint64_t room = list_limit;
-  for (const std::string_view key : written) parsed->add(request_written(key, room));
+  parsed->text = decoded;
+  for (const std::string_view key : written) {
+    parsed->add(request_written(key, room));
+    parsed->keys.back().offset = static_cast<std::size_t>(key.data() - decoded.data());
+  }
   parsed->mark_ranges(written);
   for (const Key& key : more) parsed->add(request_built(key, room));
   parsed->list_bytes = list_limit - room;
@@ -295,7 +312,8 @@ std::vector<ColumnKey> KeyRequest::resolve(std::span<const std::string> names, s
     if (matches.empty()) {
       std::vector<std::string> known(names.begin(), names.end());
       if (!names.empty()) known.insert(known.end(), computed.begin(), computed.end());
-      fail(kUsage, "{}: {}", file, explain_no_match(key.parses.back(), known, width));
+      fail(kUsage, "{}: {}", file,
+           explain_no_match(key.parses.back(), known, width, parsed_->foreign_advice(key, known)));
     }
     if (matches.size() > 1) {
       fail(kUsage, "{}: {}", file,
@@ -331,6 +349,18 @@ std::vector<ColumnKey> KeyRequest::resolve_paths(std::span<const std::string> pa
         column_key(key, parse, 0, matches.empty() ? parse.name : paths[matches.front().column]));
   }
   return keys;
+}
+
+std::string KeyRequest::advice_on(std::string_view name, std::span<const std::string> paths,
+                                  std::span<const std::string> computed) const {
+  std::vector<std::string> known(paths.begin(), paths.end());
+  known.insert(known.end(), computed.begin(), computed.end());
+  for (const RequestedKey& key : parsed_->keys) {
+    if (!key.is_named() || key.plainest_name().name != name) continue;
+    if (const std::string advice = parsed_->foreign_advice(key, known); !advice.empty())
+      return ". " + advice;
+  }
+  return suggestion(name, paths);
 }
 
 }  // namespace rowsort::keys

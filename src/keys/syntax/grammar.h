@@ -51,6 +51,10 @@ class KeyRequest {
       std::span<const std::string> paths, std::string_view file,
       std::span<const std::string> computed = {}) const;
 
+  // The end of a message that no row has the field `name`, as resolve_paths() gave it.
+  [[nodiscard]] std::string advice_on(std::string_view name, std::span<const std::string> paths,
+                                      std::span<const std::string> computed) const;
+
  private:
   struct Parsed;
   std::shared_ptr<const Parsed> parsed_;

@@ -12,18 +12,6 @@
 namespace rowsort::keys {
 namespace {
 
-using Names = std::span<const std::string>;
-
-bool has_name(Names names, std::string_view wanted) {
-  return std::ranges::any_of(
-      names, [&](const std::string& name) { return equal_without_case(name, wanted); });
-}
-
-bool is_column(Names names, std::string_view text) {
-  const Parse column = parse_column(trim(text));
-  return column.is_position || has_name(names, column.name);
-}
-
 // Whether the key is what was left when `name` was cut at its commas.
 bool is_piece_of(std::string_view name, const Parse& parse) {
   const std::size_t first = name.find(',');
@@ -39,15 +27,6 @@ bool is_gnu_spelling(std::string_view name) {
   if (is_digit(at.peek(1)) && at.take('.')) at.take_digits();
   return !field.empty() && field.size() <= 7 &&
          at.rest().find_first_not_of("bdfghiMnRrV") == std::string_view::npos;
-}
-
-// price*qty.
-bool is_arithmetic(std::string_view name, Names names) {
-  const std::size_t sign = name.find_first_of("*/+-");
-  if (sign == std::string_view::npos || sign + 1 == name.size()) return false;
-  const std::string_view next =
-      trim(name.substr(sign + 1, name.find_first_of("*/+-.", sign + 1) - sign - 1));
-  return has_name(names, trim(name.substr(0, sign))) && (is_digits(next) || has_name(names, next));
 }
 
 }  // namespace
@@ -71,7 +50,7 @@ std::string explain_unknown_type(std::string_view type) {
 }
 
 std::string explain_no_match(const Parse& plainest, std::span<const std::string> names,
-                             std::size_t width) {
+                             std::size_t width, std::string_view foreign) {
   const std::string_view name = plainest.name;
   if (plainest.is_position) {
     return fmt::format("no column {}: the table has {}, counted from 1.", name.substr(0, 20),
@@ -83,26 +62,12 @@ std::string explain_no_match(const Parse& plainest, std::span<const std::string>
     return fmt::format("{}. A name that holds a comma needs quotes: -k {}.", none,
                        shell_word(quote_name(whole)));
   }
-  // Other tools write a direction as -price or +price.
-  if ((name.starts_with('-') || name.starts_with('+')) && is_column(names, name.substr(1))) {
-    std::string key(trim(name.substr(1)));
-    const TypeSpec& type = plainest.type;
-    if (!type.name.empty()) key += ':' + type_spelling(type.name, type.argument);
-    return fmt::format("{}. The direction follows the column: write {}.", none,
-                       shell_word(key + name.front()));
-  }
   if (is_gnu_spelling(name)) {
     return none +
            ". If that is GNU sort's spelling, use --gnu: here a key is a whole cell, and takes "
            "only the letters b, f, g, h, M, n, r and V.";
   }
-  const std::size_t colon = name.rfind(':', name.find('(', name.find(':')));
-  if (colon != std::string_view::npos && is_column(names, name.substr(0, colon))) {
-    return fmt::format("in the key {}, {}", in_quotes(name),
-                       explain_unknown_type(trim(name.substr(colon + 1))));
-  }
-  if (is_arithmetic(name, names))
-    return none + ". To sort by what is computed, name it with --let NAME=EXPR.";
+  if (!foreign.empty()) return fmt::format("{}. {}", none, foreign);
   if (names.empty()) return none + ": the table has no header. Give a position, as in -k 1.";
   return none + suggestion(name, names);
 }

@@ -57,9 +57,10 @@ struct Match {
 };
 
 // What to tell someone whose key does not resolve.
-// The messages lack the file's name. `plainest` is the key's last parse.
+// The messages lack the file's name. `plainest` is the key's last parse, and `foreign` what
+// explain_foreign_key() says of it.
 std::string explain_no_match(const Parse& plainest, std::span<const std::string> names,
-                             std::size_t width);
+                             std::size_t width, std::string_view foreign);
 std::string explain_many_matches(std::string_view key, std::span<const Match> matches,
                                  std::span<const std::string> names, bool has_positions);
 std::string explain_unknown_type(std::string_view type);
