@@ -1,5 +1,5 @@
 // A build tool: `generate TEMPLATE OUTPUT` fills the @FIELDS@ of the man page or of a shell's
-// completion from the option table.
+// completion from the option tables.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -11,6 +11,7 @@
 #include <string>
 
 #include "cli/option_table.h"
+#include "gnu/syntax/options.h"
 
 namespace rowsort::cli {
 namespace {
@@ -27,6 +28,34 @@ template <std::string (*Line)(const OptionSpec&)>
 std::string for_each_option() {
   std::string out;
   for (const OptionSpec* option : all_options()) out += Line(*option);
+  return out;
+}
+
+Takes takes_of(const gnu::Option& option) {
+  if (option.value.empty()) return Takes::kNothing;
+  if (option.is_value_optional) return Takes::kOptionalChoice;
+  if (option.value == "FILE") return Takes::kFile;
+  return option.value == "DIR" ? Takes::kDirectory : Takes::kText;
+}
+
+template <std::string (*Line)(const OptionSpec&)>
+std::string for_each_gnu_option() {
+  std::string out;
+  for (const gnu::Option& option : gnu::kOptions) {
+    if (option.help.empty()) continue;
+    const std::string letter(option.has_letter() ? 1 : 0, static_cast<char>(option.code));
+    std::string choices;
+    for (const gnu::Choice& choice : option.choices) {
+      choices.append(choices.empty() ? "" : " ").append(choice.word);
+    }
+    OptionSpec spec{option.name, letter,  takes_of(option), option.value,
+                    option.help, nullptr, choices};
+    if (option.is_value_optional) {
+      out += Line({"", letter, Takes::kNothing, "", option.help, nullptr});
+      spec.letters = "";
+    }
+    out += Line(spec);
+  }
   return out;
 }
 
@@ -116,21 +145,34 @@ std::string zsh_specs(const OptionSpec& option) {
   return out;
 }
 
-std::string fish_command(const OptionSpec& option) {
-  std::string letters;
-  for (const char letter : option.letters) letters += fmt::format(" -s {}", letter);
-  return fmt::format("complete -c rowsort{} -l {}{} -d {}\n", letters, option.name,
+std::string fish_command(const OptionSpec& option, std::string_view condition) {
+  std::string names;
+  for (const char letter : option.letters) names += fmt::format(" -s {}", letter);
+  if (!option.name.empty()) names += fmt::format(" -l {}", option.name);
+  return fmt::format("complete -c rowsort -n {}{}{} -d {}\n", shell_quoted(condition), names,
                      completers_of(option).fish, shell_quoted(summary(option)));
 }
 
+std::string fish_own_command(const OptionSpec& option) {
+  return fish_command(option,
+                      option.name == "gnu" ? "__rowsort_at_first_word" : "not __rowsort_is_gnu");
+}
+
+std::string fish_gnu_command(const OptionSpec& option) {
+  return fish_command(option, "__rowsort_is_gnu");
+}
+
 std::string filled(std::string text) {
-  const std::array<std::pair<std::string_view, std::string>, 6> fields{{
+  const std::array<std::pair<std::string_view, std::string>, 9> fields{{
       {"@VERSION@", ROWSORT_VERSION},
       {"@MAN_OPTIONS@\n", man_options()},
       {"@MAN_EXAMPLES@\n", man_examples()},
       {"@BASH_OPTIONS@\n", for_each_option<bash_entries>()},
       {"@ZSH_OPTIONS@\n", for_each_option<zsh_specs>()},
-      {"@FISH_OPTIONS@\n", for_each_option<fish_command>()},
+      {"@FISH_OPTIONS@\n", for_each_option<fish_own_command>()},
+      {"@BASH_GNU_OPTIONS@\n", for_each_gnu_option<bash_entries>()},
+      {"@ZSH_GNU_OPTIONS@\n", for_each_gnu_option<zsh_specs>()},
+      {"@FISH_GNU_OPTIONS@\n", for_each_gnu_option<fish_gnu_command>()},
   }};
   for (const auto& [field, content] : fields) text = replaced(text, field, content);
   return text;

@@ -8,6 +8,7 @@
 
 #include "cli/option_table.h"
 #include "cli/texts.h"
+#include "gnu/syntax/options.h"
 #include "keys/types.h"
 
 namespace rowsort::cli {
@@ -19,23 +20,31 @@ constexpr std::string_view kUsageLines =
     "Usage: rowsort [OPTIONS] [FILE...]\n"
     "Sort a table, a list, a log or a command's output, and change no byte of a row.\n";
 
-// The options of the first screen, and what each does in one line.
+// The options of the first screen, and what each does in few words.
 constexpr auto kCommonOptions = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"key", "names or positions, each as COLUMN[:TYPE][+|-]"},
+    {"key",
+     "columns to sort by, as names or positions: a,b or 2,1. Add - to go down, and :TYPE to say a "
+     "type: due:date-"},
     {"reverse", "flip every key's direction"},
-    {"numeric-sort", "as in sort, like -h, -V and -M; seldom needed"},
     {"unique", "drop repeated rows; with keys, rows whose keys tie"},
     {"limit", "keep only the first N rows"},
+    {"per", "apply --limit to each group of the keys up to KEY"},
+    {"since", "keep the rows from TIME on, as in '2024-03-05 08:30'"},
+    {"until", "keep the rows before TIME"},
     {"output", "write FILE, all or nothing; it may be an input"},
-    {"no-header", "there is no header"},
+    {"in-place", "replace each input file with its sorted rows"},
+    {"no-header", "there is no header: sort the first row too"},
+    {"delimiter", "the delimiter, if it is not found: a character, or tab"},
     {"explain", "only show the format, header and key types found"},
-    {"memory", "the most memory to use; any size can be sorted"},
+    {"memory", "the most memory to use, such as 1G; any size sorts"},
 });
 
-// `lead`, and then `text` wrapped in the space from column `indent` on.
+// `lead`, and then `text` wrapped in the space from column `indent` on. A lead that comes within
+// two blanks of that has a line of its own.
 std::string hanging(std::string_view lead, std::size_t indent, std::string_view text) {
-  std::string out = fmt::format("{:{}}", lead, indent - 1);
-  std::size_t used = out.size();
+  std::size_t used = indent - 1;
+  std::string out = lead.size() < used ? fmt::format("{:{}}", lead, used)
+                                       : fmt::format("{}\n{:{}}", lead, "", used);
   while (!text.empty()) {
     const std::string_view word = text.substr(0, text.find(' '));
     text.remove_prefix(std::min(word.size() + 1, text.size()));
@@ -50,7 +59,7 @@ std::string hanging(std::string_view lead, std::size_t indent, std::string_view 
 }
 
 std::string option_lines(const OptionSpec& option, std::string_view help) {
-  constexpr std::size_t kHelpColumn = 25;
+  constexpr std::size_t kHelpColumn = 26;
   const char* margin = option.letters.empty() ? "      " : "  ";
   return hanging(margin + option.synopsis(), kHelpColumn, help);
 }
@@ -88,26 +97,35 @@ std::string examples_section(std::span<const Example> chosen) {
   return out;
 }
 
+std::string gnu_option_lines(const gnu::Option& option) {
+  constexpr std::size_t kHelpColumn = 33;
+  std::string lead = option.has_letter() ? fmt::format("  -{:c}", option.code) : "    ";
+  if (!option.name.empty())
+    lead += fmt::format("{} --{}", option.has_letter() ? ',' : ' ', option.name);
+  if (option.needs_value()) lead += fmt::format("={}", option.value);
+  if (option.is_value_optional) lead += fmt::format("[={}]", option.value);
+  std::string help(option.help);
+  for (const gnu::Choice& choice : option.choices) {
+    help += &choice == option.choices.data() ? fmt::format("; {} is one of ", option.value) : ", ";
+    help += choice.word;
+  }
+  return hanging(lead, kHelpColumn, help);
+}
+
 }  // namespace
 
 std::string common_help() {
   constexpr std::size_t kPurposeColumn = 43;
   std::string out = fmt::format("{}Examples:\n", kUsageLines);
-  for (const Example& example : examples().first(3)) {
+  for (const Example& example : examples().first(4)) {
     out += hanging(fmt::format("  {}", example.command), kPurposeColumn, example.purpose);
   }
   out += "Options:\n";
-  std::vector<const OptionSpec*> others = all_options();
+  const std::vector<const OptionSpec*> all = all_options();
   for (const auto& [name, help] : kCommonOptions) {
-    const auto option = std::ranges::find(others, name, &OptionSpec::name);
-    out += option_lines(**option, help);
-    others.erase(option);
+    out += option_lines(**std::ranges::find(all, name, &OptionSpec::name), help);
   }
-  std::vector<std::string_view> names;
-  names.reserve(others.size());
-  for (const OptionSpec* option : others) names.push_back(option->name);
-  return out + hanging("Also:", 7, fmt::format("--{}", fmt::join(names, " --"))) +
-         "`rowsort --help-all` explains these, keys and types; `man rowsort` says more.\n";
+  return out + "`rowsort --help-all` has every option and type; `man rowsort` says more.\n";
 }
 
 std::string full_help() {
@@ -121,6 +139,18 @@ std::string full_help() {
 std::string short_help() {
   return fmt::format("{}{}\nName a file, or pipe a table in. `rowsort --help` lists the options.\n",
                      kUsageLines, examples_section(examples().first(2)));
+}
+
+std::string gnu_help() {
+  std::string out =
+      "Usage: sort [OPTION]... [FILE]...\n"
+      "Sorts the lines of the files, or of standard input, as GNU sort does.\n"
+      "This is rowsort --gnu.\n";
+  for (const gnu::Option& option : gnu::kOptions) {
+    if (!option.heading.empty()) out += fmt::format("\n{}:\n", option.heading);
+    if (!option.help.empty()) out += gnu_option_lines(option);
+  }
+  return out + "\nThe locale decides the order of text. With LC_ALL=C it is that of the bytes.\n";
 }
 
 }  // namespace rowsort::cli

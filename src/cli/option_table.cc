@@ -257,12 +257,12 @@ constexpr auto kExamples = std::to_array<Example>({
     {"rowsort -k 'Score-, Name+' results.csv", "Highest score first, and ties by name"},
     {"rowsort app.log worker.log.gz", "Two logs as one timeline"},
     {"docker images | rowsort -k SIZE-", "A command's output, largest first"},
+    {"rowsort -k 'country, price-' --limit 3 --per country orders.csv.gz",
+     "The 3 dearest orders of each country"},
     {"rowsort --since '2024-03-05 08:30' --zone Europe/Berlin logs/",
      "A folder of logs, from a local time on"},
     {"rowsort -k 'due:date(dmy), file:natural' --in-place tasks.tsv",
      "Say the types, and replace the file"},
-    {"rowsort -k 'country, price-' --limit 3 --per country orders.csv.gz",
-     "The three dearest orders of each country"},
     {"rowsort --let 'total=price*qty' -k total- --rank sales.csv", "Rank by a computed value"},
     {"rowsort -k user.id -S 1G events.jsonl -o sorted.jsonl.zst",
      "JSON Lines of any size, in 1 GiB of memory"},
@@ -308,7 +308,7 @@ std::string OptionSpec::all_choices() const {
 std::vector<std::string> OptionSpec::spellings() const {
   std::vector<std::string> all;
   for (const char letter : letters) all.push_back({'-', letter});
-  all.push_back(fmt::format("--{}", name));
+  if (!name.empty()) all.push_back(fmt::format("--{}", name));
   return all;
 }
 

@@ -9,10 +9,11 @@
 
 namespace rowsort::cli {
 
-// All three fit 80 columns.
+// All four fit 80 columns.
 std::string common_help();  // one screen
 std::string full_help();
 std::string short_help();
+std::string gnu_help();
 
 // What --explain prints: a few lines on the table, and one for each key. The first names
 // `file`, unless that is empty.

@@ -8,6 +8,7 @@ import subprocess
 import termios
 
 import pytest
+from help_text import formats_of, options_in
 from processes import Terminal, output_of, shell, wait_until
 
 NAMES = [
@@ -127,6 +128,56 @@ def test_names_arrive_as_they_are_and_nothing_runs(words_after, opening, name):
 )
 def test_completes(words_after, keys, last_word):
     assert words_after(keys)[-1] == last_word
+
+
+@pytest.mark.parametrize(
+    ("keys", "last_word"),
+    [
+        ("--gn\t", "--gnu"),
+        ("--gnu --dict\t", "--dictionary-order"),
+        ("--gnu --sort=hu\t", "--sort=human-numeric"),
+        ("--gnu --sort mo\t", "month"),
+        ("--gnu --check=q\t", "--check=quiet"),
+        ("--gnu -c my\t", "my table.tsv"),
+        ("--gnu -o t.\t", "t.gz"),
+        ("--gnu --files0-from=t.\t", "--files0-from=t.gz"),
+        ("--gnu t.gz -k u\t", "u"),
+    ],
+)
+def test_gnu_mode_completes_its_own(words_after, keys, last_word):
+    assert words_after(keys)[-1] == last_word
+
+
+@pytest.mark.parametrize(
+    ("keys", "absent"),
+    [
+        ("--gnu --in-pl\t", "--in-place"),
+        ("-r --gn\t", "--gnu"),
+        ("--dictio\t", "--dictionary-order"),
+    ],
+)
+def test_an_option_is_offered_only_where_it_works(words_after, keys, absent):
+    assert absent not in words_after(keys)
+
+
+@pytest.mark.parametrize("help_words", ["--help-all", "--gnu --help"])
+def test_every_option_is_offered(words_after, rowsort, home, help_words):
+    text = output_of(shell(rowsort, home, f"rowsort {help_words}")).decode()
+    names = options_in(text)
+    # A stem that two options share completes to neither, so the shorter one is left to the longer.
+    names = [name for name in names if sum(other.startswith(name[:-1]) for other in names) == 1]
+    mode = help_words.split()[:-1]
+    for name in names:
+        assert words_after(" ".join([*mode, name[:-1] + "\t"]))[-1].rstrip("=") == name
+
+
+def test_every_format_is_offered(words_after, rowsort):
+    formats = formats_of(rowsort)
+    for name in formats:
+        if sum(other.startswith(name[:-1]) for other in formats) == 1:
+            assert words_after(f"--format {name[:-1]}\t")[-1] == name
+        else:  # a whole word gets no more letters
+            assert words_after(f"--format {name}\t")[-1] == name
 
 
 # fish shows a completion only the words up to the cursor.

@@ -1,4 +1,4 @@
-"""The command line: spellings, refusals, exit statuses, help and the man page."""
+"""The command line: spellings, refusals, and exit statuses."""
 
 import re
 import subprocess
@@ -123,29 +123,6 @@ def test_explain_shows_findings_and_no_rows(sh):
 
 def test_version(sh):
     assert re.fullmatch(rb"rowsort \d+\.\d+\.\d+\n", output_of(sh("rowsort --version")))
-
-
-@pytest.mark.parametrize("flag", ["-h", "--help"])
-def test_help_fits_one_screen_and_names_every_option(sh, flag):
-    text = output_of(sh(f"rowsort {flag} < /dev/null")).decode()
-    everything = output_of(sh("rowsort --help-all")).decode()
-    assert "Examples:" in text.splitlines()
-    assert len(text.splitlines()) <= 24
-    assert max(map(len, (text + everything).splitlines())) <= 80
-    assert set(re.findall(r"--[a-z-]+", everything)) == set(re.findall(r"--[a-z-]+", text))
-
-
-def test_man_page_has_every_option_and_type(rowsort, sh):
-    page = output_of(
-        sh(f"groff -man -ww -Tascii -P-cbou '{rowsort.parent / 'rowsort.1'}'")
-    ).decode()
-    options = re.findall(r"--[a-z-]+", output_of(sh("rowsort --help")).decode())
-    types = re.findall(r"1:(\w+)", output_of(sh("rowsort --complete key 1:")).decode())
-    assert "--in-place" in options
-    assert "natural" in types
-    assert [option for option in options if option not in page] == []
-    section = page[page.index("\nTYPES") : page.index("\nTREES")]
-    assert [name for name in types if name not in section] == []
 
 
 def test_short_help_instead_of_waiting_on_a_terminal(rowsort):

@@ -71,6 +71,12 @@ _rowsort() {
   _rowsort_split "$COMP_LINE"
   line=("${words[@]:1}")
   _rowsort_split "${COMP_LINE:0:COMP_POINT}"
+  if ((${#words[@]} > 2)); then
+    unset 'follows[--gnu]' # it works only as the first word
+    [[ ${words[1]} == --gnu ]] && follows=(
+@BASH_GNU_OPTIONS@
+    )
+  fi
   [[ $escaped ]] && shown=${shown%\\}
   local current=${words[${#words[@]} - 1]} previous=${words[${#words[@]} - 2]}
 

@@ -10,4 +10,14 @@ function __rowsort_columns --argument-names option
     command $program --complete $option "$typed" $words[2..-1] 2>/dev/null
 end
 
+function __rowsort_at_first_word
+    test (count (commandline --current-process --cut-at-cursor --tokenize)) -eq 1
+end
+
+function __rowsort_is_gnu
+    set -l words (commandline --current-process --cut-at-cursor --tokenize)
+    test "$words[2]" = --gnu
+end
+
 @FISH_OPTIONS@
+@FISH_GNU_OPTIONS@

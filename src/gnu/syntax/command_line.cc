@@ -3,66 +3,42 @@
 #include <getopt.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
 #include "gnu/syntax/keys.h"
+#include "gnu/syntax/options.h"
 #include "gnu/syntax/values.h"
 
 namespace rowsort::gnu {
 namespace {
 
-enum OptionCode {
-  kOperand = 1,  // since the short options start with a hyphen
-  kBatchSize = 256,
-  kCheckWord,
-  kCompressProgram,
-  kDebug,
-  kFilesFrom,
-  kHelpOption,
-  kParallel,
-  kRandomSource,
-  kSortWord,
-  kVersionOption,
-};
+constexpr int kOperand = 1;  // since the short options start with a hyphen
 
-constexpr const char* kShortOptions = "-bcCdfghik:mMno:rRsS:t:T:uVy:z";
-constexpr auto kLongOptions = std::to_array<option>({
-    {"batch-size", required_argument, nullptr, kBatchSize},
-    {"buffer-size", required_argument, nullptr, 'S'},
-    {"check", optional_argument, nullptr, kCheckWord},
-    {"compress-program", required_argument, nullptr, kCompressProgram},
-    {"debug", no_argument, nullptr, kDebug},
-    {"dictionary-order", no_argument, nullptr, 'd'},
-    {"field-separator", required_argument, nullptr, 't'},
-    {"files0-from", required_argument, nullptr, kFilesFrom},
-    {"general-numeric-sort", no_argument, nullptr, 'g'},
-    {"help", no_argument, nullptr, kHelpOption},
-    {"human-numeric-sort", no_argument, nullptr, 'h'},
-    {"ignore-case", no_argument, nullptr, 'f'},
-    {"ignore-leading-blanks", no_argument, nullptr, 'b'},
-    {"ignore-nonprinting", no_argument, nullptr, 'i'},
-    {"key", required_argument, nullptr, 'k'},
-    {"merge", no_argument, nullptr, 'm'},
-    {"month-sort", no_argument, nullptr, 'M'},
-    {"numeric-sort", no_argument, nullptr, 'n'},
-    {"output", required_argument, nullptr, 'o'},
-    {"parallel", required_argument, nullptr, kParallel},
-    {"random-sort", no_argument, nullptr, 'R'},
-    {"random-source", required_argument, nullptr, kRandomSource},
-    {"reverse", no_argument, nullptr, 'r'},
-    {"sort", required_argument, nullptr, kSortWord},
-    {"stable", no_argument, nullptr, 's'},
-    {"temporary-directory", required_argument, nullptr, 'T'},
-    {"unique", no_argument, nullptr, 'u'},
-    {"version", no_argument, nullptr, kVersionOption},
-    {"version-sort", no_argument, nullptr, 'V'},
-    {"zero-terminated", no_argument, nullptr, 'z'},
-    {},
-});
+std::string short_options() {
+  std::string letters = "-";
+  for (const Option& known : kOptions) {
+    if (!known.has_letter()) continue;
+    letters += static_cast<char>(known.code);
+    if (known.needs_value()) letters += ':';
+  }
+  return letters;
+}
+
+// By name, since getopt_long() lists what an abbreviation may mean in this order.
+std::vector<option> long_options() {
+  std::vector<option> names;
+  for (const Option& known : kOptions) {
+    const int unless_needed = known.is_value_optional ? optional_argument : no_argument;
+    const int value = known.needs_value() ? required_argument : unless_needed;
+    if (!known.name.empty()) names.push_back({known.name.data(), value, nullptr, known.code});
+  }
+  std::ranges::sort(names, {}, [](const option& each) { return std::string_view(each.name); });
+  names.emplace_back();
+  return names;
+}
 
 // Only the edition of 2001 reads +POS as a file's name.
 bool standard_allows_obsolete_keys() {
@@ -87,9 +63,10 @@ class Parser {
   }
 
   Settings parse() {
+    const std::string letters = short_options();
+    const std::vector<option> names = long_options();
     while (!only_files_follow()) {
-      const int code =
-          getopt_long(count(), words_.data(), kShortOptions, kLongOptions.data(), nullptr);
+      const int code = getopt_long(count(), words_.data(), letters.c_str(), names.data(), nullptr);
       if (code == -1) break;
       if (code == kHelpOption || code == kVersionOption) {
         settings_.action = code == kHelpOption ? Action::kHelp : Action::kVersion;
@@ -140,22 +117,12 @@ class Parser {
       case kOperand:
         return add_operand(value);
       case kSortWord:
-        letters_ += choose("--sort", value,
-                           {{"general-numeric", 'g'},
-                            {"human-numeric", 'h'},
-                            {"month", 'M'},
-                            {"numeric", 'n'},
-                            {"random", 'R'},
-                            {"version", 'V'}});
+        letters_ += choose("--sort", value, kSortWords);
         return;
-      case kCheckWord:
-        return set_check(optarg == nullptr
-                             ? 'c'
-                             : choose("--check", value,
-                                      {{"quiet", 'C'}, {"silent", 'C'}, {"diagnose-first", 'c'}}));
       case 'c':
+        return set_check(optarg == nullptr ? 'c' : choose("--check", value, kCheckWords));
       case 'C':
-        return set_check(static_cast<char>(code));
+        return set_check('C');
       case 'k':
         return keys_.push_back(parse_key(value));
       case 'm':
@@ -253,13 +220,10 @@ class Parser {
 Settings parse_command_line(std::span<char* const> words) { return Parser(words).parse(); }
 
 bool is_option(std::string_view spelling) {
-  if (spelling.starts_with("--")) {
-    return std::ranges::any_of(kLongOptions, [&](const option& known) {
-      return known.name != nullptr && spelling.substr(2) == known.name;
-    });
-  }
-  return spelling.size() == 2 && spelling[1] != ':' &&
-         std::string_view(kShortOptions).find(spelling[1]) != std::string_view::npos;
+  return std::ranges::any_of(kOptions, [&](const Option& known) {
+    if (spelling.starts_with("--")) return !known.name.empty() && spelling.substr(2) == known.name;
+    return spelling.size() == 2 && spelling[1] == known.code;
+  });
 }
 
 }  // namespace rowsort::gnu

@@ -93,7 +93,7 @@ char parse_separator(std::string_view text) {
   return text[0];
 }
 
-char choose(std::string_view option, std::string_view text, std::initializer_list<Choice> choices) {
+char choose(std::string_view option, std::string_view text, std::span<const Choice> choices) {
   std::string letters;
   std::string words;
   for (const auto& [word, letter] : choices) {

@@ -3,12 +3,13 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "gnu/syntax/options.h"
 #include "rowsort/error.h"
 #include "values/cursor.h"
 
@@ -35,14 +36,8 @@ std::uint64_t parse_threads(std::string_view text);
 void check_batch_size(std::string_view text);
 char parse_separator(std::string_view text);
 
-// A word, and the short option that it stands for.
-struct Choice {
-  std::string_view word;
-  char letter;
-};
-
 // Throws UnknownWord unless the words that start with `text` have one letter.
-char choose(std::string_view option, std::string_view text, std::initializer_list<Choice> choices);
+char choose(std::string_view option, std::string_view text, std::span<const Choice> choices);
 
 // The names in the file of --files0-from: at least one.
 std::vector<std::string> read_file_list(const std::string& path);
