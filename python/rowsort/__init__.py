@@ -17,15 +17,17 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar, overload
 
 from . import _errors, _frames, _native, _parquet, _streams, _urls
 from ._errors import Error, FileError, InputError, LimitError, TableWarning, UsageError
+from ._keywords import takes as _takes
+from ._options import FrameOptions, Options
 from ._report import Disorder, InputReport, KeyReport, Outcome, Report
 
 if TYPE_CHECKING:
     from array import array
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Mapping
 
     from typing_extensions import Unpack
 
-    from ._options import FrameOptions, Keys, Options
+    from ._options import Keys
     from ._streams import Path, Sources, Writable
 
     Table = TypeVar("Table")
@@ -85,6 +87,7 @@ def sort(
     each: bool,
     **options: Unpack[Options],
 ) -> Report | list[Outcome]: ...
+@_takes(Options)
 def sort(
     source: Sources,
     output: Path | Writable | None = None,
@@ -162,6 +165,7 @@ def check(
 def check(
     source: Sources, keys: Keys = None, *, each: bool, **options: Unpack[Options]
 ) -> Report | list[Outcome]: ...
+@_takes(Options)
 def check(
     source: Any, keys: Keys = None, *, each: bool = False, **options: Unpack[Options]
 ) -> Report | list[Outcome]:
@@ -190,6 +194,7 @@ def explain(
 def explain(
     source: Sources, keys: Keys = None, *, each: bool, **options: Unpack[Options]
 ) -> Report | list[Outcome]: ...
+@_takes(Options)
 def explain(
     source: Any, keys: Keys = None, *, each: bool = False, **options: Unpack[Options]
 ) -> Report | list[Outcome]:
@@ -213,6 +218,7 @@ def _inspect(source: object, keys: Keys, options: Options, mode: _native.Mode) -
     )
 
 
+@_takes(FrameOptions)
 def argsort(table: object, keys: Keys = None, **options: Unpack[FrameOptions]) -> array[int]:
     """The numbers of the rows of a table in memory, from 0, in key order. Ties keep their order.
 
@@ -220,7 +226,7 @@ def argsort(table: object, keys: Keys = None, **options: Unpack[FrameOptions]) -
     of dicts, or a list of strings.
     """
     ordering = _frames.argsort(table, keys, options)
-    _issue(ordering.warnings, options, stacklevel=3)
+    _issue(ordering.warnings, options, stacklevel=4)
     return ordering.rows
 
 
@@ -228,29 +234,30 @@ def argsort(table: object, keys: Keys = None, **options: Unpack[FrameOptions]) -
 def sorted(table: Scannable, keys: Keys = None, **options: Unpack[FrameOptions]) -> Any: ...
 @overload
 def sorted(table: Table, keys: Keys = None, **options: Unpack[FrameOptions]) -> Table: ...
+@_takes(FrameOptions)
 def sorted(table: Any, keys: Keys = None, **options: Unpack[FrameOptions]) -> Any:
     """A new table of the same kind, with the rows that argsort() gives.
 
     A pyarrow RecordBatchReader, Dataset or Scanner may be of any size, and gives a reader.
     """
     result, warnings = _frames.sort(table, keys, options)
-    _issue(warnings, options, stacklevel=3)
+    _issue(warnings, options, stacklevel=4)
     return result
 
 
-def _warn(report: Report, options: Options) -> Report:
-    _issue(report.warnings, options, stacklevel=4)
+def _warn(report: Report, options: Mapping[str, object]) -> Report:
+    _issue(report.warnings, options, stacklevel=5)
     return report
 
 
 def _settle(outcomes: list[Outcome], options: Options) -> list[Outcome]:
     for outcome in outcomes:
-        _issue(outcome.report.warnings if outcome.report else (), options, stacklevel=4)
+        _issue(outcome.report.warnings if outcome.report else (), options, stacklevel=5)
     _errors.raise_failures(outcomes)
     return outcomes
 
 
-def _issue(warnings: Iterable[str], options: FrameOptions, stacklevel: int) -> None:
+def _issue(warnings: Iterable[str], options: Mapping[str, object], stacklevel: int) -> None:
     if not options.get("quiet"):
         for message in warnings:
             _warnings.warn(message, TableWarning, stacklevel=stacklevel)

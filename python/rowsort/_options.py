@@ -1,4 +1,7 @@
-"""The keyword arguments, for type checkers. The command's option table judges them at run time."""
+"""The keyword arguments, for type checkers and help(). The command's option table judges them.
+
+Each is the command's long option of that name. None means that it is not given.
+"""
 
 from collections.abc import Sequence
 from datetime import date, tzinfo
@@ -9,23 +12,19 @@ from ._streams import Path
 Keys = str | Sequence[str] | None
 
 
-class FrameOptions(TypedDict, total=False):
-    """Those that also apply to a table in memory."""
-
+class _Everywhere(TypedDict, total=False):
     reverse: bool
     ignore_case: bool
     collate: str | None
     missing: str | Sequence[str] | None
     decimal: Literal["point", "comma"] | None
+    numeric_sort: bool
+    human_numeric_sort: bool
+    version_sort: bool
+    month_sort: bool
     unique: bool
-    limit: int | None
-    with_ties: bool
-    per: int | str | None
-    ties_on: str | int | None
     let: str | Sequence[str] | None
     shuffle: bool | int | None
-    rank: bool | str | None
-    dense_rank: bool | str | None
     count: bool | str | None
     memory: int | str | None
     temp_dir: Path | None
@@ -34,14 +33,8 @@ class FrameOptions(TypedDict, total=False):
     quiet: bool
 
 
-class Options(FrameOptions, total=False):
-    """Each is the command's long option of that name. None means that it is not given."""
-
+class _OfFiles(TypedDict, total=False):
     tree: str | None
-    split_by: str | int | None
-    split_rows: int | None
-    at: str | None
-    presorted: bool
     since: str | date | None
     until: str | date | None
     zone: str | tzinfo | Sequence[str] | None
@@ -60,6 +53,7 @@ class Options(FrameOptions, total=False):
             "json",
             "log",
             "logfmt",
+            "pattern",
             "vcf",
             "sam",
             "gff",
@@ -72,4 +66,28 @@ class Options(FrameOptions, total=False):
     no_header: bool
     header_rows: int | None
     footer_rows: int | None
+
+
+class FrameOptions(_Everywhere, total=False):
+    """Those that apply to a table in memory."""
+
+    limit: int | None
+    with_ties: bool
+    per: int | str | None
+    ties_on: str | int | None
+    rank: bool | str | None
+    dense_rank: bool | str | None
+
+
+class SparkOptions(_Everywhere, _OfFiles, total=False):
+    """Those that apply on a cluster."""
+
+
+class Options(FrameOptions, _OfFiles, total=False):
+    """All of them."""
+
+    split_by: str | int | None
+    split_rows: int | None
+    at: str | None
+    presorted: bool
     job: bool | Literal["table", "comments", "cars"] | None

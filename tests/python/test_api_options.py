@@ -1,12 +1,9 @@
 import io
-import re
-import subprocess
 from datetime import datetime, timedelta, timezone
 
 import pytest
 import rowsort as package
 from api_support import BY_NAME, SCORES, numbered, sorted_bytes
-from rowsort._options import Options
 
 CARS = b"2\nvan 9 2.0\ncab 30 1.2\nfuel_efficiency name desc\n"
 
@@ -42,30 +39,6 @@ CARS = b"2\nvan 9 2.0\ncab 30 1.2\nfuel_efficiency name desc\n"
 )
 def test_options_act_as_the_commands_do(table, keys, options, expected):
     assert sorted_bytes(table, keys, **options) == expected
-
-
-def test_type_hints_list_the_commands_options(rowsort):
-    usage = subprocess.run(
-        [rowsort, "--help-all"], capture_output=True, text=True, check=True
-    ).stdout
-    listed = set(re.findall(r"^ +(?:-\w, )*--([\w-]+)", usage, re.MULTILINE))
-    listed -= {
-        "key",
-        "output",
-        "in-place",
-        "each",
-        "check",
-        "explain",
-        "stable",
-        "merge",
-        "help",
-        "help-all",
-        "gnu",
-        "version",
-        *("numeric-sort", "human-numeric-sort", "version-sort", "month-sort"),
-    }
-    assert {name.replace("-", "_") for name in listed} == set(Options.__annotations__)
-    assert sorted_bytes(SCORES, **dict.fromkeys(Options.__annotations__)) == BY_NAME
 
 
 def test_spills_into_temp_dir_under_a_budget(tmp_path):

@@ -11,6 +11,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from .. import _warn
+from .._keywords import takes as _takes
+from .._options import SparkOptions
 from . import _cluster, _driver, _job
 
 if TYPE_CHECKING:
@@ -19,13 +21,14 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
     from typing_extensions import Unpack
 
-    from .._options import Keys, Options
+    from .._options import Keys
     from .._report import Report
     from .._streams import Path
 
 __all__ = ["sort"]
 
 
+@_takes(SparkOptions)
 def sort(
     spark: SparkSession,
     inputs: Path | Iterable[Path],
@@ -33,7 +36,7 @@ def sort(
     keys: Keys = None,
     *,
     header_in_each_part: bool | None = True,
-    **options: Unpack[Options],
+    **options: Unpack[SparkOptions],
 ) -> Report:
     """Sort the inputs, as one table, into the new folder `output`.
 
@@ -41,8 +44,8 @@ def sort(
     the header go to _title, and _SUCCESS comes last. With `header_in_each_part=False`, the parts
     joined in name order are what rowsort.sort() would write.
 
-    Options are rowsort.sort()'s, but for `limit`, `with_ties`, `per`, `rank`, `presorted`, `job`
-    and a `tree` by parent; `memory`, `threads` and `temp_dir` are each task's.
+    The options are those of rowsort.sort() that a cluster can do, and `tree` is only by indent.
+    `memory`, `threads` and `temp_dir` are each task's.
     """
     job = _job.Job(inputs, output, {"keys": keys, **options}, header_in_each_part)
     return _warn(_driver.run(job, _cluster.SparkCluster(spark)), options)

@@ -14,7 +14,7 @@ from ._folder import REQUESTS_AT_ONCE, Folder, MountedFolder, RemoteFolder
 
 Keywords = dict[str, object]
 
-_UNSUPPORTED = (
+UNSUPPORTED = (
     "limit",
     "with_ties",
     "per",
@@ -90,7 +90,7 @@ def _is_given(options: Keywords, name: str) -> bool:
 
 
 def _supported(options: Keywords) -> Keywords:
-    for name in _UNSUPPORTED:
+    for name in UNSUPPORTED:
         if _is_given(options, name):
             raise _unsupported("--" + name.replace("_", "-"))
     for name in ("unique", "count", "since", "until"):
@@ -99,7 +99,7 @@ def _supported(options: Keywords) -> Keywords:
     tree = options.get("tree")
     if isinstance(tree, str) and "," in tree:
         raise _unsupported("--tree ID,PARENT")
-    return {name: value for name, value in options.items() if name not in _UNSUPPORTED}
+    return {name: value for name, value in options.items() if name not in UNSUPPORTED}
 
 
 def _unsupported(option: str) -> UsageError:

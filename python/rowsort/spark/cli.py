@@ -3,6 +3,7 @@
 import argparse
 import signal
 import sys
+import textwrap
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -31,12 +32,8 @@ _IMPLIED = {
     "--rank": "rank",
     "--dense-rank": "rank",
 }
-_EPILOG = """\
-The other options are rowsort's: see rowsort --help. -S, -T and -j apply to each task.
-Not supported: --limit, --with-ties, --per, --ties-on, --rank, --dense-rank,
---tree ID,PARENT, --check, --presorted, --explain, --job, --in-place, --each,
---split-by, --split-rows, --at.
-
+_REPEATED = ("--let", "--zone", "--missing")
+_EXAMPLES = """\
 examples:
   rowsort-spark --master spark://host:7077 -k 'country+, price-' orders-*.csv -o sorted/
   rowsort-spark -k price- 's3://shop/orders-*.csv' -o s3://shop/sorted/
@@ -48,12 +45,28 @@ class _Parser(argparse.ArgumentParser):
         raise UsageError(f"{message}. See rowsort-spark --help.")
 
 
+def _epilog() -> str:
+    refused = ["--" + name.replace("_", "-") for name in _job.UNSUPPORTED]
+    known = [spellings.split() for spellings in (*_FLAGS, *_VALUES, *_IMPLIED, *_REPEATED)]
+    taken = [
+        "/".join(each) for each in sorted(known, key=lambda e: e[-1]) if each[-1] not in refused
+    ]
+    paragraphs = (
+        f"It takes these options, which rowsort --help-all explains: {', '.join(taken)}. "
+        "-S, -T and -j apply to each task.",
+        f"Not supported: {', '.join(refused)}, --tree ID,PARENT. For --numeric-sort, "
+        "--human-numeric-sort, --version-sort and --month-sort, give a type: -k 1:number.",
+    )
+    wrapped = (textwrap.fill(text, 80, break_on_hyphens=False) for text in paragraphs)
+    return "\n\n".join([*wrapped, _EXAMPLES])
+
+
 def _parser() -> _Parser:
     parser = _Parser(
         prog="rowsort-spark",
         usage="%(prog)s [--master URL] [OPTIONS] FILE... -o FOLDER",
         description="Sort a table on Spark, into a folder of parts that are in order by name.",
-        epilog=_EPILOG,
+        epilog=_epilog(),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
@@ -70,9 +83,8 @@ def _parser() -> _Parser:
         "joined are what rowsort prints",
     )
     add("--version", action="version", version=f"rowsort-spark {__version__}")
-    add("--let", action="append", help=argparse.SUPPRESS)
-    add("--zone", action="append", help=argparse.SUPPRESS)
-    add("--missing", action="append", help=argparse.SUPPRESS)
+    for name in _REPEATED:
+        add(name, action="append", help=argparse.SUPPRESS)
     for spellings in _FLAGS:
         add(*spellings.split(), action="store_true", help=argparse.SUPPRESS)
     for spellings in (*_VALUES, *_IMPLIED):
