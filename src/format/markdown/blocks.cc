@@ -231,14 +231,15 @@ void MarkdownBlocks::reopen(const std::vector<cmark_node*>& path) {
   }
   if (is_table(last)) kept.push_back(lines_[first]);  // a rule will do for a header
 
-  // A block's end may be given a line early or late. A rule that failed can rule out a later one.
+  // A block's end may be given a line early or late. A rule that failed can rule out a later one,
+  // but the parser does not try every line that looks like one, so the first few are kept.
+  constexpr std::size_t kMaxFailedRules = 16;
   const auto end = static_cast<std::size_t>(cmark_node_get_end_line(last));
-  std::size_t rule = first + 1;
-  while (rule < lines_.size() && !may_be_rule(lines_[rule])) ++rule;
   const bool is_text = is_a(last, CMARK_NODE_PARAGRAPH) || is_a(last, CMARK_NODE_HEADING);
-  for (std::size_t line = first, before = first; line < lines_.size(); ++line) {
+  for (std::size_t line = first, before = first, rules = 0; line < lines_.size(); ++line) {
     const bool is_at_edge = line <= first + 1 || (line + 2 >= end && line <= end + 1);
-    if (!is_at_edge && line + 1 != lines_.size() && line != rule && line + 1 != rule) continue;
+    const bool is_failed_rule = is_text && may_be_rule(lines_[line]) && ++rules <= kMaxFailedRules;
+    if (!is_at_edge && line + 1 != lines_.size() && !is_failed_rule) continue;
     // Lines that only now meet must not make a table.
     if (std::exchange(before, line) + 1 < line && is_text && may_be_rule(lines_[line])) {
       kept.push_back('x' + std::string(3 * kUsualPipes, '|'));  // too wide for any rule
