@@ -30,3 +30,12 @@ def test_page(any_rowsort, tmp_path, page):
     for command, expected in steps(ROOT / page):
         run = shell(any_rowsort, tmp_path, command)
         assert (run.stdout + run.stderr).decode() == expected, command
+
+
+def test_each_translation_from_another_tool_has_a_transcript():
+    table = (ROOT / "docs/other-tools.md").read_text().partition("| with rowsort |")[2]
+    cells = re.findall(r" \| (`.*) \|$", table, re.MULTILINE)
+    options = re.findall(r"`(.*?)`", "".join(cells))
+    transcript = (ROOT / "tests/transcripts/translations.md").read_text()
+    assert options
+    assert [each for each in options if f"$ rowsort {each} " not in transcript] == []

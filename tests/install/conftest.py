@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from installing import BUILD, ROOT, documented, run
+from installing import BUILD, ROOT, run
 
 
 @pytest.fixture(scope="session")
@@ -14,9 +14,8 @@ def dist(tmp_path_factory):
 
 @pytest.fixture
 def example_folder(tmp_path):
-    """A folder with the table that the examples of docs/library.md read."""
-    [(table, _)] = documented("csv")
-    (tmp_path / "results.csv").write_text(table)
+    """A folder outside the checkout, with the files that the manual's examples read."""
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     return tmp_path
 
 

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -57,8 +58,9 @@ def pip_install(programs):
 
 def assert_command_sorts(command, **variables):
     """With a key that needs ICU's data, so that the largest library must be found too."""
-    table = "word\nzebra\nÄpfel\nbanane\n"
-    printed = run(command, "-k", "word:locale(de)", feed=table, **variables)
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as table:
+        print("word\nzebra\nÄpfel\nbanane", file=table, flush=True)
+        printed = run(command, "-k", "word:locale(de)", table.name, **variables)
     assert printed == "word\nÄpfel\nbanane\nzebra\n"
 
 
@@ -81,9 +83,9 @@ def assert_notices_are_whole(folder):
         assert notices[name].read_bytes() == Path("/usr/share", name).read_bytes()
 
 
-def documented(language):
-    """The blocks of docs/library.md in this language, each with the block that follows it."""
-    page = (ROOT / "docs/library.md").read_text()
+def documented(name, language):
+    """The blocks in this language on a page of the manual, each with the block that follows it."""
+    page = (ROOT / "docs" / name).read_text()
     blocks = re.findall(r"^```(\w+)\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
     following = [text for _, text in blocks[1:]] + [""]
     found = [(b[1], after) for b, after in zip(blocks, following, strict=True) if b[0] == language]
@@ -92,7 +94,8 @@ def documented(language):
 
 
 def assert_python_examples_run(programs, folder):
-    for code, printed in documented("python"):
+    """Those on files and on lists, which need no other package."""
+    for code, printed in documented("python.md", "python")[:2]:
         assert run(programs / "python", "-c", code, cwd=folder) == printed
 
 

@@ -22,14 +22,14 @@ def test_link_is_gnu_sort_and_shadows_nothing(prefix):
 
 
 def test_documented_project_builds_each_example(prefix, example_folder):
-    [(project, _)] = documented("cmake")
+    [(project, _)] = documented("cpp.md", "cmake")
     (example_folder / "CMakeLists.txt").write_text(project)
     source = example_folder / "example.cc"
     source.touch()
     build = example_folder / "build"
     flags = "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"
     run("cmake", "-GNinja", example_folder, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}", flags)
-    for code, printed in documented("cpp"):
+    for code, printed in documented("cpp.md", "cpp"):
         source.write_text(code)
         run("cmake", "--build", build, "--clean-first")
         assert run(build / "example", cwd=example_folder) == printed

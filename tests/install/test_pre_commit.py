@@ -20,7 +20,7 @@ def home(tmp_path_factory):
 @pytest.fixture
 def pre_commit(repository, home, tmp_path):
     [config] = re.findall(
-        r"^```yaml\n(.*?)^```", (ROOT / "docs/recipes.md").read_text(), re.M | re.S
+        r"^```yaml\n(.*?)^```", (ROOT / "docs/inputs.md").read_text(), re.M | re.S
     )
     config = config.replace("file:///path/to/rowsort", repository.as_uri())
     config = config.replace("COMMIT", run("git", "-C", repository, "rev-parse", "HEAD").strip())

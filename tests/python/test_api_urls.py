@@ -211,7 +211,7 @@ def test_a_missing_package_gets_a_cure(monkeypatch):
 
 
 def test_the_manuals_example(bucket):
-    page = (Path(__file__).parents[2] / "docs/object-storage.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/python.md").read_text().partition("## URLs")[2]
     (code,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     bucket.put("orders-1.csv", b"price\n9\n")
     bucket.put("orders-2.csv", b"price\n10\n")

@@ -400,9 +400,12 @@ assert not {"numpy", "pandas", "polars", "pyarrow", "duckdb", "fsspec"} & set(sy
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-@pytest.mark.parametrize("name", ["dataframes.md", "parquet.md"])
+@pytest.mark.parametrize("name", ["guide.md", "python.md"])
 def test_the_manuals_examples(name, tmp_path, monkeypatch, capsys):
-    page = (Path(__file__).parents[2] / "docs" / name).read_text()
+    """But for the one on URLs, which runs where there is a store."""
+    root = Path(__file__).parents[2]
+    (tmp_path / "examples").symlink_to(root / "examples")
+    page = (root / "docs" / name).read_text().partition("## URLs")[0]
     examples = re.findall(r"```python\n(.*?)```\n\n```text\n(.*?)```", page, re.DOTALL)
     assert len(examples) == page.count("```python")
     monkeypatch.chdir(tmp_path)
