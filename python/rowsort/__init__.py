@@ -223,7 +223,7 @@ def argsort(table: object, keys: Keys = None, **options: Unpack[FrameOptions]) -
     """The numbers of the rows of a table in memory, from 0, in key order. Ties keep their order.
 
     `table` is anything with `__arrow_c_stream__`, such as a DataFrame of pandas or Polars, a list
-    of dicts, or a list of strings.
+    of dicts, or a list of strings. For a count or a rank, use sorted().
     """
     ordering = _frames.argsort(table, keys, options)
     _issue(ordering.warnings, options, stacklevel=4)

@@ -20,7 +20,7 @@ std::string keyword_of(const cli::OptionSpec& option) {
   return keyword;
 }
 
-const cli::OptionSpec& option_called(const std::string& keyword) {
+const cli::OptionSpec& option_called(std::string_view keyword) {
   for (const cli::OptionSpec* option : cli::all_options()) {
     if (keyword_of(*option) == keyword && std::ranges::count(kCommandOnly, option->name) == 0) {
       return *option;

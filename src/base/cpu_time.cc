@@ -36,7 +36,7 @@ CountedAs::CountedAs(Activity activity, unsigned threads) : activity_(activity),
 }
 
 CountedAs::~CountedAs() {
-  if (!is_counting) return;
+  if (innermost != this) return;
   charge_innermost();
   innermost = outer_;
 }

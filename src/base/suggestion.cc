@@ -64,7 +64,12 @@ std::vector<std::string_view> nearest_names(std::string_view name,
   // A name that merely contains this one ranks after every slip of the finger.
   std::size_t best = most_edits + 1;
   for (const std::string& other : names) {
-    const std::size_t edits = std::min(edits_between(name, other, most_edits), most_edits + 1);
+    // A path is as near as its last field.
+    const std::string_view field = std::string_view(other).substr(other.rfind('.') + 1);
+    const std::size_t edits =
+        equal_without_case(name, field)
+            ? 0
+            : std::min(edits_between(name, other, most_edits), most_edits + 1);
     if (edits > best) continue;
     if (edits > most_edits && !(may_be_part && contains_without_case(other, name))) continue;
     if (edits < best) nearest.clear();

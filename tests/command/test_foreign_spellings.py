@@ -67,6 +67,7 @@ def test_an_option_gets_advice_that_names_real_ones(rowsort, sh, options, advice
         *[(f"points{end}", "qpr") for end in (":number:desc", " descending", ".desc()", ":int-")],
         *[(f"points{end}", "rpq") for end in (":asc", ":int64", "::float", " ascending")],
         *[(key, "qpr") for key in ("-points", "~points", "desc(points)", "-points:number")],
+        *[("^points", "qpr"), (">points", "qpr"), ("<points", "rpq")],
         ("points:str", "qrp"),
         ("unit_price:desc nulls first", "qpr"),
         ("name:natural:locale", "qrp"),

@@ -57,9 +57,10 @@ class HeaderSearch {
     } else {
       row_.is_complete = hints_.header_rows ? index + 1 == *hints_.header_rows : is_plain;
     }
-    if (row_.is_complete || is_better(is_plain)) {
+    const int likeness = is_plain ? (filled_ >= table_width_ ? 2 : 1) : 0;
+    if (row_.is_complete || is_better(likeness)) {
       keep(row);
-      best_is_plain_ = is_plain;
+      best_likeness_ = likeness;
     }
     const bool is_hashed_row = is_comment && table_width_ > 1 && row.width() == table_width_ &&
                                trim(row.text()).find_first_of(" \t#!", 1) != 1;
@@ -107,10 +108,11 @@ class HeaderSearch {
     row_.names_found = hints_.names > 0 ? hints_.count_names(row_.names) : 0;
   }
 
-  [[nodiscard]] bool is_better(bool is_plain) const {
+  // By the keys that it holds, and then by being plain, and as full as the table's rows.
+  [[nodiscard]] bool is_better(int likeness) const {
     if (!best_ || row_.names_found > best_->names_found) return true;
     if (row_.names_found < best_->names_found) return false;
-    return hints_.header_rows || (is_plain && !best_is_plain_);
+    return hints_.header_rows || likeness > best_likeness_;
   }
 
   void keep(const RowCursor& row) {
@@ -132,7 +134,7 @@ class HeaderSearch {
   Header row_;
   std::size_t filled_ = 0;  // of its cells
   std::optional<Header> best_;
-  bool best_is_plain_ = false;
+  int best_likeness_ = 0;
   std::size_t most_filled_ = 0;
   std::uint64_t fullest_row_ = 0;
   // The run of full rows just above, and where the last starts.

@@ -256,7 +256,8 @@ class DefinitionParser {
     if (term.op == Op::kCoalesce) term.is_text = std::ranges::all_of(term.arguments, is_text);
     if ((term.op == Op::kLength || term.op == Op::kMatch) && !is_text(term.arguments[0]))
       refuse(start,
-             fmt::format("{}() takes a column or other text, not a number.", function->name));
+             fmt::format("{}() takes a column, such as name or $1, or other text; not a number.",
+                         function->name));
     if (term.op == Op::kMatch) take_pattern(term);
     return add(start, std::move(term));
   }

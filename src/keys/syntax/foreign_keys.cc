@@ -182,9 +182,9 @@ class ForeignKey {
 
   // -points. Before an expression, a sign is part of that.
   bool peel_sign() {
-    if (rest_.find_first_of("+-~!") != 0 || !names_column(names_, trim(rest_.substr(1))))
+    if (rest_.find_first_of("+<-~!^>") != 0 || !names_column(names_, trim(rest_.substr(1))))
       return false;
-    note(rest_[0] == '+' ? "+" : "-");
+    note(rest_[0] == '+' || rest_[0] == '<' ? "+" : "-");
     rest_ = trim(rest_.substr(1));
     return true;
   }

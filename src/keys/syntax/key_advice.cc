@@ -69,7 +69,9 @@ std::string explain_no_match(const Parse& plainest, std::span<const std::string>
   }
   if (!foreign.empty()) return fmt::format("{}. {}", none, foreign);
   if (names.empty()) return none + ": the table has no header. Give a position, as in -k 1.";
-  return none + suggestion(name, names);
+  const bool may_be_list = names.size() == 1 && nearest_names(name, names).empty();
+  return none + suggestion(name, names) +
+         (may_be_list ? " If that is no header, give a position, as in -k 1." : "");
 }
 
 std::string explain_many_matches(std::string_view key, std::span<const Match> matches,

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "keys/encode/batch.h"
+#include "keys/infer/trial.h"
 #include "keys/types/value_list.h"
 #include "keys/unicode.h"
 #include "values/sortable.h"
@@ -41,6 +42,12 @@ class OrderParser : public Parser {
 // KeyRequest reads a file's values, since it knows the budget.
 void prepare_order(TypeSpec& spec) {
   if (!spec.argument.starts_with('@')) spec.listed = parse_value_list(spec.argument);
+}
+
+std::string cure_order(const TypedColumn& column, std::span<const std::string> misfits) {
+  CellRules rules = column.rules;
+  rules.ignore_case = true;
+  return Trial(misfits, column.key.type, rules).fits_all() ? "Use -i if case does not count." : "";
 }
 
 // chrom: chromosomes in a header's order, then 1, 2, ..., X, Y and M, then the rest naturally.
@@ -152,7 +159,8 @@ constinit const Type kOrderType = {.name = "order",
                                    .values = "listed values",
                                    .may_ignore_case = true,
                                    .prepare = prepare_order,
-                                   .parser = new_parser<OrderParser>};
+                                   .parser = new_parser<OrderParser>,
+                                   .cure = cure_order};
 constinit const Type kChromType = {
     .name = "chrom", .prepare = prepare_chrom, .parser = new_parser<ChromParser>};
 
