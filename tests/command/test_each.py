@@ -62,7 +62,7 @@ def test_in_place_goes_on_after_any_failure(sh, tmp_path):
 
 def test_a_fault_that_all_files_share_is_told_once(sh):
     line = "for n in {1..7}; do cp mixed.csv $n; done; rowsort --in-place -k size:nubmer ?"
-    assert "error: 1, 2, 3, 4, 5 and 2 other files: in the key" in error_of(sh(line))
+    assert "error: 1, 2, 3, 4, 5 and 2 other files: no column" in error_of(sh(line))
     run = sh("printf 'n,m\\n1,2\\n' > 3; rowsort --in-place -k n 1 2 3")
     assert told(run) == (2, ["error 1", "error 2"])
 
