@@ -17,7 +17,7 @@ function(rowsort_install_notices destination component)
     endforeach()
   endforeach()
   # Debian's notice covers ICU's code, but not the dictionaries and time zones in its data.
-  file(GLOB icu_notices /usr/share/icu/*/LICENSE)
+  file(GLOB icu_notices /usr/share/icu/*/LICENSE ${ROWSORT_STATIC_DIR}/icu-LICENSE)
   foreach(notice IN LISTS icu_notices)
     rowsort_install_notice(${notice} icu-data)
   endforeach()

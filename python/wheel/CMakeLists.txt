@@ -6,5 +6,6 @@ install(PROGRAMS ${ROWSORT_BUILD}/python/rowsort/_native.abi3.so DESTINATION row
   COMPONENT wheel)
 install(PROGRAMS ${ROWSORT_COMMAND} DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)
 
+load_cache(${ROWSORT_BUILD} READ_WITH_PREFIX "" ROWSORT_STATIC_DIR)
 include(../../cmake/Notices.cmake)
 rowsort_install_notices(rowsort/notices wheel)
