@@ -29,14 +29,16 @@ std::array<CpuTime, kActivities> counted_cpu_time() {
   return counts;
 }
 
-CountedAs::CountedAs(Activity activity, unsigned threads) : activity_(activity), threads_(threads) {
+// Inlined, it makes GCC 14 warn of a dangling pointer, which the destructor takes back.
+[[gnu::noinline]] CountedAs::CountedAs(Activity activity, unsigned threads)
+    : activity_(activity), threads_(threads) {
   if (!is_counting) return;
   charge_innermost();
   outer_ = std::exchange(innermost, this);
 }
 
 CountedAs::~CountedAs() {
-  if (innermost != this) return;
+  if (!is_counting) return;
   charge_innermost();
   innermost = outer_;
 }
