@@ -74,6 +74,14 @@ TEST(Inference, ChromosomesNeedEveryCellAndNotOnlyNumbers) {
   EXPECT_EQ(type_of({"chr2", "Chris"}), "alpha");
 }
 
+TEST(Inference, LabelsNeedALetterThatIsNoScale) {
+  EXPECT_EQ(type_of({"9B", "10B", "9A"}), "alpha");
+  EXPECT_EQ(type_of({"1", "2", " 12 ", "3c", ""}), "alpha");
+  EXPECT_EQ(type_of({"7K", "10G", "8M"}), "size");
+  EXPECT_EQ(type_of({"6A", "16A", "0"}), "number");
+  EXPECT_EQ(type_of({"1", "2.5", "1A"}), "number");
+}
+
 TEST(Inference, CollateGivesTheTypeOfAllText) {
   const CellRules natural{.collate = {.name = "natural"}};
   EXPECT_EQ(type_of({"Bob", "adam"}, natural), "natural");
@@ -275,6 +283,10 @@ const Strings& example_cells() {
                                  "chr1",
                                  "ab1",
                                  "1AB",
+                                 "9A",
+                                 "12a",
+                                 "10C",
+                                 "0A",
                                  "500m",
                                  "2-01",
                                  "1-2 kg",

@@ -42,6 +42,13 @@ BREAKS = [
         old_output="name,n\nBob,3\nadam,1\n",
     ),
     Break(
+        "labels",
+        files={"in": "flat\n2\n1A\n1\n10\n"},
+        before="rowsort -k flat in",
+        upgraded="rowsort -k flat:number in",
+        old_output="flat\n1\n2\n10\n1A\n",
+    ),
+    Break(
         "inferred chromosomes",
         files={"in": "c,n\nchrX,1\nchr2,2\nchr10,3\n"},
         before="rowsort -k c in",

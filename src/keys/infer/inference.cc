@@ -69,7 +69,7 @@ std::string_view type_name(const ColumnKey& key, const CellRules& rules, const C
   if (key.use == ColumnKey::Use::kAmount) return infer_amount(rules, stats, encoded_as);
   if (infers_order(key) && stats.shape.is_of_chromosomes()) return "chrom";
   const std::string_view fitting = infer(rules, stats, encoded_as);
-  if (!fitting.empty()) return fitting;
+  if (!fitting.empty() && !(infers_order(key) && stats.shape.is_of_labels())) return fitting;
   if (!infers_order(key) || stats.shape.is_of_codes()) return "text";
   return rules.collate.name.empty() ? std::string_view("alpha") : rules.collate.name;
 }
@@ -90,11 +90,17 @@ bool falls_back(const ColumnKey& key, const Type& type) {
   return infers_order(key) && !type.inferable() && &type != &kChromType;
 }
 
-// Numbers take no shape as they are encoded, but X and MT among them are misfits.
-bool may_be_chromosomes(const ColumnKey& key, const CellRules& rules, const ColumnStats& encoded) {
-  return infers_order(key) && rules.collate.name.empty() && encoded.misfits != 0 &&
-         std::ranges::all_of(encoded.sampled(CommonStat::kMisfit), TextShape::is_chromosome,
-                             &Sampled::cell);
+// Values take no shape as they are encoded, but X and MT among numbers are misfits, and so is the
+// 12A that makes labels. A full sample may have left that one out.
+bool shape_may_overrule(const ColumnKey& key, const CellRules& rules, const Type& type,
+                        const ColumnStats& encoded) {
+  if (!infers_order(key) || !rules.collate.name.empty() || encoded.misfits == 0) return false;
+  const auto misfits = encoded.sampled(CommonStat::kMisfit);
+  const auto all_are = [&](auto test) {
+    return std::ranges::all_of(misfits, test, &Sampled::cell);
+  };
+  return (&type == &kNumberType && all_are(TextShape::is_chromosome)) ||
+         (all_are(TextShape::is_label) && (misfits.size() == kMaxSampled || !all_are(is_digits)));
 }
 
 // Of the other types that would order a sample of the cells differently, the one that most fit.
@@ -126,7 +132,7 @@ bool confirms(const ColumnKey& key, const CellRules& rules, const ResolvedType& 
   const Type& type = type_named(resolved.type);
   return resolve_type(key, rules, encoded, &type) == resolved &&
          !(type.needs_profile != nullptr && type.needs_profile({key, rules, resolved, encoded})) &&
-         !(resolved.type == "number" && may_be_chromosomes(key, rules, encoded)) &&
+         !shape_may_overrule(key, rules, type, encoded) &&
          !(falls_back(key, type) && fallback_needs_profile(encoded));
 }
 

@@ -1,6 +1,7 @@
 #include "keys/infer/text_shape.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/bytes.h"
 #include "base/text.h"
@@ -34,6 +35,8 @@ bool has_pattern(std::string_view cell, std::string_view pattern) {
   }
   return !swar::any_of(differences);
 }
+
+constexpr std::uint32_t ending_bit(char last) { return is_digit(last) ? 1 : 1U << (last & 0x1F); }
 
 }  // namespace
 
@@ -83,13 +86,32 @@ void TextShape::add_code(std::string_view cell) {
   }
 }
 
+bool TextShape::is_label(std::string_view cell) {
+  return !cell.empty() && is_digits(cell.substr(0, cell.size() - (is_letter(cell.back()) ? 1 : 0)));
+}
+
+bool TextShape::is_of_labels() const {
+  constexpr std::uint32_t kNoScale = ending_bit('A') | ending_bit('C') | ending_bit('F');
+  return !has(kNoLabel) && (endings_ & kNoScale) != 0 && std::popcount(endings_) > 1;
+}
+
+void TextShape::add_label(std::string_view cell) {
+  if (!is_label(cell)) {
+    signs_ |= kNoLabel;
+  } else if (cell.find_first_of("123456789") != std::string_view::npos) {
+    endings_ |= ending_bit(cell.back());  // zero needs no unit, so it shows nothing
+  }
+}
+
 void TextShape::add(std::string_view cell) {
+  if (!has(kNoLabel)) add_label(trim(cell));
   if (!has(kNoChromosome)) signs_ |= chromosome_sign(cell);
   if (!has(kNoCode)) add_code(cell);
 }
 
 void TextShape::add(const TextShape& other) {
   signs_ |= other.signs_;
+  endings_ |= other.endings_;
   if (other.length_ == 0) return;
   if (length_ == 0) {
     length_ = other.length_;

@@ -1,4 +1,5 @@
-// What a column's cells have in common as text, which tells codes and chromosomes from words.
+// What a column's cells have in common as text, which tells codes, chromosomes and labels from
+// words and numbers.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +17,8 @@ class TextShape {
   void add(std::string_view cell);
   void add(const TextShape& other);
 
-  // No more cells can make them codes or chromosomes.
-  [[nodiscard]] bool is_settled() const { return has(kNoCode | kNoChromosome); }
+  // No more cells can make them codes, chromosomes or labels.
+  [[nodiscard]] bool is_settled() const { return has(kNoCode | kNoChromosome | kNoLabel); }
 
   // All are ASCII with no blank, and of one length.
   [[nodiscard]] bool may_be_codes() const { return !has(kNoCode); }
@@ -35,7 +36,12 @@ class TextShape {
     return chromosome_sign(cell) != kNoChromosome;
   }
 
-  ROWSORT_FIELDS(signs_, length_, pattern_)
+  // As seats and flats are: whole numbers with at most one letter, which is not the same in all.
+  // One is an A, a C or an F, so that the B of 9B is no billion, and the E of 3E no exabyte.
+  [[nodiscard]] bool is_of_labels() const;
+  static bool is_label(std::string_view cell);
+
+  ROWSORT_FIELDS(signs_, endings_, length_, pattern_)
 
  private:
   // What some cell has shown.
@@ -47,15 +53,18 @@ class TextShape {
     kPrefixed = 16,  // chr1
     kNumber = 32,    // 1
     kLetter = 64,    // X
+    kNoLabel = 128,
   };
 
   [[nodiscard]] bool has(unsigned signs) const { return (signs_ & signs) == signs; }
   static Sign chromosome_sign(std::string_view cell);
   void add_code(std::string_view cell);
+  void add_label(std::string_view cell);
 
   unsigned signs_ = 0;
-  std::uint64_t length_ = 0;  // of the first cell, if there is one
-  std::string pattern_;       // likewise, in whole vectors
+  std::uint32_t endings_ = 0;  // of labels: a bit for each letter, and one for none
+  std::uint64_t length_ = 0;   // of the first cell, if there is one
+  std::string pattern_;        // likewise, in whole vectors
 };
 
 }  // namespace rowsort::keys

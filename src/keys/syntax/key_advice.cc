@@ -67,6 +67,12 @@ std::string explain_no_match(const Parse& plainest, std::span<const std::string>
            ". If that is GNU sort's spelling, use --gnu: here a key is a whole cell, and takes "
            "only the letters b, f, g, h, M, n, r and V.";
   }
+  if (name.starts_with('-') && is_digits(name.substr(1))) {
+    return fmt::format(
+        "{}: positions count from the start, and {}- sorts down. For a line's last word, use "
+        "--pattern '(\\S*)\\s*$'.",
+        none, name.substr(1, 20));
+  }
   if (!foreign.empty()) return fmt::format("{}. {}", none, foreign);
   if (names.empty()) return none + ": the table has no header. Give a position, as in -k 1.";
   const bool may_be_list = names.size() == 1 && nearest_names(name, names).empty();
