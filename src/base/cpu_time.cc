@@ -11,13 +11,24 @@ bool is_counting = false;
 std::mutex counts_mutex;
 std::array<CpuTime, kActivities> counts;
 
-thread_local const CountedAs* innermost = nullptr;
+thread_local Activity current_activity = Activity::kOther;
+thread_local unsigned current_threads = 0;  // 0 while nothing is counted
 thread_local double counted_until = 0;
 
 double thread_seconds() {
   timespec now{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
+}
+
+void charge_current() {
+  const double now = thread_seconds();
+  const double seconds = now - std::exchange(counted_until, now);
+  if (current_threads == 0) return;
+  const std::lock_guard lock(counts_mutex);
+  CpuTime& count = counts[static_cast<std::size_t>(current_activity)];
+  count.seconds += seconds;
+  count.span += seconds / current_threads;
 }
 
 }  // namespace
@@ -29,32 +40,20 @@ std::array<CpuTime, kActivities> counted_cpu_time() {
   return counts;
 }
 
-// Inlined, it makes GCC 14 warn of a dangling pointer, which the destructor takes back.
-[[gnu::noinline]] CountedAs::CountedAs(Activity activity, unsigned threads)
-    : activity_(activity), threads_(threads) {
+CountedAs::CountedAs(Activity activity, unsigned threads) {
   if (!is_counting) return;
-  charge_innermost();
-  outer_ = std::exchange(innermost, this);
+  charge_current();
+  outer_activity_ = std::exchange(current_activity, activity);
+  outer_threads_ = std::exchange(current_threads, threads);
 }
 
 CountedAs::~CountedAs() {
   if (!is_counting) return;
-  charge_innermost();
-  innermost = outer_;
+  charge_current();
+  current_activity = outer_activity_;
+  current_threads = outer_threads_;
 }
 
-Activity CountedAs::current() {
-  return innermost != nullptr ? innermost->activity_ : Activity::kOther;
-}
-
-void CountedAs::charge_innermost() {
-  const double now = thread_seconds();
-  const double seconds = now - std::exchange(counted_until, now);
-  if (innermost == nullptr) return;
-  const std::lock_guard lock(counts_mutex);
-  CpuTime& count = counts[static_cast<std::size_t>(innermost->activity_)];
-  count.seconds += seconds;
-  count.span += seconds / innermost->threads_;
-}
+Activity CountedAs::current() { return current_activity; }
 
 }  // namespace rowsort

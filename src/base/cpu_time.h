@@ -42,11 +42,8 @@ class CountedAs {
   [[nodiscard]] static Activity current();
 
  private:
-  Activity activity_;
-  unsigned threads_;
-  const CountedAs* outer_ = nullptr;
-
-  static void charge_innermost();
+  Activity outer_activity_ = Activity::kOther;
+  unsigned outer_threads_ = 0;
 };
 
 }  // namespace rowsort
