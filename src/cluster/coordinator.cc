@@ -103,6 +103,7 @@ void Coordinator::add(const Inspection& inspection) {
   layout_.footer_rows += inspection.footer_rows;
   layout_.inputs = around_.sources.size();
   if (!layout_.footer_doubt) layout_.footer_doubt = inspection.footer_doubt;
+  if (layout_.subtotal.empty()) layout_.subtotal = inspection.subtotal;
 }
 
 void Coordinator::add_outline(const Inspection& inspection) {

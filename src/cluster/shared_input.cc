@@ -184,6 +184,7 @@ Inspection inspect(Task& task, const SharedFile& file, double rate) {
   found.footer = format::read_some(*input, found.data_end, input->size());
   found.footer_rows = layout.footer_rows;
   found.footer_doubt = layout.footer_doubt;
+  found.subtotal = layout.subtotal;
   found.sample = take_sample(task, layout, file, rate);
   return found;
 }

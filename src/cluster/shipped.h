@@ -38,12 +38,13 @@ struct Inspection {
   std::string footer;
   std::uint64_t footer_rows = 0;
   std::optional<table::FooterDoubt> footer_doubt;
+  std::string subtotal;
   std::string sample;
   std::optional<format::Head> own_head;  // if it is not read as the first is
   format::Style style;
 
   ROWSORT_FIELDS(index, own_head, style, size, data_begin, data_end, top, footer, footer_rows,
-                 footer_doubt, sample)
+                 footer_doubt, subtotal, sample)
 };
 
 // Where one bucket's rows go: to one partition, or if they all tie, perhaps to several in a row.

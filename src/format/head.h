@@ -123,6 +123,8 @@ struct Footer {
   // Where the header of another table with the keys starts, in a document. The rest is then not
   // set.
   std::optional<std::uint64_t> next_table{};
+  // Where a row of data starts that is a total of the rows above it.
+  std::optional<std::uint64_t> subtotal{};
 
   bool operator==(const Footer&) const = default;
 };

@@ -115,7 +115,7 @@ Report diagnose(const pipeline::Request& request, const Layout& layout, const ke
   for (const format::Doubt& doubt : head.doubts) {
     report.warnings.push_back(layout.sources.front().locate(doubt.offset) + ": " + doubt.text);
   }
-  if (auto warning = layout.footer_warning()) report.warnings.push_back(std::move(*warning));
+  std::ranges::move(layout.footer_warnings(), std::back_inserter(report.warnings));
   format::Findings findings{stats.anomalies, locate, report, {{layout.first_name, &head}}};
   for (const TextSource& source : layout.sources) {
     if (source.format == layout.format) continue;

@@ -205,6 +205,7 @@ void Layout::add(const io::Input& input, bool is_first, const format::Hints& hin
 
 void Layout::count_footer(const TextSource& source, const format::Footer& footer) {
   if (footer.next_table && next_table.empty()) next_table = source.locate(*footer.next_table);
+  if (footer.subtotal && subtotal.empty()) subtotal = source.locate(*footer.subtotal);
   footer_rows += footer.rows;
   if (footer_doubt || !footer.content_offset) return;
   footer_doubt = {fmt::format("{}: {} is taken for a footer and stays at the end.",
@@ -212,13 +213,23 @@ void Layout::count_footer(const TextSource& source, const format::Footer& footer
                   footer.rows};
 }
 
-// A count holds for every input, so it would hold back data from one with no such footer.
-std::optional<std::string> Layout::footer_warning() const {
-  if (!footer_doubt) return std::nullopt;
-  const auto& [text, rows] = *footer_doubt;
-  const bool are_alike = footer_rows == rows * inputs;
-  return fmt::format("{} Use --footer-rows 0 to sort it{}.", text,
-                     are_alike ? fmt::format(", or --footer-rows {} to confirm", rows) : "");
+std::vector<std::string> Layout::footer_warnings() const {
+  // A count holds for every input, so it would hold back data from one with no such footer.
+  const std::uint64_t rows = footer_doubt ? footer_doubt->rows : inputs == 1 ? footer_rows : 0;
+  const std::string or_confirm =
+      footer_rows == rows * inputs ? fmt::format(", or --footer-rows {} to confirm", rows) : "";
+  std::vector<std::string> warnings;
+  if (footer_doubt) {
+    warnings.push_back(
+        fmt::format("{} Use --footer-rows 0 to sort it{}.", footer_doubt->text, or_confirm));
+  }
+  if (!subtotal.empty()) {
+    warnings.push_back(fmt::format(
+        "{}: this row looks like a subtotal, and is sorted as data. Use grep -v to take "
+        "subtotals out first{}.",
+        subtotal, or_confirm));
+  }
+  return warnings;
 }
 
 void Layout::unite(const format::Hints& hints, std::function<void()> find_marks) {

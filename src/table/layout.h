@@ -30,6 +30,7 @@ struct Layout {
   std::uint64_t uniting_bytes = 0;
   std::uint64_t footer_rows = 0;
   std::optional<FooterDoubt> footer_doubt{};  // one stands for all the inputs' totals
+  std::string subtotal{};                     // where the first one is that is sorted as data
   std::string next_table{};                   // where an input goes on with another, if one does
   std::vector<format::Style> styles{};        // for each of several sources, until they are united
 
@@ -44,7 +45,7 @@ struct Layout {
   void unite(const format::Hints& hints, std::function<void()> find_marks = nullptr);
   void require_one_table() const;
 
-  [[nodiscard]] std::optional<std::string> footer_warning() const;
+  [[nodiscard]] std::vector<std::string> footer_warnings() const;
   // Of the tops, and of the footers that are known.
   [[nodiscard]] format::Margins margins(std::uint64_t row_limit) const;
   [[nodiscard]] std::uint64_t data_bytes() const;

@@ -271,7 +271,9 @@ void plan_window(const format::Hints& hints, const Layout& layout, keys::KeyPlan
     (bound.option == "since" ? window.since : window.until) = key.view();
   }
   if (!window.until.empty() && window.since >= window.until) {
-    fail(kUsage, "--since {} is not before --until {}, so no row could be kept.",
+    fail(kUsage,
+         "--since {} is not before --until {}, so no row could be kept. For a whole day, give "
+         "--until the next one.",
          in_quotes(hints.window.front().text), in_quotes(hints.window.back().text));
   }
 }

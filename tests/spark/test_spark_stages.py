@@ -132,6 +132,14 @@ def test_unlike_columns(compare, seed):
     assert ":153: " in same(first.decode().encode("cp1252"), lacking, keys="id").messages[0]
 
 
+def test_a_later_inputs_title_and_subtotal_are_reported(compare):
+    first = lines(["May", "k,v", "a,1", "b,2"])
+    later = lines(["June", "k,v", "c,1", "d,2", "East total,3", "e,4", "f,5", "West total,9"])
+    said = "".join(compare(InProcessCluster(), first, later, keys="v").messages)
+    assert ':1: the title "June" is left out' in said
+    assert ":5: this row looks like a subtotal" in said
+
+
 def test_each_input_has_its_own_quoting(compare):
     plain = lines(["note,n", *(f'"C:\\",{i}' for i in range(100))])
     escaped = lines(["note,n", *(f'"a\\", {i}\\"",{i}' for i in range(100))])

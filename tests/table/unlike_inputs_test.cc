@@ -105,7 +105,8 @@ TEST(ManyInputs, AreLaidOutAsWhenAddedOneByOne) {
   const auto outcome = [](const auto& make_layout) -> std::string {
     try {
       const Layout layout = make_layout();
-      std::string all = layout.footer_warning().value_or("");
+      std::string all;
+      for (const std::string& warning : layout.footer_warnings()) all += warning;
       for (const TextSource& source : layout.sources) {
         all += fmt::format("\n{} {} {} {} {}", source.name(), source.top_begin, source.begin,
                            source.end, source.first_offset);

@@ -549,6 +549,27 @@ BREAKS = [
         old_output="n\n1\n2\n",
     ),
     Break(
+        "a last row that is the mean",
+        files={"in": "name,n\nAl,9\nBo,1\nMean,5\n"},
+        before="rowsort -k n in",
+        upgraded="rowsort --footer-rows 0 -k n in",
+        old_output="name,n\nBo,1\nMean,5\nAl,9\n",
+    ),
+    Break(
+        "subtotals under --strict",
+        files={"in": "k,n\na,1\nb,2\nTotal East,3\nc,4\nd,5\nTotal West,9\n"},
+        before="rowsort --strict -k n- --limit 2 in",
+        upgraded="rowsort --strict --footer-rows 0 -k n- --limit 2 in",
+        old_output="k,n\nTotal West,9\nd,5\n",
+    ),
+    Break(
+        "a later title under --strict",
+        files={"a": "May\nk,n\na,2\n", "b": "June\nk,n\nb,1\n"},
+        before="rowsort --strict -k n a b",
+        upgraded="rowsort --strict --header-rows 2 -k n a b",
+        old_output="May\nk,n\nb,1\na,2\n",
+    ),
+    Break(
         "an empty Parquet file",
         files={"a": "n\n2\n1\n", "b.parquet": ""},
         before="rowsort a b.parquet",

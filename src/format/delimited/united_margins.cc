@@ -1,5 +1,7 @@
 #include "format/delimited/united_margins.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <deque>
 #include <iterator>
@@ -68,6 +70,26 @@ std::deque<TopRow> read_sub_headings(const Extent& top, const Head& head, const 
     if (is_one) rows.push_back(read_top_row(row, head, 0));
   }
   return rows;
+}
+
+// The filled cells of each row above the header, but for # lines and `sep=`, by where it starts.
+std::map<std::uint64_t, std::string> read_titles(const Extent& top, const Head& head,
+                                                 std::uint64_t row_limit) {
+  std::map<std::uint64_t, std::string> titles;
+  const std::vector<std::string>& names = head.header->names;
+  // Most tops have room for nothing but the names, and need not be read again.
+  if (top.size() <= fmt::formatted_size("{}\r\n", fmt::join(names, ","))) return titles;
+  const io::CellDecoder decoder(top.input->encoding());
+  std::vector<std::string> cells;
+  for (RowCursor row(head.dialect, top, row_limit); row.try_next(); cells.clear()) {
+    for (std::size_t at = 0; at < row.width(); ++at) cells.push_back(decoder.decode(row.cell(at)));
+    // Inputs that share a head may have their header in different rows.
+    if (cells == names) break;
+    std::erase(cells, "");
+    if (cells.empty() || trim(row.text()).starts_with('#') || delimiter_in(row.text())) continue;
+    titles[row.begin()] = fmt::to_string(fmt::join(cells, " "));
+  }
+  return titles;
 }
 
 std::string join_cells(const TopRow& row, std::size_t first, std::size_t width, char delimiter) {
@@ -245,6 +267,27 @@ void unite_margins(const Margins& margins, const Hints& hints, std::span<const H
     if (is_rewritten(*heads[i])) rewrite_footer(margins.footers[footer], *heads[i], nullptr);
     ++footer;
   }
+}
+
+std::optional<std::string> warn_of_lost_title(const Margins& margins, const Hints& hints) {
+  if (!margins.top_heads[0]->header || hints.header_rows) return std::nullopt;
+  std::set<std::string> kept;
+  for (std::size_t i = 0; i < margins.tops.size(); ++i) {
+    const Extent& top = margins.tops[i];
+    const Head& head = *margins.top_heads[i];
+    for (auto& [begin, title] : read_titles(top, head, margins.row_limit)) {
+      if (i == 0) {
+        kept.insert(std::move(title));
+      } else if (!kept.contains(title)) {
+        return fmt::format(
+            "{}: the title {} is left out, as only the top of {} is written. If every input has as "
+            "many rows above its data, count them in --header-rows N to confirm.",
+            locate(*top.input, begin, head.dialect.row_ends), in_quotes(title),
+            margins.tops[0].input->name());
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 std::unique_ptr<TableOutput> open_table_output(const Head& table, io::Output& output) {

@@ -50,6 +50,7 @@ class TableUnion {
 
   std::optional<UnitedHeads> unite() {
     match_columns();
+    if (auto warning = warn_of_lost_title(margins_, hints_)) facts_.warnings.push_back(*warning);
     choose_encoding();
     if (are_alike()) return without_rewriting();
     doubt_encodings();

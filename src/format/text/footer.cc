@@ -205,22 +205,23 @@ Footer read_end(const Extent& rows, const FooterSearch& search) {
   return answers.empty() ? Footer{rows.end, 0} : answers.front().value();
 }
 
-// Adds the last rows of data to the footer, while their signs make them totals.
-void add_totals(Extent data, FooterSearch search, Footer& footer) {
+// Adds the last rows of data to the footer, while their signs make them totals. Returns whether the
+// rows end in a total or in a total's word, as they do if they have subtotals.
+bool add_totals(Extent data, FooterSearch search, Footer& footer) {
   constexpr std::uint64_t kRowsTried = 12;
   constexpr std::uint64_t kMaxRowBytesTried = 16 * kKiB;
   constexpr int kMaxTotals = 4;
   for (int found = 0; found < kMaxTotals && data.size() > 0; ++found) {
     search.rows = 1;
     const std::uint64_t last = read_end(data, search).begin;
-    if (data.end - last > kMaxRowBytesTried) return;
+    if (data.end - last > kMaxRowBytesTried) break;
     search.rows = kRowsTried;
     TotalSigns signs;
     try_rows([&] {
       signs = find_total_signs(search.dialect, data, read_end(data, search).begin, search.row_limit,
                                search.threads);
     });
-    if (!signs.suffice()) return;
+    if (!signs.suffice()) return footer.has_total || signs.has_word;
     const bool is_summed = signs.has_sum && !data.input->has_gaps();
     footer = {
         last, footer.rows + 1, last,
@@ -231,6 +232,7 @@ void add_totals(Extent data, FooterSearch search, Footer& footer) {
       footer.content_offset.reset();
     data.end = last;
   }
+  return footer.has_total;
 }
 
 }  // namespace
@@ -240,8 +242,9 @@ Footer find_footer(const Extent& rows, const FooterSearch& search) {
   const Footer blanks = search.rows ? Footer{rows.end, 0} : find_blank_tail(rows, search.dialect);
   Footer footer = read_end({rows.input, rows.begin, blanks.begin}, search);
   footer.rows += blanks.rows;
-  if (!search.rows && search.width > 1) {
-    add_totals({rows.input, rows.begin, footer.begin}, search, footer);
+  const auto data = [&] { return Extent{rows.input, rows.begin, footer.begin}; };
+  if (!search.rows && search.width > 1 && add_totals(data(), search, footer)) {
+    try_rows([&] { footer.subtotal = find_subtotal(search.dialect, data(), search.row_limit); });
   }
   return footer;
 }

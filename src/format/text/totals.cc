@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,6 +31,10 @@ constexpr auto kWholeWords = std::to_array<std::string_view>({"all", "net", "wor
 constexpr auto kStatisticLabels = std::to_array<std::string_view>({
     "min", "max", "minimum", "maximum", "mean", "median", "avg", "count", "std", "stdev", "std dev",
     "std. dev.", "standard deviation", "mittelwert", "durchschnitt", "moyenne", "promedio"});
+constexpr auto kAverageWords = std::to_array<std::string_view>({
+    "average", "averages", "avg", "avg.", "mean", "mittelwert", "durchschnitt", "schnitt", "Ø",
+    "moyenne", "promedio", "media", "média", "gemiddelde", "medel", "średnia", "Średnia", "среднее",
+    "Среднее", "平均", "평균"});
 constexpr auto kChargeWords = std::to_array<std::string_view>({
     "vat", "tax", "gst", "hst", "sales", "shipping", "delivery", "discount", "tip", "amount",
     "balance", "paid", "deposit", "mwst", "mwst.", "ust", "ust.", "tva", "iva", "btw", "moms"});
@@ -46,11 +51,43 @@ bool is_among(std::span<const std::string_view> words, std::string_view text) {
                              [&](std::string_view word) { return equal_without_case(text, word); });
 }
 
+bool is_label(std::string_view cell) { return !cell.empty() && digits_of(cell).empty(); }
+
+std::string_view first_label(RowCursor& row) {
+  for (std::size_t i = 0; i < std::min(row.width(), kMaxSummed); ++i) {
+    if (const std::string_view cell = row.cell(i).substr(0, 100); is_label(cell)) return cell;
+  }
+  return {};
+}
+
+bool has_average_word(std::string_view label) {
+  std::vector<std::string_view> words;
+  split_at_blanks(label, words);
+  return std::ranges::any_of(words,
+                             [](auto word) { return is_among(kAverageWords, bare_label(word)); });
+}
+
+// Whether `cell` shows the mean of `count` numbers, rounded to its last digit.
+bool shows_mean(std::string_view cell, const ColumnSum& column, std::size_t count) {
+  const std::optional<Readings> amount = readings_of(cell);
+  if (!amount || column.addends < 2) return false;
+  // The same number with 0s for its digits and a 1 for the last.
+  std::string unit(digits_of(cell));
+  std::ranges::replace_if(unit, is_digit, '0');
+  unit.back() = '1';
+  const Readings step = readings_of(unit).value_or(Readings{});
+  return std::ranges::any_of(std::array{0, 1}, [&](int mark) {
+    const double mean = column.sum[mark] / static_cast<double>(count);
+    return std::abs(mean - (*amount)[mark]) <= step[mark] * 0.500001;
+  });
+}
+
 // The cells of a row that may be a total, and the sums of the other rows.
 struct Summed {
   std::vector<std::string> total;
   ColumnSums columns{};
   std::array<std::size_t, kMaxSummed> filled{};
+  std::array<std::size_t, kMaxSummed> numbers{};
   std::size_t rows = 0;
 
   void take_total(RowCursor& row, std::size_t max_bytes = std::string_view::npos) {
@@ -65,6 +102,7 @@ struct Summed {
       if (!summed[i]) continue;
       const std::string_view cell = row.cell(i);
       filled[i] += cell.empty() ? 0 : 1;
+      numbers[i] += digits_of(cell).empty() ? 0 : 1;
       columns[i].add(cell);
     }
   }
@@ -81,6 +119,13 @@ struct Summed {
   [[nodiscard]] bool has_blanks() const {
     for (std::size_t i = 0; i < total.size(); ++i) {
       if (total[i].empty() && rows > 0 && filled[i] == rows) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool has_mean() const {
+    for (std::size_t i = 0; i < total.size(); ++i) {
+      if (shows_mean(total[i], columns[i], numbers[i])) return true;
     }
     return false;
   }
@@ -154,18 +199,21 @@ TotalSigns find_total_signs(const Dialect& dialect, const Extent& rows, std::uin
   const Summed end = sum_rows(dialect, rows.from(tail), row_limit);
   if (end.with_amounts().none()) return {};
   const io::CellDecoder decoder(rows.input->encoding());
-  const auto label = std::ranges::find_if(
-      end.total, [](const std::string& cell) { return !cell.empty() && digits_of(cell).empty(); });
-  TotalSigns signs{.has_word = label != end.total.end() && has_total_word(decoder.decode(*label)),
-                   .has_blanks = end.has_blanks()};
-  if (signs.has_word == signs.has_blanks) return signs;
-  // Amounts of both signs may sum to anything, but a long table is not read twice on that chance.
+  const auto label = std::ranges::find_if(end.total, is_label);
+  const std::string words = label == end.total.end() ? "" : decoder.decode(*label);
+  // A mean, or a sum of both signs, may be anything; a long table is not read twice on that chance.
   constexpr std::uint64_t kShortTable = 256 * kKiB;
+  const bool is_short = rows.size() <= kShortTable && !rows.input->has_gaps();
+  TotalSigns signs{.has_word = has_total_word(words),
+                   .has_blanks = end.has_blanks(),
+                   .is_average = is_short && has_average_word(words) &&
+                                 sum_rows(dialect, rows, row_limit).has_mean()};
+  if (signs.has_word == signs.has_blanks) return signs;
   const ColumnSet likely = end.passing(&ColumnSum::may_grow_to);
   const bool may_sum = likely.any();
   if (rows.input->has_gaps()) {
     signs.has_sum = may_sum;  // the rows that it would sum are gone, but it comes with a warning
-  } else if (may_sum || rows.size() <= kShortTable) {
+  } else if (may_sum || is_short) {
     // Under an ordinary label, a small number is a sum too often by chance.
     const int least_digits = signs.has_word || end.total[0].empty() ? 1 : 3;
     const auto has_sum = [&](ColumnSet columns) {
@@ -180,6 +228,28 @@ TotalSigns find_total_signs(const Dialect& dialect, const Extent& rows, std::uin
     signs.has_sum = has_sum(first) || has_sum(wanted & ~first);
   }
   return signs;
+}
+
+std::optional<std::uint64_t> find_subtotal(const Dialect& dialect, const Extent& rows,
+                                           std::uint64_t row_limit) {
+  constexpr std::size_t kMaxRows = 10'000;
+  constexpr std::size_t kMaxJudged = 16;
+  if (rows.input->has_gaps()) return std::nullopt;
+  const io::CellDecoder decoder(rows.input->encoding());
+  RowCursor row(dialect, rows, row_limit);
+  row.leave_faults_unplaced();
+  std::uint64_t run = rows.begin;
+  for (std::size_t read = 0, judged = 0; read < kMaxRows && judged < kMaxJudged && row.try_next();
+       ++read) {
+    if (!has_total_word(decoder.decode(first_label(row)))) continue;
+    ++judged;
+    if (run < row.begin() &&
+        find_total_signs(dialect, {rows.input, run, row.end()}, run, row_limit, 1).suffice()) {
+      return row.begin();
+    }
+    run = row.end();
+  }
+  return std::nullopt;
 }
 
 }  // namespace rowsort::format

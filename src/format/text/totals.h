@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "format/text/row_cursor.h"
@@ -29,13 +30,20 @@ struct TotalSigns {
   bool has_word = false;
   bool has_blanks = false;  // where the rows above are filled
   bool has_sum = false;
+  bool is_average = false;  // it has such a word and a column's mean, which are two
 
-  [[nodiscard]] bool suffice() const { return int{has_word} + int{has_blanks} + int{has_sum} >= 2; }
+  [[nodiscard]] bool suffice() const {
+    return is_average || int{has_word} + int{has_blanks} + int{has_sum} >= 2;
+  }
 };
 
 // Those of the last row of `rows`. `tail` starts a row near the end. The rest is read only if a sum
 // would decide, and those rows leave one possible.
 TotalSigns find_total_signs(const Dialect& dialect, const Extent& rows, std::uint64_t tail,
                             std::uint64_t row_limit, unsigned threads);
+
+// Where the first total starts among the first rows, each judged by the run of rows above it.
+std::optional<std::uint64_t> find_subtotal(const Dialect& dialect, const Extent& rows,
+                                           std::uint64_t row_limit);
 
 }  // namespace rowsort::format

@@ -93,6 +93,7 @@ class DefinitionParser {
   [[noreturn]] void refuse_after_value(std::string_view expected) const {
     if (at_.peek() == ')') refuse(at_, "this bracket closes nothing.");
     if (at_typographic_sign(at_)) refuse(at_, "type quotes and signs in ASCII.");
+    if (at_.peek() == '^') refuse(at_, "there are no powers. Multiply, as in (x*x).");
     if (at_.peek() == ':')
       refuse(at_,
              "a type goes in a key. Add the column as a last one, as in -k 'age,born:date(dmy)'.");
