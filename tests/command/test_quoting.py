@@ -44,7 +44,9 @@ def test_rows_above_a_later_header_are_not_dropped(rowsort, tmp_path):
     (tmp_path / "a").write_text("January\nk,n\nx,2\n")
     (tmp_path / "b").write_text("February\nk,n\ny,1\n")
     (tmp_path / "c").write_text("z,3\nk,n\ny,1\n")
-    assert output_of(shell(rowsort, tmp_path, "rowsort -k n a b")) == b"January\nk,n\ny,1\nx,2\n"
+    titled = shell(rowsort, tmp_path, "rowsort -k n a b")
+    assert (titled.returncode, titled.stdout) == (0, b"January\nk,n\ny,1\nx,2\n")
+    assert b'b:1: the title "February" is left out' in titled.stderr
     assert "c:2: the rows above" in error_of(shell(rowsort, tmp_path, "rowsort -k n a c"))
     (tmp_path / "d").write_text("#red,5\nb,2\na,3\n")
     (tmp_path / "e").write_text("#blue,7\nc,1\n")
