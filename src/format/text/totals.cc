@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "format/hints.h"
 #include "format/text/column_sums.h"
 #include "io/encoding.h"
 
@@ -40,6 +41,9 @@ constexpr auto kChargeWords = std::to_array<std::string_view>({
     "balance", "paid", "deposit", "mwst", "mwst.", "ust", "ust.", "tva", "iva", "btw", "moms"});
 // clang-format on
 
+// Of a cell in a row that may be a total.
+constexpr std::size_t kMaxCellBytes = 100;
+
 // Emphasis and a colon are dropped.
 std::string_view bare_label(std::string_view label) {
   label.remove_prefix(std::min(label.find_first_not_of('*'), label.size()));
@@ -55,7 +59,8 @@ bool is_label(std::string_view cell) { return !cell.empty() && digits_of(cell).e
 
 std::string_view first_label(RowCursor& row) {
   for (std::size_t i = 0; i < std::min(row.width(), kMaxSummed); ++i) {
-    if (const std::string_view cell = row.cell(i).substr(0, 100); is_label(cell)) return cell;
+    if (const std::string_view cell = row.cell(i).substr(0, kMaxCellBytes); is_label(cell))
+      return cell;
   }
   return {};
 }
@@ -147,7 +152,7 @@ Summed sum_rows(const Dialect& dialect, const Extent& rows, std::uint64_t row_li
   row.leave_faults_unplaced();
   while (row.next()) {
     if (row.end() == rows.end) {
-      summed.take_total(row, 100);
+      summed.take_total(row, kMaxCellBytes);
       break;
     }
     summed.add(row, ColumnSet().set());
@@ -232,14 +237,13 @@ TotalSigns find_total_signs(const Dialect& dialect, const Extent& rows, std::uin
 
 std::optional<std::uint64_t> find_subtotal(const Dialect& dialect, const Extent& rows,
                                            std::uint64_t row_limit) {
-  constexpr std::size_t kMaxRows = 10'000;
   constexpr std::size_t kMaxJudged = 16;
   if (rows.input->has_gaps()) return std::nullopt;
   const io::CellDecoder decoder(rows.input->encoding());
   RowCursor row(dialect, rows, row_limit);
   row.leave_faults_unplaced();
   std::uint64_t run = rows.begin;
-  for (std::size_t read = 0, judged = 0; read < kMaxRows && judged < kMaxJudged && row.try_next();
+  for (std::size_t read = 0, judged = 0; read < kHeadRows && judged < kMaxJudged && row.try_next();
        ++read) {
     if (!has_total_word(decoder.decode(first_label(row)))) continue;
     ++judged;
